@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages import compare, facilitator, iris, knn, logistic, start, workshop
-from pages.parts import assets, housekeeping, shell
+from pages.parts import assets, departure, head_start, housekeeping, shell
 
 
 def main() -> None:
@@ -19,5 +19,8 @@ def main() -> None:
 
 
 app = st.App(
-    main, routes=assets.ROUTES, middleware=assets.MIDDLEWARE, lifespan=housekeeping.lifespan
+    main,
+    routes=assets.ROUTES,
+    middleware=[head_start.MIDDLEWARE, departure.MIDDLEWARE],
+    lifespan=housekeeping.lifespan,
 )

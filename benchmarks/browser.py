@@ -32,22 +32,25 @@ _ANSWERED = (
 _STOPWATCH = """([shown, whole]) => {
     const read = new Function(`return ${shown}`), before = read()
     const app = document.querySelector('.stApp')
-    const idle = () => app.dataset.testScriptState === 'notRunning'
+    const page = document.documentElement.dataset, run = page.playgroundRun
     const over = new AbortController()
-    let start, ran = false
-    for (const type of ["pointerup", "pointermove", "keydown"])
-        addEventListener(type, event => { if (!ran) start = event.timeStamp },
+    let start
+    // The last of an action's events starts the clock, unless an earlier one asked the server.
+    const send = WebSocket.prototype.send
+    let asked = false
+    WebSocket.prototype.send = function (data) { asked = true; return send.call(this, data) }
+    for (const type of ["pointerdown", "pointerup", "pointermove", "keydown"])
+        addEventListener(type, event => { if (!asked) start = event.timeStamp },
             { capture: true, signal: over.signal })
-    const watcher = new MutationObserver(() => { ran ||= !idle() })
-    watcher.observe(app, { attributes: true })
-    const finished = () => idle() && !document.querySelector('[data-settled=false]')
+    const finished = () => app.dataset.testScriptState === 'notRunning'
+        && page.playgroundRun !== run && !document.querySelector('[data-settled=false]')
     window.lap = new Promise(resolve => {
         const frame = () => requestAnimationFrame(() => {
             if (!start || read() === before || (whole && !finished())) return frame()
             const stop = () => resolve(performance.now() - start)
             scheduler.postTask(stop, { priority: 'user-blocking' })
             over.abort()
-            watcher.disconnect()
+            WebSocket.prototype.send = send
         })
         frame()
         setTimeout(resolve, 20000, null)

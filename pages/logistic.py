@@ -49,7 +49,7 @@ def _fit(desk: Desk) -> None:
 
 def _plot(desk: Desk) -> None:
     scene = desk.scene
-    film: bytes | None = None
+    film = component.encode("film")
     more: dict[str, Any] = {}
     try:
         fitted, key = desk.fitted(), maps.map_key(scene)
@@ -65,9 +65,8 @@ def _plot(desk: Desk) -> None:
         headline = guard.explained(error)
     text.show(text.paragraph(headline, "headline"))
     line = "your line" if scene.solver == "hand" else "fitted (earlier faint)"
+    component.mount(film, "film")  # Apart, so that moving the probe does not resend it.
     canvas(desk, figure, says, [("━", style.FITTED_LINE, line), ("★", "", "query")], **more)
-    if film and more:  # Apart from the canvas, so that moving the probe does not resend it.
-        component.mount(film, "film")
 
 
 def _film(desk: Desk, stamp: str) -> bytes:

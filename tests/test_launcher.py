@@ -204,7 +204,7 @@ def test_installed_command_serves_the_app_on_loopback_from_any_folder(installed)
         client.trust_env = False
         sockets = psutil.Process(app.process.pid).net_connections()
         assert [each.laddr.ip for each in sockets if each.status == "LISTEN"] == ["127.0.0.1"]
-        links = client.get(f"{app.url}/knn").headers["Link"]
+        links = client.get(f"{app.url}/knn", headers={"Accept": "text/html"}).headers["Link"]
         assert "canvas.js" in links
         for link in requests.utils.parse_header_links(links):
             assert client.get(f"{app.url}/{link['url']}").status_code == 200

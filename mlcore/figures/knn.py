@@ -24,7 +24,7 @@ def knn_figure(
     under = [
         *_ball(scene, fitted, why),
         style.line("to the neighbours", spokes["x"], spokes["y"], style.INK, 1.2)
-        | {"opacity": 0.6},
+        | {"uid": "spokes", "opacity": 0.6},
     ]
     over = []
     if len(why.tied_rows):
@@ -45,4 +45,4 @@ def _ball(scene: Scene, fitted: Fitted[KNNClassifier], why: Explanation) -> list
             [centre + unit_ball(scene.p, 96) * why.radius * fitted.scaler.scale[[across, up]]]
         )
     trace = style.line("as far as the k-th", outline["x"], outline["y"], style.INK, 1.5, "dot")
-    return [trace | {"fill": "toself", "fillcolor": "rgba(128,128,128,0.12)"}]
+    return [trace | {"uid": "ball", "fill": "toself", "fillcolor": "rgba(128,128,128,0.12)"}]

@@ -6,12 +6,11 @@ from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
-from starlette.datastructures import MutableHeaders
-from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from pages.parts.slim_plotly import slimmed
 
 STATIC = Path(__file__).with_name("static")
 _PLOTLY = distribution("plotly")
@@ -26,11 +25,13 @@ _VERSION = hashlib.sha256(
 
 # Relative to the page, so that it survives any path prefix.
 FOLDER = f"playground-assets/{_VERSION.hexdigest()[:12]}"
+MODULES = [name for name in _OURS if name.endswith(".js")]
 
 
 @cache
 def _gzipped(name: str) -> bytes:
-    return gzip.compress(_FILES[name].read_bytes(), 6, mtime=0)
+    content = _FILES[name].read_bytes()
+    return gzip.compress(content if name in _OURS else slimmed(content), 6, mtime=0)
 
 
 def prepare() -> None:
@@ -51,28 +52,7 @@ def _serve(request: Request) -> Response:
     media_type = _TYPES[_FILES[name].suffix]
     if "gzip" in request.headers.get("Accept-Encoding", ""):
         return Response(_gzipped(name), 200, headers | {"Content-Encoding": "gzip"}, media_type)
-    return Response(_FILES[name].read_bytes(), 200, headers, media_type)
-
-
-class _Preload:
-    """Names our files in the page's headers, so that they load while Streamlit's own do."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-        hints = {"plotly.min.js": "rel=preload; as=script", "style.css": "rel=preload; as=style"}
-        hints |= {name: "rel=modulepreload" for name in _OURS if name.endswith(".js")}
-        self.links = ", ".join(f"<{FOLDER}/{name}>; {hint}" for name, hint in hints.items())
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def hinted(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if headers.get("Content-Type", "").startswith("text/html"):
-                    headers["Link"] = self.links
-            await send(message)
-
-        await self.app(scope, receive, hinted if scope["type"] == "http" else send)
+    return Response(gzip.decompress(_gzipped(name)), 200, headers, media_type)
 
 
 ROUTES = [Route("/{prefix:path}playground-assets/{version}/{name}", _serve)]
-MIDDLEWARE = [Middleware(_Preload)]

@@ -13,7 +13,7 @@ from mlcore.scene import sources, words
 from mlcore.scene.edits import is_editable, next_class
 from mlcore.scene.fitted import Fitted
 from mlcore.scene.settings import DRAWING, Scene
-from pages.parts import component, mail, session
+from pages.parts import component, departure, mail, session
 from pages.parts.desk import Desk
 
 
@@ -68,7 +68,8 @@ def canvas(
         rows=len(samples),
         **more,
     )
-    component.mount(message, name)
+    with departure.awaited():
+        component.mount(message, name)
 
 
 def slice_note(scene: Scene, fitted: Fitted[Any]) -> str:

@@ -246,6 +246,10 @@ class Visitor:
     def trace(self, uid):
         return self.plot(f"gd.data.find(trace => trace.uid === '{uid}') ?? null")
 
+    def shape(self, name, index=0):
+        """The star and the lines that move with it or with the model."""
+        return self.plot(f"gd.layout.shapes.find(shape => shape.name === '{name}') ?? null", index)
+
     def view(self):
         return self.plot("[...gd.layout.xaxis.range, ...gd.layout.yaxis.range]")
 

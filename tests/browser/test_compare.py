@@ -16,7 +16,7 @@ def test_models_are_added_changed_and_removed_and_zoom_together(visit):
     scene = visitor.scene()
     for index in range(5):
         assert visitor.plot("gd.layout.xaxis.range", index) == list(scene.view[:2])
-        assert visitor.plot("gd.data.find(t => t.uid === 'query').x[0]", index) == scene.query[0]
+        assert visitor.shape("query", index)["xanchor"] == scene.query[0]
 
     visitor.page.get_by_label("Disputed samples").locator("tbody tr").first.click()
     visitor.page.wait_for_function(

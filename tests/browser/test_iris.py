@@ -23,7 +23,7 @@ def test_flowers_are_chosen_on_the_plot_and_the_step_survives_a_reload(visit):
     learner.press("Next mistake").sees("Row 133 is really")
     learner.sees("the model is wrong")
     learner.click(5.7, 1.3).sees("Row 134 is really")
-    assert learner.settle().trace("query")["x"] == [5.6]
+    assert learner.settle().shape("query")["xanchor"] == 5.6
 
     learner.press("Next").page.reload()
     learner.sees("Accuracy with k = 3")

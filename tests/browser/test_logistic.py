@@ -18,7 +18,7 @@ def test_downloaded_log_ends_at_the_statsmodels_fit(visit):
 
 def test_scrubbing_needs_no_server_and_keeps_everything_in_step(visit):
     visitor = visit("/logistic")
-    page, line = visitor.page, visitor.trace("fitted")["x"]
+    page, line = visitor.page, visitor.shape("fitted")["path"]
     shading = visitor.plot("gd.layout.images[0].source")
     with visitor.server.frozen():
         page.get_by_role("slider", name="Iteration").fill("1")
@@ -26,20 +26,20 @@ def test_scrubbing_needs_no_server_and_keeps_everything_in_step(visit):
         page.wait_for_function(
             "document.querySelector('.pg-chart').data?.find(t => t.uid === 'now').x[0] === 1"
         )
-        assert visitor.trace("fitted")["x"] != line
+        assert visitor.shape("fitted")["path"] != line
         assert visitor.plot("gd.layout.images[0].source") != shading
     assert visitor.scene().iteration == 1
     visitor.tab("Step").sees("From iteration 1")
     visitor.press("Step back").sees("From iteration 0")
     visitor.sees("35")  # The Hessian at zero starts with 140 training points × 1/4.
     visitor.press("Play").sees("No step follows this one")
-    assert visitor.trace("fitted")["x"] == line
+    assert visitor.shape("fitted")["path"] == line
 
 
 def test_no_noise_separates_the_classes_and_l2_cures_it(visit):
     visitor = visit("/logistic").slide("Noise", "Home")
     visitor.sees("grow without end")
-    assert visitor.trace("fitted")["x"]
+    assert visitor.shape("fitted")["path"]
     visitor.press("Add L2").sees("Converged")
 
 

@@ -46,7 +46,7 @@ def test_a_cookie_can_choose_a_listed_replica_and_nothing_else(cluster, server):
 
 def test_longest_link_gets_through_with_its_preload_hints_and_stays_out_of_the_log(cluster, client):
     link = f"{cluster.url}/knn?" + "private=".ljust(MAX_LINK_LENGTH, "x")
-    page = client.get(link, headers={"Referer": link})
+    page = client.get(link, headers={"Referer": link, "Accept": "text/html"})
     assert page.status_code == 200
     plotly = next(url for url in requests.utils.parse_header_links(page.headers["Link"]))["url"]
     script = client.get(f"{cluster.url}/{plotly}", headers={"Referer": link})

@@ -5,6 +5,7 @@ import { listen } from "./gestures.js"
 import { followers, Player } from "./player.js"
 import { notePainted, post } from "./post.js"
 import { previewed } from "./preview.js"
+import { withShapes } from "./shapes.js"
 import { choice, Toolbar } from "./toolbar.js"
 
 const canvases = new Map()
@@ -42,7 +43,7 @@ class Canvas {
     this.node = element("div", { class: "pg-canvas" }, this.toolbar.top, this.surface, this.player.node, footer, this.says)
     parent.append(this.node)
     this.painter = painter(this.plot, () => this.paint())
-    this.follow = now => this.message.film && !this.painting && this.painter.ask(now)
+    this.follow = now => this.message.film && this.painter.ask(now)
     followers.add(this.follow)
     listen(this)
   }
@@ -116,15 +117,13 @@ class Canvas {
     let figure = this.figure()
     if (this.message.film) {
       const chosen = this.pending().findLast(letter => letter.body.values && "iteration" in letter.body.values)
-      this.painting = true
       figure = this.player.apply(figure, this.message, chosen ? chosen.body.values.iteration : this.message.iteration)
-      this.painting = false
     }
     if (!figure) return
     if (picked) figure.data.push(rings(figure, new Set(picked.split(",").map(Number))))
     this.shown = figure
     this.ink = getComputedStyle(this.plot).color
-    draw(this.plot, figure)
+    draw(this.plot, withShapes(figure))
     this.node.dataset.run = this.message.run
     this.node.dataset.settled = !this.pending().length
   }

@@ -1,7 +1,7 @@
 // Any figure other than the main plot.
 import { element } from "./dom.js"
 import { draw, painter } from "./drawing.js"
-import { followers, shownIteration } from "./player.js"
+import { markers, shownIteration } from "./player.js"
 import { post } from "./post.js"
 
 const charts = new WeakMap()
@@ -37,10 +37,10 @@ function build(parent) {
     node.style.height = `${message.height}px`
     node.setAttribute("aria-label", message.says)
     node.classList.toggle("clickable", Boolean(message.desk))
-    followers.add(follow)
-    ask()
+    markers.add(follow)
+    ask(true)
     return () => {
-      followers.delete(follow)
+      markers.delete(follow)
       charts.delete(parent)
       stop()
       node.remove()

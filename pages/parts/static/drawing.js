@@ -34,7 +34,15 @@ export function themed(value, node) {
 export function draw(node, figure) {
   const { data, layout } = themed(figure, node)
   layout.font.family = getComputedStyle(node).fontFamily
-  return window.Plotly.react(node, data, { ...layout, width: node.clientWidth, height: node.clientHeight }, CONFIG)
+  const shapes = String(layout.shapes?.map(shape => shape.name))
+  if (shapes !== node.shapes) window.Plotly.purge(node) // It would leave a dropped shape on show.
+  node.shapes = shapes
+  // plotly redraws everything unless it is given the very same arrays.
+  const traces = JSON.stringify(data)
+  const same = node.data && traces === node.traces
+  node.traces = traces
+  const size = { width: node.clientWidth, height: node.clientHeight }
+  return window.Plotly.react(node, same ? node.data : data, { ...layout, ...size }, node.data ? undefined : CONFIG)
 }
 
 // Calls `paint` at the next frame, once however often it is asked, and when `node` changes size.

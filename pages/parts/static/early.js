@@ -1,24 +1,74 @@
-// Lets the plot see its message as it comes off the wire. Streamlit hands it over only after
-// rendering the whole page, which takes longer than the rest of the round trip together.
-// This is only a head start: the same message still arrives in the usual way.
-import { currentEpoch } from "./post.js"
+// Puts the plot first. Streamlit would render the whole page three or four times in a rerun, and
+// only then hand the plot its message. Here the plot reads its message as it comes off the wire,
+// and Streamlit gets all of a short rerun at once, after the plot has been painted.
+// No message is lost or reordered, so a page on which this starts too late is only slower.
+import { currentEpoch, setBusy } from "./post.js"
 
-const heard = new WeakSet()
-const send = WebSocket.prototype.send
+const LONGEST_HOLD_MS = 150
+
+// Two of Streamlit's protobuf messages: `new_session` after its metadata, and an empty status.
+const startsRerun = bytes => bytes[0] === 0x12 && bytes[2 + bytes[1]] === 0x22
+const endsRerun = bytes => bytes[0] === 0x4a && bytes[1] === 0
 
 export function listenEarly(parts) {
-  const look = ({ data }) => {
-    if (!(data instanceof ArrayBuffer) || data.byteLength > 1e6) return
-    const text = new TextDecoder().decode(data)
+  window.WebSocket = class extends WebSocket {
+    constructor(url, ...more) {
+      super(url, ...more)
+      if (this.url.includes("/_stcore/stream")) tap(this, parts)
+    }
+  }
+}
+
+// Streamlit asks for a rerun from a timer, and after a click Chromium runs no timer until it has
+// painted. This lets the request leave first, so that the server works in the meantime.
+export function askEarly() {
+  const later = window.setTimeout
+  window.setTimeout = (job, delay, ...more) => {
+    const asks = delay === 0 && window.event instanceof UIEvent && String(job).includes("sendUpdateWidgetsMessage")
+    if (!asks) return later(job, delay, ...more)
+    queueMicrotask(job)
+    return 0
+  }
+}
+
+function tap(socket, parts) {
+  let held = null
+  let timer = null
+  let painted = Promise.resolve()
+
+  function release() {
+    const messages = held ?? []
+    held = null
+    clearTimeout(timer)
+    for (const data of messages) socket.dispatchEvent(new MessageEvent("message", { data }))
+    setBusy("rerun", false)
+  }
+
+  function show(bytes) {
+    const text = new TextDecoder().decode(bytes)
     for (const [part, take] of Object.entries(parts)) {
       // The epoch is this visit's secret, so no label in a table can pose as a message.
       const start = text.indexOf(`{"part":"${part}","epoch":"${currentEpoch()}"`)
-      if (start >= 0) take(JSON.parse(text.slice(start, text.indexOf("\n", start))))
+      if (start < 0) continue
+      take(JSON.parse(text.slice(start, text.indexOf("\n", start))))
+      painted = new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))
     }
   }
-  WebSocket.prototype.send = function (data) {
-    if (!heard.has(this) && this.url.includes("/_stcore/stream")) this.addEventListener("message", look)
-    heard.add(this)
-    return send.call(this, data)
-  }
+
+  socket.addEventListener("close", release)
+  socket.addEventListener("message", event => {
+    if (!event.isTrusted || !currentEpoch()) return // One that was held, or the first page.
+    const bytes = new Uint8Array(event.data)
+    if (!held && startsRerun(bytes)) {
+      held = []
+      timer = setTimeout(release, LONGEST_HOLD_MS)
+      setBusy("rerun", true)
+    }
+    if (held) {
+      event.stopImmediatePropagation()
+      held.push(event.data)
+      if (endsRerun(bytes)) document.hidden ? release() : painted.then(release)
+    }
+    if (bytes.length < 1e6) show(bytes)
+  })
 }

@@ -15,6 +15,7 @@ let recentWrites = []
 export function keeper(message, _, send) {
   if (message.epoch !== epoch) greet(message)
   acknowledge(message.ack, send)
+  document.documentElement.dataset.playgroundRun = message.run
   if (resume && resume.n > message.ack) return // Until then, this is not the user's scene.
   latest = message
   if (message.fetch !== fetching) fetchSamples(message.fetch)

@@ -1,7 +1,7 @@
 // Hands each message from Python to the part that it names.
 import { canvas, canvasEarly } from "./canvas.js"
 import { chart } from "./chart.js"
-import { listenEarly } from "./early.js"
+import { askEarly, listenEarly } from "./early.js"
 import { keeper } from "./keeper.js"
 import { film } from "./player.js"
 import { share } from "./share.js"
@@ -9,6 +9,10 @@ import { locker } from "./storage.js"
 
 const parts = { canvas, chart, film, keeper, locker, share }
 
+// Or at a page's address Streamlit looks for its server under that page first, fails, and waits.
+window.__streamlit ??= { BACKEND_BASE_URL: new URL(".", document.baseURI).href }
+
+askEarly()
 listenEarly({ canvas: canvasEarly, film })
 
 export function render({ data, parentElement, setStateValue }) {

@@ -5,7 +5,8 @@ const markRow = rule()
 let reel = null
 let iteration = null
 
-export const followers = new Set()
+export const followers = new Set() // Plots, which paint the film.
+export const markers = new Set() // Charts, which mark the iteration that a plot has painted.
 export const shownIteration = () => iteration
 const tell = (now = false) => followers.forEach(follower => follower(now))
 
@@ -104,11 +105,15 @@ export class Player {
     setText(this.label, `iteration ${at} of ${this.last}`)
     for (const node of document.querySelectorAll("[data-live]")) setText(node, texts[node.dataset.live] ?? "")
     if (at === iteration && this.stamp === reel.stamp) return
+    const sameFit = this.stamp === reel.stamp
     iteration = at
     this.stamp = reel.stamp
     markRow(`.pg [data-iteration="${at}"] { background: var(--pg-marked); font-weight: 600 }`)
-    scrollLog()
-    setTimeout(scrollLog, 300) // A new fit's log arrives after its plot.
-    tell()
+    const follow = () => {
+      scrollLog()
+      markers.forEach(mark => mark())
+    }
+    if (sameFit) follow()
+    else setTimeout(follow, 300) // A new fit's log and loss curve arrive after its plot.
   }
 }

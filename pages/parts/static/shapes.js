@@ -1,0 +1,37 @@
+// A change to one trace makes plotly redraw the whole plot, while a shape is redrawn alone. So the
+// traces that move with the query or the model are shown as shapes.
+
+const FARTHEST = 20 // In views. Only a trace is cut to the view, and a longer dotted line is slow.
+const STAR = Array.from({ length: 10 }, (_, corner) => {
+  const [radius, angle] = [corner % 2 ? 0.267 : 0.7, (corner * Math.PI) / 5]
+  return [radius * Math.sin(angle), radius * Math.cos(angle)]
+})
+
+function line({ x, y, line, opacity, fillcolor }) {
+  const steps = x.map((across, at) => (across === null ? "" : `${(x[at - 1] ?? null) === null ? "M" : "L"}${across},${y[at]}`))
+  return { path: steps.join(""), line, opacity, fillcolor, layer: "between" }
+}
+
+function star({ x, y, marker, text, textposition, textfont }) {
+  const [up, across] = textposition.split(" ")
+  const opposite = { top: "bottom", bottom: "top", left: "right", right: "left", center: "center" }
+  return {
+    path: `M${STAR.map(corner => corner.map(each => (each * marker.size).toFixed(2))).join("L")}Z`,
+    xsizemode: "pixel",
+    ysizemode: "pixel",
+    xanchor: x[0],
+    yanchor: y[0],
+    line: marker.line,
+    fillcolor: marker.color,
+    label: { text: text[0], font: textfont, textposition, xanchor: opposite[across], yanchor: opposite[up], padding: 0 },
+  }
+}
+
+const SHAPES = { ball: line, spokes: line, earlier: line, fitted: line, query: star }
+
+export function withShapes({ data, layout }) {
+  const near = (values, [low, high]) => values.every(value => value === null || Math.abs(value - low) < FARTHEST * (high - low))
+  const suits = trace => trace.uid in SHAPES && near(trace.x, layout.xaxis.range) && near(trace.y, layout.yaxis.range)
+  const shapes = data.filter(suits).map(trace => ({ type: "path", name: trace.uid, ...SHAPES[trace.uid](trace) }))
+  return { data: data.filter(trace => !suits(trace)), layout: { ...layout, shapes } }
+}
