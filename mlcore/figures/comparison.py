@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.arrays import Indices, Mask
-from mlcore.figures.images import class_image, shaded_image
+from mlcore.figures.images import class_image, shaded_images
 from mlcore.figures.maps import class_map
 from mlcore.figures.plane import drawn_rows, markers, plane, query_trace
 from mlcore.figures.style import Figure, Trace
@@ -50,7 +50,7 @@ def disagreement_image(scene: Scene, charts: Sequence[Map]) -> dict[str, Any]:
     """Those pixels in hatched grey, which no class's region can be taken for."""
     y, x = np.ogrid[:MAP_SIZE, :MAP_SIZE]
     strength = np.where(disagreement(charts), np.where((x + y) % 10 < 6, 1.0, 0.5), 0.0)
-    return shaded_image(np.zeros_like(strength), strength, [_GREY], sources.view_of(scene))
+    return shaded_images(np.zeros(1), strength[None], [_GREY], sources.view_of(scene))[0]
 
 
 def disagreement_figure(scene: Scene, image: dict[str, Any], rows: Indices) -> Figure:

@@ -18,34 +18,31 @@ MAP_OPACITY = 0.24
 
 def class_image(indices: NDArray[Any], slots: Sequence[int], view: View) -> dict[str, Any]:
     """A layout image of `decision_map`'s result, whose values index `slots`."""
-    return _image(indices, [(slot, MAP_OPACITY) for slot in slots], view)
+    return _images(indices[None], [(slot, MAP_OPACITY) for slot in slots], view)[0]
 
 
-def shaded_image(
+def shaded_images(
     likeliest: NDArray[Any], lead: Matrix, slots: Sequence[int], view: View
-) -> dict[str, Any]:
-    """Each pixel in its likeliest class's colour, as strong as its lead (0 to 1) over the next."""
+) -> list[dict[str, Any]]:
+    """Each [map, y, x] in its likeliest class's colour, as strong as its lead (0 to 1)."""
     levels = min(24, 256 // len(slots))
     strengths = np.linspace(0, 1.25 * MAP_OPACITY, levels).tolist()
     palette = [(slot, strength) for slot in slots for strength in strengths]
-    return _image(likeliest * levels + np.rint(lead * (levels - 1)), palette, view)
+    return _images(likeliest * levels + np.rint(lead * (levels - 1)), palette, view)
 
 
-def _image(pixels: NDArray[Any], palette: list[tuple[int, float]], view: View) -> dict[str, Any]:
-    picture = Image.fromarray(pixels[::-1].astype(np.uint8))
-    picture.putpalette(bytes.fromhex("".join(colour(slot)[1:] for slot, _ in palette)))
-    file = io.BytesIO()
+def _images(
+    maps: NDArray[Any], palette: list[tuple[int, float]], view: View
+) -> list[dict[str, Any]]:
+    colours = bytes.fromhex("".join(colour(slot)[1:] for slot, _ in palette))
     alphas = bytes(round(255 * opacity) for _, opacity in palette)
-    picture.save(file, "PNG", compress_level=1, transparency=alphas)
     x0, x1, y0, y1 = view
-    return {
-        "source": "data:image/png;base64," + base64.b64encode(file.getvalue()).decode(),
-        "xref": "x",
-        "yref": "y",
-        "x": x0,
-        "y": y1,
-        "sizex": x1 - x0,
-        "sizey": y1 - y0,
-        "sizing": "stretch",
-        "layer": "below",
-    }
+    place = {"xref": "x", "yref": "y", "x": x0, "y": y1, "sizex": x1 - x0, "sizey": y1 - y0}
+    images = []
+    for pixels in maps[:, ::-1].astype(np.uint8):
+        picture, file = Image.fromarray(pixels), io.BytesIO()
+        picture.putpalette(colours)
+        picture.save(file, "PNG", compress_level=1, transparency=alphas)
+        source = "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+        images.append({"source": source, **place, "sizing": "stretch", "layer": "below"})
+    return images

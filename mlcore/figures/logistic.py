@@ -1,6 +1,8 @@
 """The logistic plot. Its shading, boundary and opacities come as one frame for each iterate."""
 
 import base64
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -8,10 +10,11 @@ from contourpy import LineType, contour_generator
 
 from mlcore.arrays import Matrix
 from mlcore.figures import style
-from mlcore.figures.images import shaded_image
+from mlcore.figures.images import shaded_images
 from mlcore.figures.plane import drawn_rows, path, plane, query_trace
 from mlcore.figures.style import Figure
 from mlcore.models.log_odds import softmax
+from mlcore.models.logistic import Step
 from mlcore.scene import sources
 from mlcore.scene.boundary import Logistic, cut, scores_by_step
 from mlcore.scene.settings import Scene, View
@@ -30,57 +33,76 @@ def logistic_figure(scene: Scene) -> Figure:
 def frames(scene: Scene, fitted: Logistic) -> list[dict[str, Any]]:
     """For each iterate: the shading, the boundary, and a byte of opacity for each drawn row."""
     steps = fitted.model.steps_
-    pictures = _pictures(scene, fitted, 0, len(steps) - 1, 80 if len(steps) <= 30 else 48)
-    pictures += _pictures(scene, fitted, len(steps) - 1, len(steps), 160)
+    pictures = _pictures(scene, fitted, steps[:-1], 80 if len(steps) <= 30 else 48)
+    pictures += _pictures(scene, fitted, steps[-1:], 160)
     rows = drawn_rows(len(fitted.samples))
     own = fitted.samples.y[rows, None] == fitted.model.classes_
-    for picture, scores in zip(
-        pictures, scores_by_step(fitted, fitted.samples.X[rows], steps), strict=True
+    opacities = [
+        np.rint(255 * np.maximum((softmax(scores.T) * own[:, None]).sum(axis=2).T, LEAST_OPACITY))
+        for scores in _batches(fitted, fitted.samples.X[rows], steps)
+    ]
+    for picture, opacity in zip(
+        pictures, np.vstack(opacities).astype(np.uint8, order="C"), strict=True
     ):
-        opacity = np.maximum((softmax(scores) * own).sum(axis=1), LEAST_OPACITY)
-        picture["opacity"] = base64.b64encode(np.rint(255 * opacity).astype(np.uint8)).decode()
+        picture["opacity"] = base64.b64encode(opacity).decode()
     return pictures
 
 
+def _batches(fitted: Logistic, X: Matrix, steps: Sequence[Step]) -> Iterator[Matrix]:
+    """(classes, iterates, rows) log-odds, for as many iterates as suit the processor's cache."""
+    every = scores_by_step(fitted, X, steps)
+    while batch := list(islice(every, max(1, 100_000 // (len(X) * len(fitted.model.classes_))))):
+        yield np.stack([scores.T for scores in batch], axis=1)
+
+
 def _pictures(
-    scene: Scene, fitted: Logistic, first: int, stop: int, size: int
+    scene: Scene, fitted: Logistic, steps: Sequence[Step], size: int
 ) -> list[dict[str, Any]]:
     """Shading and boundary from a grid whose outermost points lie on the edges of the view."""
-    x0, x1, y0, y1 = sources.view_of(scene)
+    view = x0, x1, y0, y1 = sources.view_of(scene)
     xs, ys = np.linspace(x0, x1, size), np.linspace(y0, y1, size)
     grid = sources.from_plane(scene, np.column_stack([np.tile(xs, size), np.repeat(ys, size)]))
     dx, dy = (xs[1] - xs[0]) / 2, (ys[1] - ys[0]) / 2
     extent = (x0 - dx, x1 + dx, y0 - dy, y1 + dy)
     slots = fitted.model.classes_.tolist()
     pictures = []
-    for scores in scores_by_step(fitted, grid, fitted.model.steps_[first:stop]):
-        scores = scores.clip(-1e150, 1e150).reshape(size, size, -1)
+    for batch in _batches(fitted, grid, steps):
+        scores = batch.clip(-1e150, 1e150).reshape(len(slots), -1, size, size)
         if len(slots) == 2:
-            odds = scores[..., 1]
+            odds = scores[1]
             likeliest, lead = odds > 0, np.abs(np.tanh(odds / 2))  # |p − (1 − p)|
             stride = size - 1 if fitted.model.degree == 1 else 1  # Four corners fix a line.
-            margins = [odds[::stride, ::stride] - cut(fitted)]
+            margins = [odds[:, ::stride, ::stride] - cut(fitted)]
         else:
-            likeliest, ranked = scores.argmax(axis=2), np.sort(scores, axis=2)
-            top, second = ranked[..., -1], ranked[..., -2]
-            lead = -np.expm1(second - top) / np.exp(scores - top[..., None]).sum(axis=2)
+            likeliest, top = scores.argmax(axis=0), scores.max(axis=0)
+            wins = likeliest == np.arange(len(slots)).reshape(-1, 1, 1, 1)
+            second = np.where(wins, -np.inf, scores).max(axis=0)
+            lead = -np.expm1(second - top) / np.exp(scores - top).sum(axis=0)
             margins = [
-                scores[..., index] - np.where(likeliest == index, second, top)
-                for index in np.unique(likeliest)
+                own - np.where(won, second, top)
+                for own, won in zip(scores, wins, strict=True)
+                if won.any()
             ]
-        pieces = [piece for margin in margins for piece in _zero_lines(margin, (x0, x1, y0, y1))]
-        pictures.append({"image": shaded_image(likeliest, lead, slots, extent), **path(pieces)})
+        images = shaded_images(likeliest, lead, slots, extent)
+        lines = zip(*(_zero_lines(margin, view) for margin in margins), strict=True)
+        for image, by_class in zip(images, lines, strict=True):
+            pictures.append({"image": image, **path(list(chain(*by_class)))})
     return pictures
 
 
-def _zero_lines(values: Matrix, view: View) -> list[Matrix]:
-    """Where values on an even grid over the view pass through 0."""
+def _zero_lines(grids: Matrix, view: View) -> list[list[Matrix]]:
+    """For each of several even grids over the view, where its values pass through 0."""
+    count, size, _ = grids.shape
     x0, x1, y0, y1 = view
-    pieces: Any = contour_generator(z=values, line_type=LineType.Separate).lines(0)
-    cell = np.array([x1 - x0, y1 - y0]) / (len(values) - 1)
+    cell = np.array([x1 - x0, y1 - y0]) / (size - 1)
     decimals = min(4 - int(np.log10(min(x1 - x0, y1 - y0))), 300)
-    places = [piece * cell + (x0, y0) for piece in pieces]
-    return [
-        place.round(decimals) if 0 <= decimals < 12 and abs(place).max() < 1e15 else place
-        for place in places
-    ]
+    rounded = 0 <= decimals < 12 and max(map(abs, view)) < 1e15
+    # One search serves them all, stacked with a row of gaps between.
+    stack = np.pad(grids, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, size)
+    pieces: Any = contour_generator(z=stack, line_type=LineType.Separate).lines(0)
+    found: list[list[Matrix]] = [[] for _ in range(count)]
+    for piece in pieces:
+        grid = int((piece[0, 1] + 0.5) // (size + 1))
+        place = (piece - (0, grid * (size + 1))) * cell + (x0, y0)
+        found[grid].append(place.round(decimals) if rounded else place)
+    return found

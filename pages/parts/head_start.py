@@ -20,7 +20,8 @@ class _HeadStart:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or "text/html" not in Headers(scope=scope).get("Accept", ""):
-            return await self.app(scope, receive, send)
+            await self.app(scope, receive, send)
+            return
 
         async def amended(message: Message) -> None:
             if message["type"] == "http.response.start":
