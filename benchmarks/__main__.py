@@ -5,7 +5,7 @@ import os
 import platform
 from importlib import import_module
 
-SUITES = ("knn", "logistic", "tables", "browser", "room")
+SUITES = ("knn", "logistic", "tables", "browser", "controls", "room")
 
 
 def main() -> None:

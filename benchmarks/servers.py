@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from tests.browser.driver import Server
+from playwright.sync_api import Browser, Page
+
+from tests.browser.driver import LAPTOP, Server
 
 _APPS = Path(__file__).with_name("apps")
 _LOCAL = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
@@ -12,6 +14,18 @@ _OUR_FLAGS = (
     "--server.fileWatcherType=none",
 )
 OURS, BASELINE, TUNED, EMPTY = "ours", "baseline", "baseline, our settings", "empty rerun"
+
+# What each app shows of its latest answer.
+_CONTOUR = (
+    "document.querySelector('.contourfill path')"
+    " && document.querySelector('.js-plotly-plot')._fullData[0].name"
+)
+SHOWN = {
+    OURS: "document.querySelector('.pg-canvas image')?.getAttribute('href')",
+    BASELINE: _CONTOUR,
+    TUNED: _CONTOUR,
+    EMPTY: "document.querySelector('[data-testid=stText]')?.textContent",
+}
 
 
 def server(name: str) -> Server:
@@ -27,3 +41,16 @@ def server(name: str) -> Server:
 def scene(name: str, seed: int = 1) -> tuple[str, str]:
     """The page and query string at which an app shows 200 points of two moons."""
     return ("knn", f"data=moons&test=0&seed={seed}") if name == OURS else ("", f"seed={seed}")
+
+
+def opened(browser: Browser, running: Server, name: str, megabits: int = 0) -> Page:
+    """A new visitor's page, once it shows its first answer. `megabits` slows the line."""
+    page = browser.new_page(viewport=LAPTOP)
+    if megabits:
+        speeds = dict.fromkeys(("downloadThroughput", "uploadThroughput"), megabits * 125_000)
+        line = page.context.new_cdp_session(page)
+        line.send("Network.enable")
+        line.send("Network.emulateNetworkConditions", {"offline": False, "latency": 20, **speeds})
+    page.goto("{}/{}?{}".format(running.url, *scene(name)))
+    page.wait_for_function(SHOWN[name], polling="raf", timeout=120_000)
+    return page

@@ -71,5 +71,8 @@ def _plot(desk: Desk) -> None:
 
 def _film(desk: Desk, stamp: str) -> bytes:
     pictures = frames(desk.scene, desk.fitted())
-    epoch, texts = session.visit().epoch, fit_summary.texts(desk)
-    return component.encode("film", epoch=epoch, stamp=stamp, frames=pictures, texts=texts)
+    visit, texts = session.visit(), fit_summary.texts(desk)
+    # With `run`, a film that comes back is sent again, not named, so the plot can read it early.
+    return component.encode(
+        "film", epoch=visit.epoch, run=visit.runs, stamp=stamp, frames=pictures, texts=texts
+    )

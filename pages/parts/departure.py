@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pages.parts import queueing
+from pages.parts import queueing, session
 
 LONGEST_WAIT = 0.008  # Seconds. Streamlit looks for messages to send every 0.005.
 _gone = threading.Event()
@@ -19,10 +19,12 @@ _gone = threading.Event()
 
 @contextmanager
 def awaited() -> Iterator[None]:
-    """Wait for the plot that is mounted inside, unless that would hold up other visitors."""
+    """Wait for the plot that is mounted inside, if it is a rerun's first and nobody else waits."""
+    visit = session.visit()
+    first, visit.state["departed"] = visit.state.get("departed") != visit.runs, visit.runs
     _gone.clear()
     yield
-    if not queueing.is_crowded():
+    if first and not queueing.is_crowded():
         _gone.wait(LONGEST_WAIT)
 
 

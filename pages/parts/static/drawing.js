@@ -34,15 +34,13 @@ export function themed(value, node) {
 export function draw(node, figure) {
   const { data, layout } = themed(figure, node)
   layout.font.family = getComputedStyle(node).fontFamily
-  const shapes = String(layout.shapes?.map(shape => shape.name))
-  if (shapes !== node.shapes) window.Plotly.purge(node) // It would leave a dropped shape on show.
-  node.shapes = shapes
-  // plotly redraws everything unless it is given the very same arrays.
-  const traces = JSON.stringify(data)
-  const same = node.data && traces === node.traces
-  node.traces = traces
-  const size = { width: node.clientWidth, height: node.clientHeight }
-  return window.Plotly.react(node, same ? node.data : data, { ...layout, ...size }, node.data ? undefined : CONFIG)
+  Object.assign(layout, { width: node.clientWidth, height: node.clientHeight })
+  const before = node.drawn ?? {}
+  const now = { data: JSON.stringify(data), layout: JSON.stringify(layout), shapes: String(layout.shapes?.map(shape => shape.name)) }
+  if (now.data === before.data && now.layout === before.layout) return
+  node.drawn = now
+  if (now.shapes !== before.shapes) window.Plotly.newPlot(node, data, layout, CONFIG) // `react` leaves a dropped shape on show.
+  else window.Plotly.react(node, now.data === before.data ? node.data : data, layout) // Given the same arrays, it spares the traces.
 }
 
 // Calls `paint` at the next frame, once however often it is asked, and when `node` changes size.
