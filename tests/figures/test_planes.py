@@ -12,7 +12,9 @@ from mlcore.figures.knn import knn_figure
 from mlcore.figures.logistic import frames, logistic_figure
 from mlcore.figures.loss import loss_figure
 from mlcore.models.decision_map import pixel_centres
+from mlcore.models.log_odds import softmax
 from mlcore.scene import sources
+from mlcore.scene.boundary import scores_by_step
 from mlcore.scene.fitted import fit
 from mlcore.scene.links import read_url
 from mlcore.scene.working import explain
@@ -85,6 +87,25 @@ def test_frame_has_the_boundary_and_each_points_probability(link, share):
     own = fitted.probabilities(fitted.samples.X)[np.arange(200), fitted.samples.y]
     opacity = np.frombuffer(base64.b64decode(last["opacity"]), np.uint8) / 255
     assert opacity == pytest.approx(np.maximum(own, 0.3), abs=1 / 255)
+
+
+@pytest.mark.parametrize("link", ["", "data=circles&degree=2", "data=blobs&classes=4"])
+def test_each_frame_of_a_long_fit_shows_its_own_iterate(link):
+    scene = read_url(f"/logistic?solver=gradient&start=random&{link}")
+    fitted = fit(scene)
+    steps, film = fitted.model.steps_, frames(scene, fitted)
+    assert len(film) == len(steps) == 101
+    for step, frame in zip(steps, film, strict=True):
+        (scores,) = scores_by_step(fitted, fitted.samples.X, [step])
+        if frame["x"]:
+            (on_line,) = scores_by_step(fitted, trace({"data": [frame | {"name": ""}]}, ""), [step])
+            second, top = np.sort(softmax(on_line), axis=1)[:, -2:].T
+            assert np.median(top - second) < 0.01
+        else:
+            assert len(set(scores.argmax(axis=1))) == 1
+        own = softmax(scores)[np.arange(200), fitted.samples.y]
+        opacity = np.frombuffer(base64.b64decode(frame["opacity"]), np.uint8) / 255
+        assert opacity == pytest.approx(np.maximum(own, 0.3), abs=1 / 255)
 
 
 def test_twenty_classes_all_look_different():

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import shutil
 import urllib.request
 
@@ -79,6 +80,15 @@ def test_plotly_is_served_gzipped_and_for_good(server):
     )
     assert headers["Content-Encoding"] == "gzip" and "immutable" in headers["Cache-Control"]
     assert len(body) < 2_000_000
+
+
+@pytest.mark.parametrize("path", ["/", "/knn"])
+def test_our_script_comes_first_even_for_a_browser_that_has_the_page_already(server, path):
+    plain, _ = fetch(server, path)
+    asking = {"Accept": "text/html", "Accept-Encoding": "gzip", "If-None-Match": plain["ETag"]}
+    _, page = fetch(server, path, **asking)
+    first, second = re.findall(r'<script type="module"[^>]* src="([^"]*)"', page.decode())
+    assert first == f"{FOLDER}/main.js" and second.startswith("./static/")
 
 
 def test_no_full_collection_follows_a_rerun_and_blas_has_one_thread(windowed, run):

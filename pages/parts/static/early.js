@@ -59,7 +59,8 @@ function tap(socket, parts) {
   socket.addEventListener("message", event => {
     if (!event.isTrusted || !currentEpoch()) return // One that was held, or the first page.
     const bytes = new Uint8Array(event.data)
-    if (!held && startsRerun(bytes)) {
+    if (startsRerun(bytes)) {
+      release() // One that was cut short, as by a change of page. Streamlit builds on its effects.
       held = []
       timer = setTimeout(release, LONGEST_HOLD_MS)
       setBusy("rerun", true)
