@@ -46,8 +46,8 @@ def _first_visits(browser: Browser, rounds: int) -> str:
     )
 
 
-def _maps(browser: Browser, running: dict[str, Server], laps: int) -> str:
-    pages = {name: opened(browser, each, name) for name, each in running.items()}
+def _maps(browser: Browser, running: dict[str, Server], laps: int, samples: int) -> str:
+    pages = {name: opened(browser, each, name, samples=samples) for name, each in running.items()}
     times: dict[str, list[float]] = {name: [] for name in pages}
     for turn in range(laps + 2):
         for name, page in pages.items():
@@ -55,7 +55,11 @@ def _maps(browser: Browser, running: dict[str, Server], laps: int) -> str:
     for page in pages.values():
         page.close()
 
-    visitor = Visitor(browser, running[OURS]).open("/knn?data=moons&test=0&k=1").press("Move")
+    visitor = (
+        Visitor(browser, running[OURS])
+        .open(f"/knn?data=moons&n={samples}&test=0&k=1")
+        .press("Move")
+    )
     held = visitor.trace("class0")
     visitor.drag((held["x"][0], held["y"][0]), release=False)
     times["ours, dragging a sample"] = [
@@ -79,6 +83,8 @@ def run(quick: bool = False) -> dict[str, str]:
             name: stack.enter_context(server(name)) for name in (OURS, BASELINE, TUNED, EMPTY)
         }
         return {
-            "Control to painted map": _maps(browser, running, 6 if quick else 24),
-            "First visit": first,
-        }
+            f"Control to painted map, {samples:,} samples": _maps(
+                browser, running, 6 if quick else 24, samples
+            )
+            for samples in (200, 2000)
+        } | {"First visit": first}

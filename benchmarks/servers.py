@@ -38,12 +38,15 @@ def server(name: str) -> Server:
     return Server(*_LOCAL, *_OUR_FLAGS, script=script, env={"OPENBLAS_NUM_THREADS": "1"})
 
 
-def scene(name: str, seed: int = 1) -> tuple[str, str]:
-    """The page and query string at which an app shows 200 points of two moons."""
-    return ("knn", f"data=moons&test=0&seed={seed}") if name == OURS else ("", f"seed={seed}")
+def scene(name: str, seed: int = 1, samples: int = 200) -> tuple[str, str]:
+    """The page and query string at which an app shows two moons."""
+    link = f"n={samples}&seed={seed}"
+    return ("knn", f"data=moons&test=0&{link}") if name == OURS else ("", link)
 
 
-def opened(browser: Browser, running: Server, name: str, megabits: int = 0) -> Page:
+def opened(
+    browser: Browser, running: Server, name: str, megabits: int = 0, samples: int = 200
+) -> Page:
     """A new visitor's page, once it shows its first answer. `megabits` slows the line."""
     page = browser.new_page(viewport=LAPTOP)
     if megabits:
@@ -51,6 +54,6 @@ def opened(browser: Browser, running: Server, name: str, megabits: int = 0) -> P
         line = page.context.new_cdp_session(page)
         line.send("Network.enable")
         line.send("Network.emulateNetworkConditions", {"offline": False, "latency": 20, **speeds})
-    page.goto("{}/{}?{}".format(running.url, *scene(name)))
+    page.goto("{}/{}?{}".format(running.url, *scene(name, samples=samples)))
     page.wait_for_function(SHOWN[name], polling="raf", timeout=120_000)
     return page

@@ -7,7 +7,8 @@ from sklearn.datasets import make_moons
 from sklearn.neighbors import KNeighborsClassifier
 
 k = st.slider("Neighbours, k", 1, 50, 3)
-X, y = make_moons(200, noise=0.15, random_state=int(st.query_params.get("seed", 1)))
+count, seed = int(st.query_params["n"]), int(st.query_params["seed"])
+X, y = make_moons(count, noise=0.15, random_state=seed)
 xs, ys = np.linspace(-1.5, 2.5, 200), np.linspace(-1.75, 2.25, 200)
 mesh = np.column_stack([axis.ravel() for axis in np.meshgrid(xs, ys)])
 classes = KNeighborsClassifier(k).fit(X, y).predict(mesh).reshape(200, 200)

@@ -4,6 +4,8 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: fal
 
 let loading = null
 
+export let onScreen = Promise.resolve() // Settles once the latest drawing has been painted.
+
 export function plotly() {
   return (loading ??= new Promise((resolve, reject) => {
     const script = document.createElement("script")
@@ -39,6 +41,7 @@ export function draw(node, figure) {
   const now = { data: JSON.stringify(data), layout: JSON.stringify(layout), shapes: String(layout.shapes?.map(shape => shape.name)) }
   if (now.data === before.data && now.layout === before.layout) return
   node.drawn = now
+  if (!document.hidden) onScreen = new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))
   if (now.shapes !== before.shapes) window.Plotly.newPlot(node, data, layout, CONFIG) // `react` leaves a dropped shape on show.
   else window.Plotly.react(node, now.data === before.data ? node.data : data, layout) // Given the same arrays, it spares the traces.
 }

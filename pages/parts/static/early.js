@@ -2,6 +2,7 @@
 // only then hand the plot its message. Here the plot reads its message as it comes off the wire,
 // and Streamlit gets all of a short rerun at once, after the plot has been painted.
 // No message is lost or reordered, so a page on which this starts too late is only slower.
+import { onScreen } from "./drawing.js"
 import { currentEpoch, setBusy } from "./post.js"
 
 const LONGEST_HOLD_MS = 150
@@ -34,7 +35,6 @@ export function askEarly() {
 function tap(socket, parts) {
   let held = null
   let timer = null
-  let painted = Promise.resolve()
 
   function release() {
     const messages = held ?? []
@@ -49,9 +49,7 @@ function tap(socket, parts) {
     for (const [part, take] of Object.entries(parts)) {
       // The epoch is this visit's secret, so no label in a table can pose as a message.
       const start = text.indexOf(`{"part":"${part}","epoch":"${currentEpoch()}"`)
-      if (start < 0) continue
-      take(JSON.parse(text.slice(start, text.indexOf("\n", start))))
-      painted = new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))
+      if (start >= 0) take(JSON.parse(text.slice(start, text.indexOf("\n", start))))
     }
   }
 
@@ -68,7 +66,7 @@ function tap(socket, parts) {
     if (held) {
       event.stopImmediatePropagation()
       held.push(event.data)
-      if (endsRerun(bytes)) document.hidden ? release() : painted.then(release)
+      if (endsRerun(bytes)) onScreen.then(release)
     }
     if (bytes.length < 1e6) show(bytes)
   })
