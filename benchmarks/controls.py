@@ -19,7 +19,7 @@ PAGE = "document.documentElement.dataset.playgroundRun"
 class Control(NamedTuple):
     path: str
     action: Action
-    answer: str = PLOTS  # What the user is waiting for: the plots, or else the whole page.
+    answer: str = PLOTS  # The plots if it changes them, and otherwise the whole page.
     prepare: Callable[[Visitor], object] = Visitor.settle
 
 
@@ -100,7 +100,7 @@ CONTROLS = {
     "kNN: new points, Samples open": Control(f"{KNN}&tab=samples", _click("New points")),
     "kNN: new points, Which k? open": Control(f"{KNN}&tab=tune", _click("New points")),
     "kNN: k, Code open": Control(f"{KNN}&tab=code", slide("Neighbours")),
-    "kNN: test share": Control(f"{KNN}&tab=scores", slide("Test share"), PAGE),
+    "kNN: test share": Control(f"{KNN}&tab=scores", slide("Test share")),
     "kNN: setting to tune": Control(f"{KNN}&tab=tune", _pick("Norm, p", "Neighbours, k"), PAGE),
     "kNN: library": Control(f"{KNN}&tab=code", _pick("mlcore", "scikit-learn"), PAGE),
     "kNN: change tab": Control(KNN, _tabs("Scores", "Predict", "Which k?"), PAGE),
@@ -112,18 +112,18 @@ CONTROLS = {
     "Logistic: L2, Weights open": Control("/logistic?tab=weights", slide("L2")),
     "Logistic: new line, Tune open": Control("/logistic?tab=tune", _click("New line")),
     "Logistic: learning rate": Control("/logistic?solver=gradient", slide("Learning")),
-    "Logistic: threshold": Control("/logistic?tab=scores", slide("Threshold"), PAGE),
+    "Logistic: threshold": Control("/logistic?tab=scores", slide("Threshold")),
     "Compare: query": Control("/compare", _on_plot),
     "Compare: a model's k": Control(
         "/compare", slide("Neighbours"), prepare=lambda visitor: visitor.pick("A")
     ),
     "Compare: new points": Control("/compare", _click("New points")),
     "Compare: whose settings": Control("/compare", _pick("A", "Data"), PAGE),
-    "Iris: step": Control("/iris", _click("Next", "Back"), PAGE),
+    "Iris: step": Control("/iris", _click("Next", "Back")),
     "Iris: k": Control("/iris?step=accuracy", slide("Neighbours")),
     "Workshop: query": Control(NORMS, _on_plot),
     "Workshop: check": Control(NORMS, _click("Check"), PAGE),
-    "Workshop: another exercise": Control(NORMS, _click("1 ○", "2 ○"), PAGE),
+    "Workshop: another exercise": Control(NORMS, _click("1 ○", "2 ○")),
     "Facilitator: change tab": Control(
         "/facilitator", _tabs("Commonest mistakes", "Predictions", "Learners"), PAGE, _hand_ins
     ),

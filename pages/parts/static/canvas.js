@@ -97,7 +97,7 @@ class Canvas {
   }
 
   figure() {
-    return previewed(this.message.figure, this.pending())
+    return previewed(this.message, this.pending())
   }
 
   view() {

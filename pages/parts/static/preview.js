@@ -17,6 +17,7 @@ const PREVIEWS = {
     if (!trace) return
     trace.x = [...trace.x, ...points.map(point => point[0])]
     trace.y = [...trace.y, ...points.map(point => point[1])]
+    trace.customdata = [...trace.customdata, ...points.map(() => figure.rows++)] // As Python's will be, which then needs no redraw.
   },
 
   Move(figure, { start, to, row }) {
@@ -28,8 +29,8 @@ const PREVIEWS = {
   },
 }
 
-export function previewed(original, letters) {
-  const figure = { data: original.data.map(trace => ({ ...trace })), layout: { ...original.layout } }
+export function previewed({ figure: original, rows }, letters) {
+  const figure = { data: original.data.map(trace => ({ ...trace })), layout: { ...original.layout }, rows }
   for (const { kind, body } of letters) PREVIEWS[kind]?.(figure, body)
   return figure
 }
