@@ -4,6 +4,7 @@ import codecs
 import re
 
 import charset_normalizer
+import numpy as np
 import pyarrow as pa
 
 from mlcore.errors import InputError
@@ -22,6 +23,7 @@ _OTHER_FORMATS = {
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _WORD = re.compile(rb'[^\x00-\x1f",.0-9;]+')  # No Shift-JIS character holds one of these bytes.
 _MOST_SIFTED = 2**20
+_PIECE = 2**17  # bytes that fit the processor's cache
 _WAY_OUT = "Save the table as CSV or as a plain .xlsx workbook."
 
 
@@ -43,7 +45,8 @@ def _in_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     try:
         if encoding and encoding != "utf-8":
             return data.decode(encoding).encode(), encoding
-        pa.array([data], pa.binary()).cast(pa.string())  # Checks UTF-8 without decoding it.
+        ends = pa.py_buffer(np.array([0, len(data)], np.int32))  # Arrow checks it without a copy.
+        pa.StringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
         return data, "utf-8"
     except ValueError as error:
         if encoding:
@@ -68,6 +71,9 @@ def _words(data: bytes) -> bytes:
 def _one_line_end(data: bytes) -> bytes:
     if b"\r" not in data:
         return data
-    if not re.search(rb"\r(?!\n)", data):
+    codes = np.frombuffer(data, np.uint8)
+    pieces = (codes[start : start + _PIECE + 1] for start in range(0, len(data), _PIECE))
+    lone = (((piece[:-1] == ord("\r")) & (piece[1:] != ord("\n"))).any() for piece in pieces)
+    if not (data.endswith(b"\r") or any(lone)):
         return data.replace(b"\r", b"")  # Far quicker than replacing the pair.
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

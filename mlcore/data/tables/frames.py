@@ -39,20 +39,21 @@ def build_frame(
 ) -> tuple[pd.DataFrame, str, tuple[str, ...], str | None]:
     """The frame, its decimal mark, notes for the user, and any doubt about that mark."""
     names = _distinct(table.names)
-    parsed = {
-        name: numbers
-        for name, cells in tracked(list(zip(names, table.columns, strict=True)))
-        if (numbers := numerals.numbers_in(cells))
-    }
+    integers, parsed = {}, {}
+    for name, cells in tracked(list(zip(names, table.columns, strict=True))):
+        if (whole := numerals.plain_integers(cells)) is not None:
+            integers[name] = whole
+        elif found := numerals.numbers_in(cells):
+            parsed[name] = found
     proven = [mark for numbers in parsed.values() for mark in numbers.marks]
     decimal = chosen or max(numerals.DECIMALS, key=proven.count)
     origin = Origin(header=table.header, decimals={}, stray_rows={}, spellings={})
     columns, notes, doubt = {}, list(table.notes), None
     named = [name for name in names if names_a_label(name, names)]
-    labels = named or (names[-1:] if len(parsed) == len(names) > 1 else [])
+    labels = named or (names[-1:] if len(parsed) + len(integers) == len(names) > 1 else [])
     for name, cells in zip(names, table.columns, strict=True):
         if name not in parsed:
-            columns[name] = _text(cells)
+            columns[name] = integers[name] if name in integers else _text(cells)
             continue
         numbers = parsed.pop(name)
         # A sheet's true numbers say nothing about how its other columns were typed.
@@ -95,7 +96,7 @@ def _number_column(
         return _text(cells)
     if spellings:
         origin["spellings"][name] = spellings
-    return _integers(values) if whole else np.require(values, requirements="W")
+    return _integers(values) if whole else values
 
 
 def _doubt(name: str, cell: object, row: int, numbers: numerals.Numerals, at: int) -> str:

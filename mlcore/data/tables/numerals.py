@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from mlcore.arrays import Indices, Mask, Vector
 from mlcore.data.tables.grid import Cells, codes, content, is_filled, matches, offsets
@@ -25,6 +26,7 @@ _LOOKALIKES = {"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " "
 _LOOKALIKES |= dict(zip("０１２３４５６７８９．，－＋", "0123456789.,-+", strict=True))
 _GROUPS = ".,' "
 _SAMPLE = 40
+_EXACT_DIGITS = 15  # A longer number may be a code that no float can hold.
 
 
 def _spelling(mark: str, group: str) -> str:
@@ -68,6 +70,8 @@ class Numerals:
     def two_ways(self) -> Mask:
         """The cells like 1,234."""
         point, comma = self.values.values()
+        if point is comma:
+            return np.zeros(len(point), dtype=bool)
         return np.asarray((point != comma) & ~np.isnan(point))
 
     @property
@@ -78,6 +82,21 @@ class Numerals:
         numbers, strays = self.values["."][~np.isnan(self.values["."])], self.strays.sum()
         varied = len(np.unique(numbers)) > min(MAX_CLASSES, len(numbers) / 2)
         return bool(len(numbers) > strays and (varied or len(numbers) >= 9 * strays))
+
+
+def plain_integers(cells: Cells) -> NDArray[np.int64] | None:
+    """The fast path for a full column of whole numbers, each in its plainest spelling."""
+    try:
+        cells[:100].cast(pa.int64())  # Arrow reads on past a fault, so it gets a few cells first.
+        read = cells.cast(pa.int64()).buffers()[1]
+    except pa.ArrowInvalid:
+        return None
+    values, raw, bounds = np.frombuffer(read, np.int64, len(cells)), codes(cells), offsets(cells)
+    lengths, starts = np.diff(bounds), np.subtract(bounds[:-1], bounds[0], dtype=np.intp)
+    if raw.min() < ord("0"):
+        starts += values < 0
+    plain = (raw.take(starts) > ord("0")) | (lengths == 1)  # not 007, +7, -0 or 0x7
+    return values if plain.all() and lengths.max() <= _EXACT_DIGITS else None
 
 
 def numbers_in(cells: Cells) -> Numerals | None:
@@ -125,8 +144,12 @@ def _floats(raw: Bytes, bounds: Indices, present: Mask, mark: str) -> Vector:
     buffers = pa.py_buffer(bounds), pa.py_buffer(raw)
     is_count = len(raw) and _all_digits(raw) and np.diff(bounds).max() <= 9  # quicker to read
     cells = pa.StringArray.from_buffers(len(present), *buffers, valid)
-    values = cells.cast(pa.uint32() if is_count else pa.float64())
-    return np.asarray(values.to_numpy(zero_copy_only=False), np.float64)
+    read = cells.cast(pa.uint32() if is_count else pa.float64()).buffers()[1]
+    values = np.frombuffer(read, np.uint32 if is_count else np.float64, len(present))
+    values = values.astype(np.float64, copy=False)
+    if valid:
+        values[np.flatnonzero(~present)] = np.nan
+    return values
 
 
 def _bytes_of(cells: Cells) -> tuple[Bytes, Indices]:
@@ -166,7 +189,7 @@ def _plain_values(cells: Cells, present: Mask, mark: str, groups: set[str]) -> V
         values = _floats(raw, bounds, present, mark)
     except pa.ArrowInvalid:
         return None
-    return values if np.count_nonzero(np.isfinite(values)) == np.count_nonzero(present) else None
+    return values if np.array_equal(np.isfinite(values), present) else None
 
 
 def _parse_any(cells: Cells, sample: list[str]) -> Numerals:

@@ -5,7 +5,7 @@ from typing import TypedDict
 import numpy as np
 
 from mlcore.arrays import Indices, Vector
-from mlcore.data.tables.grid import Cells, offsets
+from mlcore.data.tables.grid import Cells
 from mlcore.limits import MAX_CLASSES
 
 NO_LABEL = ("", "?")
@@ -28,8 +28,6 @@ def spelled(value: float) -> str:
 def spellings_of(cells: Cells, values: Vector) -> Spellings | None:
     """None if the column has too many values for a label, or if all are spelled plainly."""
     if len(cells[:200].unique()) > _MOST:
-        return None
-    if np.diff(offsets(cells)).max() < 2 and not np.isnan(values).any():  # single digits
         return None
     coded = cells.dictionary_encode()
     if len(coded.dictionary) > _MOST:

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from mlcore import InputError, read_table
 from mlcore.data.tables import numerals
+from mlcore.data.tables.decoding import decode
 from mlcore.data.tables.regular import regular_block
 
 CELLS = ["1", "a", "", " ", "a b", '"a"', '"a,b"', '"a""b"', ' "a,b"', '"a', 'a"', '"a"b', '"\n"']
@@ -76,3 +78,34 @@ def test_rows_keep_their_numbers_far_down_a_file():
     text = io.StringIO("x,y\n\n" + "1.5,a\n\n" * 20_000 + "1,5,a\n" + "1.5,a\n" * 1_000)
     with pytest.raises(InputError, match="Row 40,003 has more cells"):
         read_table(text.read().encode())
+
+
+def test_one_badly_grouped_cell_far_down_a_column_is_not_taken_for_thousands():
+    cells = pa.array(["12,345.5"] * 40_000 + ["1234,567"])
+    assert numerals.parse(cells).values["."][-2:].tolist() == [12345.5, 1234.567]
+
+
+INTEGERS = st.lists(st.sampled_from(["0", "7", "12", "9" * 8, *"-+x. "]), max_size=4).map("".join)
+
+
+@settings(max_examples=500)
+@given(st.lists(st.integers(-99, 99).map(str), max_size=2), INTEGERS, st.sampled_from([0, 150]))
+def test_only_plainly_spelled_integers_take_their_fast_path(others, text, depth):
+    texts = ["1"] * depth + [text, *others]
+    values = numerals.plain_integers(pa.array(["name", *texts])[1:])
+    plain = bool(re.fullmatch(r"0|-?[1-9]\d*", text)) and len(text) <= 15
+    assert (values is not None) == plain
+    assert values is None or list(map(str, values)) == texts
+
+
+def test_the_numbers_of_a_table_can_be_changed_in_place():
+    frame = read_table(b"a,b,c\n1,1.5,NA\n2,2.5,3.5\n")
+    frame.iloc[0] = 9
+    assert frame.to_numpy().tolist() == [[9, 9, 9], [2, 2.5, 3.5]]
+
+
+@pytest.mark.parametrize("shift", range(5))
+def test_a_lone_carriage_return_ends_a_line_wherever_it_stands(shift):
+    line = b"a" * (2**17 - 5 + shift)
+    assert decode(b"x\r\n" + line + b"\rb\r", None)[0] == b"x\n" + line + b"\nb\n"
+    assert decode(b"x\r\n" + line + b"\rb\r\n", None)[0] == b"x\n" + line + b"\nb\n"
