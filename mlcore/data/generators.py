@@ -121,6 +121,7 @@ def _sides(line: Line, n: int, points: RandomState) -> tuple[Matrix, Indices]:
 
 
 def _flipped(X: Matrix, y: Indices, noise: float, chance: RandomState) -> Samples:
-    queue = np.argsort(chance.random_sample(len(y)), kind="stable")
-    y[queue[: round(noise * len(y))]] ^= 1
+    draws, count = chance.random_sample(len(y)), round(noise * len(y))
+    lowest = np.flatnonzero(draws <= np.partition(draws, count)[count])  # Only these need sorting.
+    y[lowest[np.argsort(draws[lowest], kind="stable")[:count]]] ^= 1
     return Samples(X, y, ("a", "b"))

@@ -35,11 +35,18 @@ class Shape:
         densities = []
         for label in range(self.classes):
             centres = self.place(np.full(count, label), u, v)
-            z = (grid - centres.T[:, :, None]) / self.scatter
-            along_x, along_y = np.exp(-0.5 * np.minimum(z * z, 200))  # Underflow is slow.
-            densities.append(along_x.T @ along_y)
+            parts = (self._bells(grid, part) for part in np.array_split(centres, count // 100))
+            densities.append(sum(along_x.T @ along_y for along_x, along_y in parts))
         wrong = np.sum(densities) - np.max(densities, axis=0).sum()
         return float(1 - wrong * step**2 / (2 * np.pi * self.scatter**2 * count * self.classes))
+
+    def _bells(self, grid: Vector, centres: Matrix) -> Matrix:
+        """(axis, centre, grid point). A hundred centres at a time fit the processor's cache."""
+        z = grid / self.scatter - centres.T[:, :, None] / self.scatter
+        z *= z
+        z *= -0.5
+        bells: Matrix = np.exp(z.clip(-100, 0, z), z)  # Underflow is slow.
+        return bells
 
 
 def _polar(radius: Vector | float, turns: Vector) -> Matrix:

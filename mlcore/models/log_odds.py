@@ -14,7 +14,7 @@ SAFE = 1e150  # The product of two numbers up to this size is finite, and so is 
 def log_odds(X: Matrix, degree: int, weights: Matrix) -> Matrix:
     """(sets, rows, classes) scores, from weights that are (sets, classes − 1, terms + 1)."""
     sets, others, width = weights.shape
-    result = np.zeros((sets, len(X), others + 1))
+    result = np.zeros((sets, others + 1, len(X)))  # numpy is slow along a short axis.
     for rows in tracked(batches(len(X), width + sets * others, 2**19)):
         scores = _scores(X[rows], degree, weights)
         if not (finite := np.isfinite(scores)).all():
@@ -22,14 +22,14 @@ def log_odds(X: Matrix, degree: int, weights: Matrix) -> Matrix:
             near = _shrunk(X[rows], SAFE ** (1 / degree), axis=(1,))
             rescued = _scores(near, degree, _shrunk(weights, SAFE, axis=(1, 2)))
             scores = np.where(finite.all(axis=1, keepdims=True), scores, rescued)
-        result[:, rows, 1:] = scores.transpose(0, 2, 1)
-    return result
+        result[:, 1:, rows] = scores
+    return result.transpose(0, 2, 1)
 
 
 @np.errstate(all="ignore")
 def softmax(scores: Matrix) -> Matrix:
     """Probabilities from scores, with the classes along the last axis."""
-    by_class = np.ascontiguousarray(scores.T)  # numpy is slow along a short axis.
+    by_class = np.ascontiguousarray(scores.T)
     odds = np.exp(by_class - by_class.max(axis=0))
     return np.ascontiguousarray((odds / odds.sum(axis=0)).T)
 

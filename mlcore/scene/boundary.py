@@ -36,7 +36,7 @@ def cut(fitted: Logistic) -> float:
 def scores_by_step(fitted: Logistic, X: Matrix, steps: Sequence[Step]) -> Iterator[Matrix]:
     """Each iterate's (rows, classes) log-odds for rows in the user's units, a few at a time."""
     inputs = fitted.inputs(X)
-    batch = max(1, 500_000 // (len(X) * len(fitted.model.classes_) + 1))
+    batch = max(1, 100_000 // (len(X) * len(fitted.model.classes_) + 1))
     for first in progress.tracked(range(0, len(steps), batch)):
         weights = [step.weights for step in steps[first : first + batch]]
         yield from fitted.model.scores_along(inputs, weights)
@@ -84,7 +84,10 @@ def fresh_accuracies(scene: Scene, fitted: Logistic, steps: Sequence[Step]) -> l
     if scene.data not in GENERATORS:
         return None
     new = fresh(scene.data, scene.n, scene.noise, scene.seed, scene.classes, FRESH_POINTS)
+    truth = np.full(len(new), -1)  # as an index into the model's classes, which may lack some
+    for index, slot in enumerate(fitted.model.classes_):
+        truth[new.y == slot] = index
     return [
-        float(np.mean(fitted.model.classes_[chosen(fitted, scores)] == new.y))
+        int(np.count_nonzero(chosen(fitted, scores) == truth)) / len(truth)
         for scores in scores_by_step(fitted, new.X, steps)
     ]

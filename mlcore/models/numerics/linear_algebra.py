@@ -1,6 +1,6 @@
 """Products and factorisations, arranged for tall matrices and in steps that report progress."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,10 @@ NARROW = 12  # columns, up to which a design is quickest to multiply one column 
 
 def thin_product(left: NDArray[Any], right: NDArray[Any]) -> NDArray[Any]:
     """left · right. For a few rows, BLAS is quicker given one at a time: it then copies nothing."""
+    if right.size <= 2**12:
+        return cast("NDArray[Any]", left.dot(right))  # It is called in half the time of `@`.
     rows = len(left)
-    one_by_one = rows > 1 and right.size > 2**12 and (rows <= 4 or right.shape[1] <= NARROW)
+    one_by_one = rows > 1 and (rows <= 4 or right.shape[1] <= NARROW)
     result: NDArray[Any] = (left[:, None] @ right)[:, 0] if one_by_one else left @ right
     return result
 
