@@ -29,7 +29,10 @@ class Scaler:
         # Dividing by a power of two is exact, and keeps the squares from overflowing or vanishing.
         _, exponent = np.frexp(np.maximum(-low, high))
         small = np.ldexp(X, -exponent)
-        mean, scale = np.ldexp([small.mean(axis=0), small.std(axis=0)], exponent)
+        centre = small.mean(axis=0)
+        small -= centre  # In place, where np.std would take another copy.
+        small *= small
+        mean, scale = np.ldexp([centre, np.sqrt(small.mean(axis=0))], exponent)
         constant = (low == high) | (scale == 0)
         return cls(np.where(constant, low, mean), np.where(constant, 1.0, scale))
 
@@ -41,7 +44,10 @@ class Scaler:
     def transform(self, X: ArrayLike) -> Matrix:
         """From the user's units to standard ones."""
         with np.errstate(over="ignore"):  # Halves, since x − mean can overflow where z does not.
-            Z: Matrix = (np.asarray(X, dtype=np.float64) / 2 - self.mean / 2) / self.scale * 2
+            Z: Matrix = np.asarray(X, dtype=np.float64) / 2
+            Z -= self.mean / 2
+            Z /= self.scale
+            Z *= 2
         return Z.clip(-LARGEST, LARGEST, out=Z)
 
     def inverse(self, Z: ArrayLike) -> Matrix:

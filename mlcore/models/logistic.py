@@ -15,7 +15,7 @@ from mlcore.models.numerics import words
 from mlcore.models.numerics.checks import MAX_WEIGHTS, as_weights, check_settings, check_size
 from mlcore.models.numerics.problem import Problem
 from mlcore.models.numerics.stopping import solve
-from mlcore.models.polynomial import design_matrix
+from mlcore.models.polynomial import Terms, design_matrix
 from mlcore.models.steps import Step, norm, textbook_stop
 
 __all__ = ["MAX_WEIGHTS", "LogisticRegression", "Step"]
@@ -65,7 +65,8 @@ class LogisticRegression(Classifier):
         self._design = design_matrix(matrix, 1)  # Higher terms are not kept: they can be large.
 
         rate, max_iter = float(self.learning_rate), int(self.max_iter)
-        run = solve(self._problem(), self.solver, start, rate, max_iter)
+        problem = self._problem(matrix)
+        run = solve(problem, self.solver, start, rate, max_iter)
 
         self.steps_: tuple[Step, ...] = tuple(run.steps)
         self.weights_: Matrix = run.steps[-1].weights
@@ -77,6 +78,9 @@ class LogisticRegression(Classifier):
         self.collinear_ = run.collinear
         self.remarks_ = words.remarks(run, self._columns, matrix.shape, self._degree, self._l2)
         self._error_root: Matrix | None = None
+        if problem.overwritten and self._degree == 1:
+            self._covariance_root(problem)  # Later, this would take a second design.
+            self._design[:, 0], self._design[:, 1:] = 1, matrix
 
     def scores_along(self, X: Any, weights_list: Iterable[Any]) -> Matrix:
         """(sets of weights, rows, classes): each class's log-odds against class 0."""
@@ -132,19 +136,22 @@ class LogisticRegression(Classifier):
         return None if root is None else np.reshape(list(map(norm, root)), self.weights_.shape)
 
     @np.errstate(all="ignore")
-    def _covariance_root(self) -> Matrix | None:
+    def _covariance_root(self, problem: Problem | None = None) -> Matrix | None:
         """S with SSᵀ = (ΦᵀRΦ)⁻¹, worked out on first use."""
         if self.status_ != "converged" or self._l2:
             return None
         if self._error_root is None:
-            self._error_root = self._problem().covariance_root(self.weights_.reshape(self._shape))
+            problem = problem or self._problem()
+            self._error_root = problem.covariance_root(self.weights_.reshape(self._shape))
         return self._error_root
 
-    def _problem(self) -> Problem:
-        design = self._design
+    def _problem(self, samples: Matrix | None = None) -> Problem:
+        """It may write over `_design` only while the caller's `samples` are there to mend it."""
+        design, terms = self._design, None if samples is None else Terms(samples, 1)
         if self._degree > 1:
-            design = design_matrix(design[:, 1:], self._degree)
-        return Problem(design, self._codes, len(self.classes_), self._l2)
+            terms = Terms(design[:, 1:], self._degree)
+            design = terms[:]
+        return Problem(design, self._codes, len(self.classes_), self._l2, terms)
 
     def _scores(self, X: Any, weights: Any) -> Matrix:
         self._require_fit()

@@ -11,6 +11,7 @@ of weights for each class but the first, whose score is always 0. With two class
 With more, softmax takes the place of σ, and z and t have a row for each class.
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -47,14 +48,15 @@ class Objective:
         self.shape = (classes - 1, self.design.shape[1])
         self.guide: Guide | None = None  # the last Hessian, if the design is large
         self._blocks = [
-            (rows, self.design[rows], likelihood(codes[rows], classes))
+            (rows, likelihood(codes[rows], classes))
             for rows in batches(len(codes), 4 * classes + self.shape[1] // 16)
         ]
 
     def at(self, weights: Matrix) -> Point:
         """The loss, the objective and its gradient at these weights."""
         loss, gradient, z = 0.0, np.zeros(self.shape), np.empty((self.classes, len(self.codes)))
-        for rows, design, judge in self._blocks:
+        for rows, judge in self._blocks:
+            design = self.design[rows]
             cost, residuals = judge(thin_product(weights, design.T), z[:, rows])
             loss += cost
             gradient += thin_product(residuals, design)  # Φᵀ(z − t)
@@ -66,6 +68,10 @@ class Objective:
             penalty = float(np.vdot(pull, pull)) / 2
             gradient += self._spread.T @ pull @ self.ridge
         return Point(weights, z, loss, loss + penalty, gradient)
+
+    def blocks(self) -> Iterator[tuple[slice, Matrix]]:
+        """Φ, a run of rows at a time."""
+        return ((rows, self.design[rows]) for rows, _ in self._blocks)
 
     def hessian(self, point: Point, exact: bool = False) -> Matrix:
         """The second derivatives by the flattened weights: to 6 digits or so, unless `exact`."""
@@ -93,7 +99,8 @@ class Objective:
     def gradient_error(self, weights: Matrix, of_scores: bool) -> Matrix:
         """How much rounding the gradient holds: from its sum, and perhaps from the scores too."""
         error = np.zeros(self.shape)
-        for _, design, judge in self._blocks:
+        for rows, judge in self._blocks:
+            design = self.design[rows]
             _, residuals = judge(weights @ design.T, np.empty((self.classes, len(design))))
             size, residuals = np.abs(design), np.abs(residuals)
             if of_scores:

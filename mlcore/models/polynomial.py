@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from math import comb
 
@@ -37,6 +38,27 @@ def design_matrix(X: Matrix, degree: int) -> Matrix:
         for factors, column in list(columns.items())[features:]:
             np.multiply(columns[factors[:-1]], columns[factors[-1:]], out=column)
     return design
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """Stands in for a Φ that is too large to hold twice, and makes its rows on demand."""
+
+    X: Matrix
+    degree: int
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.X), 1 + term_count(self.X.shape[1], self.degree)
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def __getitem__(self, rows: slice) -> Matrix:
+        return design_matrix(self.X[rows], self.degree)
+
+
+Design = Matrix | Terms
 
 
 def term_names(names: Sequence[str], degree: int) -> list[str]:

@@ -137,4 +137,5 @@ def unfitted(scene: Scene, train: Indices | None, columns: list[int], model: M) 
 
 
 def training_set(fitted: Fitted[Any]) -> tuple[Matrix, Indices]:
-    return fitted.inputs(fitted.samples.X[fitted.train]), fitted.samples.y[fitted.train]
+    X = fitted.samples.X[fitted.train][:, fitted.columns]  # The first copy is freed at once.
+    return fitted.scaler.transform(X), fitted.samples.y[fitted.train]

@@ -43,13 +43,13 @@ class Conditioning:
         return gradient if self.back is None else gradient @ self.back
 
 
-def condition(given: Curvature, l2: float) -> tuple[Conditioning, Curvature]:
+def condition(given: Curvature, l2: float, in_place: bool) -> tuple[Conditioning, Curvature]:
     """How to condition a design, and the design that results."""
     if is_ordinary(given.gram, l2):
         return Conditioning(), given
 
     given.single = None  # Newton will not use it, and it is large.
-    design, centre, scale = _standardised(given.design)
+    design, centre, scale = _standardised(given.design[:], in_place)
     offset, penalty = centre / scale, np.sqrt(l2) / scale
     if not np.isfinite(penalty + 1 / scale).all():
         raise out_of_range("small")
@@ -78,11 +78,11 @@ def out_of_range(how: str) -> InputError:
     )
 
 
-def _standardised(design: Matrix) -> tuple[Matrix, Vector, Vector]:
+def _standardised(design: Matrix, in_place: bool) -> tuple[Matrix, Vector, Vector]:
     """(design − centre) / scale, with the centre and scale. The column of ones stays."""
     sample = np.sort(design[:: len(design) // 64 + 1], axis=0)
     centre = np.append(0.0, sample[len(sample) // 2, 1:])  # A median: no outlier drags it away.
-    result, scale = np.empty_like(design), np.empty_like(centre)
+    result, scale = design if in_place else np.empty_like(design), np.empty_like(centre)
     for columns in batches(len(centre), len(design)):
         report(0.0)
         middle = centre[columns]

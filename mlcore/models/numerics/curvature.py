@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from mlcore.arrays import Indices, Matrix, Vector
 from mlcore.models.batches import batches
 from mlcore.models.numerics.linear_algebra import NARROW, exceeds, reduced, thin_product, triangle
+from mlcore.models.polynomial import Design
 from mlcore.progress import report
 
 FEW = 8  # weights, up to which a Hessian costs little more than any short cut
@@ -32,7 +33,7 @@ class Curvature:
     that this hardly changes a step. The optimum depends on the gradient alone, so it stays exact.
     """
 
-    def __init__(self, design: Matrix, classes: int) -> None:
+    def __init__(self, design: Design, classes: int) -> None:
         self.design, self.classes = design, classes
         weights = (classes - 1) * design.shape[1]
         self.is_large = weights > FEW and len(design) * weights**2 > LARGE
@@ -42,17 +43,18 @@ class Curvature:
     @cached_property
     def gram(self) -> Matrix:
         """ΦᵀΦ / n."""
-        if self.is_large and self.design.nbytes <= LARGEST_COPIED:
-            self.single = self.design.astype(np.float32)
+        design = self.design[:]
+        if self.is_large and design.nbytes <= LARGEST_COPIED:
+            self.single = design.astype(np.float32)
             gram = _gram(self.single, self.done)
             if exceeds(gram, 1e-3 * gram.diagonal() + 1e-12):
                 return gram
             self.single = None
-        return _gram(self.design, self.done)
+        return _gram(design, self.done)
 
     def exact(self, z: Matrix) -> Matrix:
         """The Hessian in double precision."""
-        return _hessian(self.design, z, self.done)
+        return _hessian(self.design[:], z, self.done)
 
     def quick(self, z: Matrix) -> Matrix:
         """The Hessian to six digits or so."""
@@ -69,12 +71,12 @@ class Curvature:
 
     def scores(self, weights: Matrix) -> NDArray[Any]:
         """WΦᵀ, to the precision of `quick`."""
-        design = self.design if self.single is None else self.single
+        design = self.design[:] if self.single is None else self.single
         return thin_product(weights.astype(design.dtype), design.T)
 
     def product(self, z: Matrix, exact: bool) -> Callable[[Vector], Vector]:
         """v ↦ Hv, which never forms H."""
-        design: NDArray[Any] = self.design
+        design: NDArray[Any] = self.design[:]
         if self.single is not None and not exact:
             design, z = self.single, _rough(z)
         parts = batches(len(design), design.itemsize * (design.shape[1] + 2 * len(z)), 2**21)
@@ -92,7 +94,7 @@ class Curvature:
 
 
 def hessian_root(
-    design: Matrix, classes: int, r: Callable[[int, int], Vector], done: float
+    design: Design, classes: int, r: Callable[[int, int], Vector], done: float
 ) -> Matrix:
     """A matrix B with BᵀB = ΦᵀRΦ, given the diagonal `r(a, b)` of R for each pair."""
     root = np.empty((0, (classes - 1) * design.shape[1]))

@@ -8,6 +8,7 @@ from scipy.linalg.lapack import dpotrf
 
 from mlcore.arrays import Matrix, Vector
 from mlcore.models.batches import batches
+from mlcore.models.polynomial import Design
 from mlcore.progress import report
 
 NARROW = 12  # columns, up to which a design is quickest to multiply one column at a time
@@ -29,7 +30,7 @@ def exceeds(matrix: Matrix, floor: Vector) -> bool:
     return not failed and bool(np.isfinite(factor.trace()))
 
 
-def triangle(design: Matrix, row_weights: Vector, done: float) -> Matrix:
+def triangle(design: Design, row_weights: Vector, done: float) -> Matrix:
     """The triangle of the QR decomposition of the weighted rows."""
     width = design.shape[1]
     result: Matrix = np.empty((0, width))

@@ -11,15 +11,25 @@ from mlcore.models.numerics.conditioning import Conditioning, condition
 from mlcore.models.numerics.curvature import Curvature
 from mlcore.models.numerics.linear_algebra import exceeds
 from mlcore.models.numerics.newton_equation import principal_axes
+from mlcore.models.polynomial import Terms
 from mlcore.progress import report
+
+LARGEST_HELD_TWICE = 2**26  # bytes
 
 
 class Problem:
-    """The same objective twice: as the textbook writes it, and as Newton's method needs it."""
+    """The same objective twice: as the textbook writes it, and as Newton's method needs it.
 
-    def __init__(self, design: Matrix, codes: Indices, classes: int, l2: float) -> None:
+    Given `terms` that can make Φ again, a large design is conditioned in place.
+    """
+
+    def __init__(
+        self, design: Matrix, codes: Indices, classes: int, l2: float, terms: Terms | None
+    ) -> None:
         self.codes, self.classes, self.l2 = codes, classes, l2
+        self.overwritten = False
         self._curvature = Curvature(design, classes)
+        self._terms = terms if design.nbytes > LARGEST_HELD_TWICE else None
 
     @cached_property
     def in_user_units(self) -> Objective:
@@ -29,7 +39,10 @@ class Problem:
     @cached_property
     def conditioned(self) -> tuple[Objective, Conditioning]:
         """The objective on better columns, and the way between its weights and the user's."""
-        units, curvature = condition(self._curvature, self.l2)
+        units, curvature = condition(self._curvature, self.l2, self._terms is not None)
+        if self._terms is not None and curvature is not self._curvature:
+            self._curvature, self.overwritten = Curvature(self._terms, self.classes), True
+            vars(self).pop("in_user_units", None)
         return self._objective(units, curvature), units
 
     def covariance_root(self, optimum: Matrix) -> Matrix:

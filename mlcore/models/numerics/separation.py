@@ -13,7 +13,6 @@ that check decides, so a poor guess cannot lead to a false claim.
 import numpy as np
 
 from mlcore.arrays import Mask, Matrix
-from mlcore.models.batches import batches
 from mlcore.models.likelihood import with_reference
 from mlcore.models.loss import EPSILON, Objective
 from mlcore.models.numerics.curvature import hessian_root
@@ -33,8 +32,7 @@ def separates(data: Objective, guess: Matrix, clear: float, done: float) -> bool
         direction, slack = _straightened(data, guess, tied, done)
         margins = _margins(data, direction)
         reach = np.abs(direction).max(axis=0)
-        parts = batches(len(data.design), len(reach))
-        rounding = ROUNDING * np.hstack([np.abs(data.design[rows]) @ reach for rows in parts])
+        rounding = ROUNDING * np.hstack([np.abs(block) @ reach for _, block in data.blocks()])
         doubtful = rivals & ~tied & ~(margins > rounding + slack)
         if not doubtful.any():
             return bool((margins[tied] >= -slack).all() and margins.max() > 1e3 * slack)
@@ -44,17 +42,17 @@ def separates(data: Objective, guess: Matrix, clear: float, done: float) -> bool
 
 def _margins(data: Objective, weights: Matrix) -> Matrix:
     """(classes, samples): each sample's margin over each class, which is 0 for its own."""
-    scores = with_reference(weights @ data.design.T)
+    scores = with_reference(np.hstack([weights @ block.T for _, block in data.blocks()]))
     return scores[data.codes, np.arange(len(data.codes))] - scores
 
 
 def _straightened(data: Objective, guess: Matrix, tied: Mask, done: float) -> tuple[Matrix, float]:
     """The nearest direction that changes no tied margin, and how well that can be told."""
-    rows = tied.any(axis=0)
+    rows = np.asarray(tied.any(axis=0))
     if not rows.any():
         return guess, 0.0
     # Sizes come from the tied rows alone: beside an outlier, any overlap would look like a tie.
-    size = np.array([np.abs(column[rows]).max() for column in data.design.T])
+    size = np.max([np.abs(block[rows[part]]).max(0, initial=0) for part, block in data.blocks()], 0)
     used = size > 0
     own = data.codes == np.arange(data.classes)[:, None]
     root = hessian_root(

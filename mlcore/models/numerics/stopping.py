@@ -50,11 +50,15 @@ class Run:
 
 def solve(problem: Problem, solver: str, start: Matrix, rate: float, max_iter: int) -> Run:
     """Run a solver. If that does not show whether the classes overlap, find out."""
-    _, units = problem.conditioned  # This refuses values out of range, whatever the solver.
     if solver == "gradient":
-        run = _descend(problem, start, rate, max_iter)
+        try:  # It goes first, as conditioning may write over Φ.
+            run = _descend(problem, start, rate, max_iter)
+        except InputError:
+            _ = problem.conditioned  # If values are out of range, that is the cause to name.
+            raise
     else:
         run = _newton(problem, start, max_iter, safeguarded=solver == "newton")
+    _, units = problem.conditioned  # This refuses values out of range, whatever the solver.
     if solver == "newton" and units.back is not None:
         _check_in_user_units(problem, run)
     verdict = run.ending
@@ -133,7 +137,8 @@ def _descend(problem: Problem, start: Matrix, rate: float, max_iter: int) -> Run
     here = objective.at(start)
     steps = [_first_step(here)]
     # In tiny units a gradient is tiny anywhere, so each part is judged beside its term's size.
-    flat = 1e-10 * (np.abs(objective.design).mean(axis=0) + problem.l2)
+    sizes = sum(np.abs(block).sum(axis=0) for _, block in objective.blocks())
+    flat = 1e-10 * (sizes / len(problem.codes) + problem.l2)
     for move in islice(gradient_descent(objective, here, rate), max_iter):
         step = _next_step(steps[-1], move, move.point.weights, move.point.gradient)
         if step is None:
