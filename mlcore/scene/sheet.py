@@ -47,7 +47,7 @@ class Sheet:
         self.drafts: list[Cells] = []
         self._applied: list[Row | None] = [*rows, *[None] * len(drafts)]
         self._before = self._applied
-        self._saved = len(rows)
+        self._originals = rows
         self._added: list[Cells] = []
         self.update({}, [], [])
 
@@ -66,8 +66,8 @@ class Sheet:
             shown += index not in gone
             if index in gone:
                 rows.append(None)
-            elif index < self._saved and index not in edited:
-                rows.append(self._original(index))
+            elif index < len(self._originals) and index not in edited:
+                rows.append(self._originals[index])
             else:
                 cells = self._typed(cells, edited.get(index, {})) if index < frozen else cells
                 rows.append(self._row(cells, shown - 1, last_good[index]))
@@ -87,10 +87,6 @@ class Sheet:
             return [*known, *[None] * len(new_cells)][: len(new_cells)]
         by_cells = dict(zip(map(tuple, self._added), known, strict=False))
         return [by_cells.get(tuple(cells)) for cells in new_cells]
-
-    def _original(self, index: int) -> Row:
-        *numbers, label = self.cells[index]
-        return tuple(map(float, numbers)), label
 
     def _typed(self, cells: Cells, typed: Typed) -> Cells:
         texts = (typed.get(str(column), cell) for column, cell in enumerate(cells))

@@ -4,9 +4,7 @@ import math
 from dataclasses import dataclass
 from decimal import Context, Decimal
 
-from mlcore.arrays import Vector
-from mlcore.models.knn import Explanation, KNNClassifier
-from mlcore.scene.fitted import Fitted
+from mlcore.models.knn import Explanation
 from mlcore.scene.words import number
 
 _WIDE = Context(prec=12)  # Its exponents reach far beyond a float's.
@@ -18,11 +16,6 @@ class Working:
     powers: list[str]  # Empty for p = ∞, which takes none.
     total: str
     distance: str
-
-
-def explain(fitted: Fitted[KNNClassifier], query: Vector) -> Explanation:
-    """The answer for a query in the user's units. Its rows count within `fitted.train`."""
-    return fitted.model.explain(fitted.inputs(query[None]))
 
 
 def working(why: Explanation, row: int, p: float) -> Working:

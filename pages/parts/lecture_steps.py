@@ -14,7 +14,7 @@ from mlcore.scene import lecture, sources, words
 from mlcore.scene.fitted import fit_knn
 from mlcore.scene.settings import Scene
 from mlcore.scene.words import number
-from mlcore.scene.working import explain, working
+from mlcore.scene.working import working
 from pages.parts import text, why
 from pages.parts.canvas import slice_note
 from pages.parts.desk import Desk
@@ -35,7 +35,7 @@ class Flower:
     @classmethod
     def of(cls, scene: Scene) -> Self:
         row, fitted = lecture.flower_of(scene), fit_knn(scene)
-        explanation = explain(fitted, fitted.samples.X[row])
+        explanation = fitted.model.explain(fitted.inputs(fitted.samples.X[[row]]))
         return cls(row, lecture.at_flower(scene, row), fitted, explanation)
 
     def species(self, row: int) -> Html:

@@ -8,7 +8,7 @@ from mlcore.models.knn import Explanation, KNNClassifier
 from mlcore.scene import sources, words
 from mlcore.scene.fitted import Fitted, fit_key
 from mlcore.scene.words import number
-from mlcore.scene.working import Working, explain, working
+from mlcore.scene.working import Working, working
 from pages.parts import text
 from pages.parts.desk import Desk
 from pages.parts.text import Html
@@ -21,7 +21,8 @@ MOST_ROWS = 60
 def explanation(desk: Desk) -> Explanation:
     query = sources.query_of(desk.scene)
     key = fit_key(desk.scene), query.tobytes()
-    return desk.memo("why", key, lambda: explain(desk.fitted(), query))
+    fitted: KNN = desk.fitted()
+    return desk.memo("why", key, lambda: fitted.model.explain(fitted.inputs(query[None])))
 
 
 def verdict(fitted: KNN, why: Explanation) -> Html:

@@ -15,13 +15,12 @@ from mlcore.models.decision_map import pixel_centres
 from mlcore.scene import sources
 from mlcore.scene.fitted import fit
 from mlcore.scene.links import read_url
-from mlcore.scene.working import explain
 
 
 def knn_plot(link):
     scene = read_url(link)
     fitted = fit(scene)
-    why = explain(fitted, sources.query_of(scene))
+    why = fitted.model.explain(fitted.inputs(sources.query_of(scene)[None]))
     return knn_figure(scene, fitted, why, maps.map_image(scene, fitted, 64))
 
 
