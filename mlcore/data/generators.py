@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from numbers import Real
 from statistics import NormalDist
 from string import ascii_lowercase
@@ -33,11 +34,14 @@ class Generator:
     noise_means: str
     shape: Callable[[float, int, int], shapes.Shape] | None = None
     multiclass: bool = False
+    seeded: bool = False  # The seed changes its shape, and not only its points.
 
 
 GENERATORS = {
     "line": Generator("Random line", "the share of labels that are flipped"),
-    "blobs": Generator("Blobs", "how widely each blob spreads", shapes.blobs, multiclass=True),
+    "blobs": Generator(
+        "Blobs", "how widely each blob spreads", shapes.blobs, multiclass=True, seeded=True
+    ),
     "moons": Generator("Moons", "how far points stray from their moon", shapes.moons),
     "circles": Generator("Circles", "how far points stray from their circle", shapes.circles),
     "xor": Generator("XOR", "how far points stray from their corner", shapes.xor),
@@ -72,8 +76,14 @@ def fresh(name: str, n: int, noise: float, seed: int, classes: int, count: int) 
 
 def best_accuracy(name: str, n: int, noise: float, seed: int, classes: int = 2) -> float:
     """The accuracy on fresh points that no classifier can beat (the Bayes accuracy)."""
-    shape = _shape(name, n, noise, seed, classes)
-    return shape.best_accuracy() if shape else 1.0 - noise
+    _shape(name, n, noise, seed, classes)  # It refuses what is out of range.
+    return _best_accuracy(name, noise, seed if GENERATORS[name].seeded else 0, classes)
+
+
+@lru_cache(maxsize=1024)
+def _best_accuracy(name: str, noise: float, seed: int, classes: int) -> float:
+    shape = GENERATORS[name].shape
+    return shape(noise, seed, classes).best_accuracy() if shape else 1.0 - noise
 
 
 def true_line(seed: int, n: int) -> Line:
