@@ -1,4 +1,4 @@
-"""The fast path for splitting text: Arrow's reader, which works without the GIL.
+"""The fast path for splitting text, in Arrow's compiled code, which works without the GIL.
 
 It takes a piece only if every line is one row of one length, with no quote that Arrow and the
 csv module would read differently. So the two agree on all that it accepts.
@@ -8,9 +8,11 @@ import re
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
-from mlcore.data.tables.grid import WIDEST, Block
+from mlcore.arrays import Mask
+from mlcore.data.tables.grid import WIDEST, Block, Cells
 
 _SPACE, _NEWLINE = b" \n"
 _ALL_TEXT = pyarrow.csv.ConvertOptions(
@@ -28,10 +30,32 @@ def regular_block(piece: bytes, separator: str, first_row: int) -> Block | None:
         piece = squeezed
     elif quotes and _has_spaced_quote(piece, mark):
         return None
-    lines = int(np.count_nonzero(np.frombuffer(piece, np.uint8) == _NEWLINE))
+    breaks = np.frombuffer(piece, np.uint8) == _NEWLINE
+    lines = int(np.count_nonzero(breaks))
     width = piece.count(mark, 0, piece.find(b"\n")) + 1
     if width > WIDEST or lines * width > 2 * len(piece) or piece.startswith(b"\xef\xbb\xbf"):
         return None  # Arrow would fill empty lines with cells, and drop a byte order mark.
+    columns = None if quotes else _cut(piece, separator, breaks, lines, width)
+    if columns := columns or _parsed(piece, separator, lines):
+        return Block(columns, first_row + np.arange(lines), np.full(lines, len(columns)))
+    return None
+
+
+def _cut(piece: bytes, separator: str, breaks: Mask, lines: int, width: int) -> list[Cells] | None:
+    """Without quotes, every separator ends a cell. Finding them all at once beats a parser."""
+    ends = np.flatnonzero(breaks | (np.frombuffer(piece, np.uint8) == ord(separator)))
+    if len(ends) != lines * width or not breaks[ends[width - 1 :: width]].all():
+        return None
+    bounds = np.zeros(2 * len(ends) + 1, np.int32)  # of cells and separators, in turn
+    bounds[1::2] = ends
+    np.add(bounds[1::2], 1, bounds[2::2])
+    texts = pa.StringArray.from_buffers(2 * len(ends), pa.py_buffer(bounds), pa.py_buffer(piece))
+    places, firsts = (2 * np.arange(count, dtype=np.int32) for count in (width, lines))
+    cells = pc.take(texts, (places[:, None] + firsts * width).ravel(), boundscheck=False)
+    return [cells.slice(place * lines, lines) for place in range(width)]
+
+
+def _parsed(piece: bytes, separator: str, lines: int) -> list[Cells] | None:
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(piece),
@@ -45,8 +69,7 @@ def regular_block(piece: bytes, separator: str, first_row: int) -> Block | None:
         return None
     if len(table) != lines or "\n" in table.column(-1)[-1].as_py():
         return None  # A quoted cell runs over a line end.
-    columns = [column.chunk(0) for column in table.columns]
-    return Block(columns, first_row + np.arange(lines), np.full(lines, len(columns)))
+    return [column.chunk(0) for column in table.columns]
 
 
 def _has_spaced_quote(piece: bytes, mark: bytes) -> bool:

@@ -34,6 +34,20 @@ def test_arrow_splits_what_it_accepts_as_the_csv_module_does(rows, separator):
             ]
 
 
+@settings(max_examples=500)
+@given(
+    st.lists(st.lists(st.sampled_from(["1", "é", "", " ab"]), max_size=3), min_size=1, max_size=4)
+)
+def test_rows_without_quotes_are_cut_only_if_they_are_of_one_length(rows):
+    lines = [",".join(row) for row in rows]
+    if block := regular_block("".join(f"{line}\n" for line in lines).encode(), ",", 1):
+        cut = zip(*(cells.to_pylist() for cells in block.columns), strict=True)
+        for ours, line in zip(cut, lines, strict=True):
+            assert list(ours) == line.split(",") or not (line or any(ours))
+    else:
+        assert len({line.count(",") for line in lines}) > 1
+
+
 PIECES = ["0", "1", "12", "123", ",123", ".123", " 123", "'123", ",12", *".,-+e?"]
 NUMERALS = st.lists(st.sampled_from(PIECES), max_size=5).map("".join).map(str.strip)
 
