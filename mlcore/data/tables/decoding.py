@@ -4,6 +4,7 @@ import codecs
 import re
 
 import charset_normalizer
+import numpy as np
 import pyarrow as pa
 
 from mlcore.errors import InputError
@@ -20,8 +21,10 @@ _OTHER_FORMATS = {
     rb'\s*(\[\s*)?\{\s*"': "JSON",
 }
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
-_WORD = re.compile(rb'[^\x00-\x1f",.0-9;]+')  # No Shift-JIS character holds one of these bytes.
-_MOST_SIFTED = 2**20
+_GAP = rb'\x00-\x1f",.0-9;'  # No Shift-JIS character holds one of these bytes.
+_WORD, _BETWEEN_WORDS = re.compile(rb"[^%b]+" % _GAP), re.compile(rb"[%b]" % _GAP)
+_SIFTED = 2**17  # bytes on either side of the first that is not ASCII
+_PIECE = 2**17  # bytes that fit the processor's cache
 _WAY_OUT = "Save the table as CSV or as a plain .xlsx workbook."
 
 
@@ -43,7 +46,8 @@ def _in_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     try:
         if encoding and encoding != "utf-8":
             return data.decode(encoding).encode(), encoding
-        pa.array([data], pa.binary()).cast(pa.string())  # Checks UTF-8 without decoding it.
+        ends = pa.py_buffer(np.array([0, len(data)], np.int32))  # Arrow checks it without a copy.
+        pa.StringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
         return data, "utf-8"
     except ValueError as error:
         if encoding:
@@ -51,7 +55,9 @@ def _in_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
                 f"The file is not {ENCODINGS[encoding]} text. Choose another encoding."
             ) from error
     words = _words(data)
-    match = charset_normalizer.from_bytes(words, cp_isolation=[*ENCODINGS], threshold=1).best()
+    matches = charset_normalizer.from_bytes(words, cp_isolation=[*ENCODINGS], threshold=1)
+    # Of equals, the last is Windows-1252: a lone ° or £ is seldom half-width katakana.
+    match = min(reversed([*matches]), default=None)
     if match is None:
         raise InputError(f"This is not text in a known encoding. {_WAY_OUT}")
     encoding = codecs.lookup(match.encoding).name
@@ -60,14 +66,20 @@ def _in_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 def _words(data: bytes) -> bytes:
     """Each word once: the detector judges by letters, which a table's numbers would drown."""
-    if len(data) > _MOST_SIFTED or b"\0" in data:  # UTF-16 cannot be cut at single bytes.
+    if b"\0" in data:  # UTF-16 cannot be cut at single bytes.
         return data
-    return b" ".join(dict.fromkeys(_WORD.findall(data))) + b" "
+    first = int((np.frombuffer(data, np.uint8) > 127).argmax())
+    end = _BETWEEN_WORDS.search(data, first + _SIFTED)  # Any other cut may split a character.
+    words = _WORD.findall(data, max(0, first - _SIFTED), end.start() if end else len(data))
+    return b" ".join(dict.fromkeys(words)) + b" "
 
 
 def _one_line_end(data: bytes) -> bytes:
     if b"\r" not in data:
         return data
-    if not re.search(rb"\r(?!\n)", data):
+    codes = np.frombuffer(data, np.uint8)
+    pieces = (codes[start : start + _PIECE + 1] for start in range(0, len(data), _PIECE))
+    lone = (((piece[:-1] == ord("\r")) & (piece[1:] != ord("\n"))).any() for piece in pieces)
+    if not (data.endswith(b"\r") or any(lone)):
         return data.replace(b"\r", b"")  # Far quicker than replacing the pair.
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -43,14 +43,13 @@ class Conditioning:
         return gradient if self.back is None else gradient @ self.back
 
 
-def condition(given: Curvature, l2: float) -> tuple[Conditioning, Curvature]:
+def condition(given: Curvature, l2: float, in_place: bool) -> tuple[Conditioning, Curvature]:
     """How to condition a design, and the design that results."""
-    squares = given.gram.diagonal()
-    if l2 < 1e6 and squares.max() < 1e12 and exceeds(given.gram, 1e-4 * squares + 1e-12):
+    if is_ordinary(given.gram, l2):
         return Conditioning(), given
 
     given.single = None  # Newton will not use it, and it is large.
-    design, centre, scale = _standardised(given.design)
+    design, centre, scale = _standardised(given.design[:], in_place)
     offset, penalty = centre / scale, np.sqrt(l2) / scale
     if not np.isfinite(penalty + 1 / scale).all():
         raise out_of_range("small")
@@ -65,6 +64,12 @@ def condition(given: Curvature, l2: float) -> tuple[Conditioning, Curvature]:
     return Conditioning(forward, unmix * scale + np.outer(unmix[:, 0], centre), groups), result
 
 
+def is_ordinary(gram: Matrix, l2: float) -> bool:
+    """Whether columns with this ΦᵀΦ / n are of moderate size, and far from dependent."""
+    squares = gram.diagonal()
+    return bool(l2 < 1e6 and squares.max() < 1e12 and exceeds(gram, 1e-4 * squares + 1e-12))
+
+
 def out_of_range(how: str) -> InputError:
     """The refusal for terms, or the weights that they need, that no float can hold."""
     return InputError(
@@ -73,11 +78,11 @@ def out_of_range(how: str) -> InputError:
     )
 
 
-def _standardised(design: Matrix) -> tuple[Matrix, Vector, Vector]:
+def _standardised(design: Matrix, in_place: bool) -> tuple[Matrix, Vector, Vector]:
     """(design − centre) / scale, with the centre and scale. The column of ones stays."""
     sample = np.sort(design[:: len(design) // 64 + 1], axis=0)
     centre = np.append(0.0, sample[len(sample) // 2, 1:])  # A median: no outlier drags it away.
-    result, scale = np.empty_like(design), np.empty_like(centre)
+    result, scale = design if in_place else np.empty_like(design), np.empty_like(centre)
     for columns in batches(len(centre), len(design)):
         report(0.0)
         middle = centre[columns]
