@@ -69,9 +69,9 @@ def fit(scene: Scene, train: Indices | None = None) -> Fitted[Any]:
 def fit_knn(scene: Scene, train: Indices | None = None) -> Fitted[KNNClassifier]:
     """If there are fewer than k training rows, they all vote."""
     model = KNNClassifier(scene.k, scene.p, scene.weights, scene.threshold)
-    fitted = unfitted(scene, train, sources.features_of(scene), model)
-    model.k = min(scene.k, len(fitted.train))
-    model.fit(*training_set(fitted))
+    fitted = _unfitted(scene, train, sources.features_of(scene), model)
+    model.set_params(k=min(scene.k, len(fitted.train)))
+    model.fit(*_training_set(fitted))
     return fitted
 
 
@@ -84,16 +84,16 @@ def fit_logistic(scene: Scene, train: Indices | None = None) -> Fitted[LogisticR
         degree=scene.degree,
         max_iter=0 if by_hand else MAX_ITERATIONS,
     )
-    fitted = unfitted(scene, train, logistic_columns(scene), model)
-    X, y = training_set(fitted)
-    slots = np.bincount(y).nonzero()[0]
+    fitted = _unfitted(scene, train, logistic_columns(scene), model)
+    X, y = _training_set(fitted)
+    slots = np.unique(y)
     if len(slots) < 2:
         raise InputError(
             f"Every training sample is of class {quoted(fitted.samples.classes[slots[0]])}. "
             "Add a point of another class, so that there is something to tell apart."
         )
     if len(slots) == 2:
-        model.threshold = scene.threshold
+        model.set_params(threshold=scene.threshold)
     model.fit(X, y, start=start_weights(scene, len(slots), X.shape[1]))
     return fitted
 
@@ -124,8 +124,7 @@ def start_weights(scene: Scene, classes: int, features: int) -> Matrix | None:
     return start[0] if classes == 2 else start
 
 
-def unfitted(scene: Scene, train: Indices | None, columns: list[int], model: M) -> Fitted[M]:
-    """The rows and the scaler for a model that has yet to learn."""
+def _unfitted(scene: Scene, train: Indices | None, columns: list[int], model: M) -> Fitted[M]:
     samples, held = sources.samples_of(scene), sources.held_mask(scene)
     train = np.flatnonzero(~held) if train is None else train
     if not len(train):
@@ -136,6 +135,6 @@ def unfitted(scene: Scene, train: Indices | None, columns: list[int], model: M) 
     return Fitted(samples, train, np.flatnonzero(held), columns, scaler, model)
 
 
-def training_set(fitted: Fitted[Any]) -> tuple[Matrix, Indices]:
+def _training_set(fitted: Fitted[Any]) -> tuple[Matrix, Indices]:
     X = fitted.samples.X[fitted.train][:, fitted.columns]  # The first copy is freed at once.
     return fitted.scaler.transform(X), fitted.samples.y[fitted.train]

@@ -11,15 +11,12 @@ from mlcore.arrays import Indices, Matrix, Vector
 from mlcore.data.splits import held_out
 from mlcore.errors import InputError, quoted
 from mlcore.models.k_sweep import hits_by_k
-from mlcore.models.logistic import LogisticRegression
 from mlcore.models.numerics.checks import check_size
-from mlcore.models.penalty_sweep import calls_by_l2
 from mlcore.models.ranking import agree
 from mlcore.models.voting import vote_weights
 from mlcore.progress import in_turn
 from mlcore.scene import sources
-from mlcore.scene.boundary import cut
-from mlcore.scene.fitted import fit_key, fit_knn, logistic_columns, training_set, unfitted
+from mlcore.scene.fitted import fit_key, fit_knn, logistic_columns
 from mlcore.scene.scoring import Fold, fold_accuracy, folds_of, for_folds
 from mlcore.scene.settings import Scene
 
@@ -110,15 +107,12 @@ def _by_k(scene: Scene, part: Fold) -> Vector:
 
 def _one_by_one(scene: Scene, name: str, parts: list[Fold], train: Indices) -> _Trials:
     left_out: dict[float, str] = {}
-    known = [_by_l2(scene, part) if name == "l2" else {} for part in parts]
 
     def attempt(value: float) -> list[float]:
         trial = scene.but(**{name: value})
         try:
             if scene.page == "logistic":  # A value must suit all the rows, not only the sample.
                 _weight_count(trial, train)
-            if all(value in shares for shares in known):
-                return [shares[value] for shares in known]
             return in_turn(partial(fold_accuracy, trial), parts)
         except InputError as error:
             left_out[value] = str(error)
@@ -128,22 +122,6 @@ def _one_by_one(scene: Scene, name: str, parts: list[Fold], train: Indices) -> _
     if not shares:
         raise InputError(next(iter(left_out.values())))
     return tuple(v for v in VALUES[name] if v not in left_out), np.array(shares).T, left_out
-
-
-def _by_l2(scene: Scene, part: Fold) -> dict[float, float]:
-    """The accuracy for those penalties that can be fitted together."""
-    (train, held), samples = part, sources.samples_of(scene)
-    slots = np.unique(samples.y[train])
-    if (scene.solver, scene.start, len(slots)) != ("newton", "zero", 2):
-        return {}
-    model = LogisticRegression(threshold=scene.threshold)
-    fitted = unfitted(scene, train, logistic_columns(scene), model)
-    (X, y), queries = training_set(fitted), fitted.inputs(samples.X[held])
-    calls = calls_by_l2(X, y == slots[1], queries, VALUES["l2"], scene.degree, cut(fitted))
-    return {
-        l2: int(np.count_nonzero(slots.take(above) == samples.y[held])) / len(held)
-        for l2, above in calls.items()
-    }
 
 
 def _sample(scene: Scene, name: str, train: Indices) -> Indices:

@@ -21,9 +21,8 @@ _OTHER_FORMATS = {
     rb'\s*(\[\s*)?\{\s*"': "JSON",
 }
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
-_GAP = rb'\x00-\x1f",.0-9;'  # No Shift-JIS character holds one of these bytes.
-_WORD, _BETWEEN_WORDS = re.compile(rb"[^%b]+" % _GAP), re.compile(rb"[%b]" % _GAP)
-_SIFTED = 2**17  # bytes on either side of the first that is not ASCII
+_WORD = re.compile(rb'[^\x00-\x1f",.0-9;]+')  # No Shift-JIS character holds one of these bytes.
+_MOST_SIFTED = 2**20
 _PIECE = 2**17  # bytes that fit the processor's cache
 _WAY_OUT = "Save the table as CSV or as a plain .xlsx workbook."
 
@@ -55,9 +54,7 @@ def _in_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
                 f"The file is not {ENCODINGS[encoding]} text. Choose another encoding."
             ) from error
     words = _words(data)
-    matches = charset_normalizer.from_bytes(words, cp_isolation=[*ENCODINGS], threshold=1)
-    # Of equals, the last is Windows-1252: a lone ° or £ is seldom half-width katakana.
-    match = min(reversed([*matches]), default=None)
+    match = charset_normalizer.from_bytes(words, cp_isolation=[*ENCODINGS], threshold=1).best()
     if match is None:
         raise InputError(f"This is not text in a known encoding. {_WAY_OUT}")
     encoding = codecs.lookup(match.encoding).name
@@ -66,12 +63,9 @@ def _in_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 def _words(data: bytes) -> bytes:
     """Each word once: the detector judges by letters, which a table's numbers would drown."""
-    if b"\0" in data:  # UTF-16 cannot be cut at single bytes.
+    if len(data) > _MOST_SIFTED or b"\0" in data:  # UTF-16 cannot be cut at single bytes.
         return data
-    first = int((np.frombuffer(data, np.uint8) > 127).argmax())
-    end = _BETWEEN_WORDS.search(data, first + _SIFTED)  # Any other cut may split a character.
-    words = _WORD.findall(data, max(0, first - _SIFTED), end.start() if end else len(data))
-    return b" ".join(dict.fromkeys(words)) + b" "
+    return b" ".join(dict.fromkeys(_WORD.findall(data))) + b" "
 
 
 def _one_line_end(data: bytes) -> bytes:

@@ -45,7 +45,8 @@ class Conditioning:
 
 def condition(given: Curvature, l2: float, in_place: bool) -> tuple[Conditioning, Curvature]:
     """How to condition a design, and the design that results."""
-    if is_ordinary(given.gram, l2):
+    squares = given.gram.diagonal()
+    if l2 < 1e6 and squares.max() < 1e12 and exceeds(given.gram, 1e-4 * squares + 1e-12):
         return Conditioning(), given
 
     given.single = None  # Newton will not use it, and it is large.
@@ -62,12 +63,6 @@ def condition(given: Curvature, l2: float, in_place: bool) -> tuple[Conditioning
     forward = mix / scale[:, None]
     forward[0] -= centre @ forward
     return Conditioning(forward, unmix * scale + np.outer(unmix[:, 0], centre), groups), result
-
-
-def is_ordinary(gram: Matrix, l2: float) -> bool:
-    """Whether columns with this ΦᵀΦ / n are of moderate size, and far from dependent."""
-    squares = gram.diagonal()
-    return bool(l2 < 1e6 and squares.max() < 1e12 and exceeds(gram, 1e-4 * squares + 1e-12))
 
 
 def out_of_range(how: str) -> InputError:
