@@ -23,7 +23,6 @@ _OTHER_FORMATS = {
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _WORD = re.compile(rb'[^\x00-\x1f",.0-9;]+')  # No Shift-JIS character holds one of these bytes.
 _MOST_SIFTED = 2**20
-_PIECE = 2**17  # bytes that fit the processor's cache
 _WAY_OUT = "Save the table as CSV or as a plain .xlsx workbook."
 
 
@@ -71,9 +70,6 @@ def _words(data: bytes) -> bytes:
 def _one_line_end(data: bytes) -> bytes:
     if b"\r" not in data:
         return data
-    codes = np.frombuffer(data, np.uint8)
-    pieces = (codes[start : start + _PIECE + 1] for start in range(0, len(data), _PIECE))
-    lone = (((piece[:-1] == ord("\r")) & (piece[1:] != ord("\n"))).any() for piece in pieces)
-    if not (data.endswith(b"\r") or any(lone)):
+    if not re.search(rb"\r(?!\n)", data):
         return data.replace(b"\r", b"")  # Far quicker than replacing the pair.
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
