@@ -46,7 +46,9 @@ def minkowski(differences: ArrayLike, p: float) -> Vector:
 
 def raise_to(values: Floats, p: float) -> Floats:
     """Raise `values` to the power `p` in place. Multiplying is much quicker, where it will do."""
-    if p == 3:
+    if p == 2:
+        values *= values
+    elif p == 3:
         values *= values * values
     elif p != 1:
         values **= p

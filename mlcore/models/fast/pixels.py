@@ -4,23 +4,26 @@ First comes a vote from rounded distances (`pixel_votes`). What that leaves open
 the digits (`tied_votes`), and what is open even then goes to the model's own `predict`.
 """
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextvars import copy_context
 
 import numpy as np
 
-from mlcore.arrays import Indices, Mask, Matrix
+from mlcore.arrays import Indices, Matrix
 from mlcore.models.batches import batches
+from mlcore.models.fast.ballots import Integers
 from mlcore.models.fast.pixel_votes import call_pixels
 from mlcore.models.fast.plane import Plane
 from mlcore.models.fast.tied_votes import in_rank, pick
-from mlcore.models.fast.tile_bounds import TileBounds
-from mlcore.models.fast.tile_votes import UNDECIDED, Integers, Rule
+from mlcore.models.fast.tile_bounds import Parts, TileBounds
+from mlcore.models.fast.tile_votes import UNDECIDED, Rule
 from mlcore.models.knn import KNNClassifier
 from mlcore.models.ranking import distances_to, first_k
 from mlcore.progress import watched
 
 FEW = 1 << 13  # With no more differences than this to take, the plain ranking is the quickest.
+WAITING = 32  # So many lots of stray pixels can wait, to be ranked together.
 
 
 class Pixels:
@@ -29,47 +32,56 @@ class Pixels:
     def __init__(self, model: KNNClassifier, plane: Plane, pulse: Callable[[], None]) -> None:
         self.model, self.plane, self.pulse = model, plane, pulse
         self.bounds = TileBounds(model.X_, model.search_.k, model.search_.p, plane)
-        self.rule = Rule(model.weights_ == "distance", model.threshold_)
+        self.rule = Rule(len(model.classes_), model.weights_ == "distance", model.threshold_)
         self.rows = np.append(self.bounds.rows, -1)
+        self.strays: dict[int, list[tuple[Indices, ...]]] = defaultdict(list)  # by list width
         self.classes = np.append(model.y_[self.bounds.rows], 0).astype(np.int8)
 
-    def call(self, shortlists: Indices, rows: Indices, columns: Indices, thinned: bool) -> Integers:
-        """The winners as [pixel, tile], flattened. Rows and columns are [part, tile]."""
-        if shortlists.shape[1] > 20 * self.bounds.k + 400:  # Only ties keep a list so long.
-            verdicts = np.full(len(rows) * columns.size, UNDECIDED, np.int8)
+    def call(self, parts: Parts, thinned: bool) -> Integers:
+        """The winner at each part of one pixel, or UNDECIDED if it is left for `call_strays`."""
+        shortlists, (tiles, width) = parts.shortlists, parts.shortlists.shape
+        if width > 20 * self.bounds.k + 400:  # Only ties keep a list so long.
+            verdicts = np.full(len(parts.rows) * parts.columns.size, UNDECIDED, np.int8)
         else:
-            powers = self.bounds.at_pixels(shortlists, rows, columns)
+            powers = self.bounds.at_pixels(parts, self.bounds.dtype)
             verdicts = call_pixels(powers, self.classes.take(shortlists), self.bounds, self.rule)
-        asked = (verdicts == UNDECIDED).reshape(-1, len(shortlists))
-        if len(some := np.flatnonzero(asked.any(axis=0))):
-            verdicts[asked.ravel()] = self._settle(
-                shortlists[some], rows[:, some], columns[:, some], asked[:, some], thinned
-            )
+        if len(places := np.flatnonzero(verdicts == UNDECIDED)):
+            few = len(places) * width * self.model.n_features_in_ <= FEW
+            # A thinned list may lack a link in a chain of ties, which the plain ranking would miss.
+            if few and not thinned and len(self.strays[width]) < WAITING:
+                self.strays[width].append((*parts.positions(places), shortlists[places % tiles]))
+            else:
+                verdicts[places] = self._settle(parts, places)
         return verdicts
 
-    def _settle(
-        self, shortlists: Indices, rows: Indices, columns: Indices, asked: Mask, thinned: bool
-    ) -> Indices:
-        """The winners at the pixels marked in `asked`."""
+    def call_strays(self) -> Iterator[tuple[Indices, Indices, Indices]]:
+        """The rows, columns and winners of the pixels that `call` has left."""
         model, search = self.model, self.model.search_
-        part, tile = np.nonzero(asked)
+        for waiting in self.strays.values():
+            rows, columns, shortlists = map(np.concatenate, zip(*waiting, strict=True))
+            points, candidates = self.plane.points(rows, columns), self.rows[shortlists]
+            distances = distances_to(search.X, points, candidates, search.p)
+            poll = model.poll(*first_k(candidates, distances, search.k))
+            yield rows, columns, model.decide(*poll)
+
+    def _settle(self, parts: Parts, places: Indices) -> Indices:
+        """The winners at these places."""
+        model, search = self.model, self.model.search_
 
         def points(run: slice) -> Matrix:
-            down, across = np.divmod(part[run], len(columns))
-            return self.plane.points(rows[down, tile[run]], columns[across, tile[run]])
+            return self.plane.points(*parts.positions(places[run]))
 
-        # A thinned list may lack a link in a chain of ties, which the plain ranking would miss.
-        if not thinned and len(tile) * shortlists.shape[1] * model.n_features_in_ <= FEW:
-            candidates = self.rows[shortlists[tile, :-1]]
-            distances = distances_to(search.X, points(slice(None)), candidates, search.p)
-            return model.decide(*model.poll(*first_k(candidates, distances, search.k)))
-
-        runs = batches(len(tile), search.k * model.n_features_in_)
+        runs = batches(len(places), search.k * model.n_features_in_)
         if not self.bounds.sees_ties:
             return np.concatenate([self._predict(points(run)) for run in runs])
-        powers = self.bounds.finely(shortlists, rows, columns)
-        picked, chained, doubt = pick(powers if asked.all() else powers[asked.ravel()], self.bounds)
-        voters = self.rows[shortlists[tile[:, None], picked]]
+        part, tile = np.divmod(places, len(parts.shortlists))
+        some, among = np.unique(tile, return_inverse=True)
+        asked = Parts(parts.shortlists[some], parts.rows[:, some], parts.columns[:, some], 1, 1)
+        powers = np.asarray(self.bounds.at_pixels(asked, np.float64), np.float64)
+        if len(places) < len(powers):
+            powers = powers[part * len(some) + among]
+        picked, chained, doubt = pick(powers, self.bounds)
+        voters = self.rows[parts.shortlists[tile[:, None], picked]]
         verdicts = np.empty(len(tile), dtype=np.intp)
         for run in runs:
             self.pulse()

@@ -14,7 +14,8 @@ import numpy as np
 
 from mlcore.arrays import Indices, Mask, Matrix
 from mlcore.models.distance import gaps_between, raise_to
-from mlcore.models.fast.tile_bounds import Axis, TileBounds
+from mlcore.models.fast.axis import Axis
+from mlcore.models.fast.tile_bounds import TileBounds
 
 ROUNDING = 1e-13  # More than the error of a float64 gap to the power of 100.
 
@@ -37,7 +38,7 @@ def contenders(
     """Which entries of `shortlists`, as [tile, sample], may be neighbours in their tile."""
     k, blank = bounds.k, shortlists == len(bounds.rows)
     sides = [(bounds.x, columns, width), (bounds.y, rows, height)]
-    if bounds.depth.samples.any():
+    if bounds.is_slice:
         sides.append((bounds.depth, rows, 1))
     terms = [_Term(*side, shortlists, bounds.exponent) for side in sides]
     near, far = (
@@ -71,7 +72,7 @@ class _Term:
     def __init__(
         self, axis: Axis, tiles: Indices, side: int, shortlists: Indices, p: float
     ) -> None:
-        self.p, self.samples = p, axis.samples.take(shortlists)
+        self.p, self.samples = p, axis.samples[:-1].take(shortlists, mode="clip")
         self.edges = axis.edges(tiles, side)[:, :, None]
         self.closest = np.clip(self.samples, *self.edges)
         self.at_edges = self._powers(self.edges, self.samples)

@@ -4,18 +4,44 @@ Every p-distance grows with the gap along each axis, also for p < 1. So the smal
 tile's pixels give a lower bound, and the largest an upper one. The bounds are on distanceᵖ, a sum
 of three terms: x's, y's, and one for all the features that are not plotted, which is the same at
 every pixel. A tile's parts share their x terms by column and their y terms by row.
+
+Beside a group of samples, their distances grow and shrink together, and such bounds overlap more
+than they need to. For p ≥ 1, one sample's term less another's only rises or only falls along an
+axis. So a sample that is nearer than another at a tile's four corners is nearer all over it. To
+rank them it is enough to bound the corners, after adding to each whatever evens them out: a tilt.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from mlcore.arrays import Indices, Matrix, Vector
+from mlcore.arrays import Indices, Mask, Matrix
 from mlcore.models.batches import batches
 from mlcore.models.distance import Floats, Precision, gaps_between, minkowski, raise_to
+from mlcore.models.fast.axis import Axis, ends
+from mlcore.models.fast.ballots import Integers
 from mlcore.models.fast.copies import copies
 from mlcore.models.fast.plane import Plane
 from mlcore.models.ranking import DUST, TIE, widest_tie
+
+
+class Parts(NamedTuple):
+    """The parts of some tiles. Results are [part, sample], by row, then column, then tile."""
+
+    shortlists: Indices  # [tile, sample]
+    rows: Indices  # [row, tile], counted in parts
+    columns: Indices  # [column, tile]
+    height: int  # of each part, in pixels
+    width: int
+
+    def positions(self, places: Indices) -> tuple[Indices, Indices]:
+        """The rows and the columns of the parts at these places in a result."""
+        tiles = len(self.shortlists)
+        row = places // self.columns.size
+        within = places - row * self.columns.size
+        tile = within - within // tiles * tiles
+        return self.rows.take(row * tiles + tile), self.columns.take(within)
 
 
 class TileBounds:
@@ -39,12 +65,12 @@ class TileBounds:
             if before.any()
             else np.arange(len(self.rows))
         )
-        self.before = before[self.rows]
+        self.before = np.append(before[self.rows], 0)
         self.has_copies = bool(self.before.any())
-        self.after = np.minimum(after, k - 1 - before)[self.rows]
+        self.after = np.append(np.minimum(after, k - 1 - before)[self.rows], 0)
 
         # Dividing by a power of two is exact, and this one brings every gap below 1.
-        kept = folded.T.take(np.append(self.rows, self.rows[0]), axis=1)
+        kept = folded.T.take(self.rows, axis=1)
         extent = max(widest.T.take(self.rows, axis=1).max(), np.abs(kept).max() * 1e-300, DUST)
         unit = 2.0 ** math.frexp(extent)[1]
 
@@ -60,75 +86,75 @@ class TileBounds:
         )
         self.blur = (32 + 2 * X.shape[1]) * math.ulp(1) * max(self.exponent, 1)
         self.sees_ties = not 100 < p < math.inf and self.blur < TIE * self.exponent / 2
-        self.stretch = self.tie_span * (1 + 128 * float(limits.eps))
+        # 128 is for rounding, and as much again for the class that `pixel_votes` writes in a power.
+        self.stretch = self.tie_span * (1 + 256 * float(limits.eps))
         self.dust, self.fine_dust = (
             8 * max(float(np.finfo(dtype).tiny) ** min(p, 1), (DUST / unit) ** self.exponent)
             for dtype in (self.dtype, np.float64)
         )
+        with np.errstate(over="ignore"):
+            self.top_vote = self.votes(np.array([1e6 * self.dust / min(p, 1)], self.dtype))[0]
 
-        self.x, self.y = Axis(kept[0], xs, unit, self.dtype), Axis(kept[1], ys, unit, self.dtype)
-        self.depth = Axis(kept[2], np.zeros(1), unit, self.dtype)
-        self.rest = raise_to(self.depth.samples.astype(self.dtype), self.exponent)
-        self.rest[-1] = math.inf
+        self.x, self.y, self.depth = (
+            Axis(samples / unit, pixels / unit, self.exponent, self.dtype)
+            for samples, pixels in zip(kept, (xs, ys, np.zeros(1)), strict=True)
+        )
+        self.tilts = 1 <= p <= 8
+        self.is_slice = bool(kept[2].any())
 
-    def at_pixels(self, shortlists: Indices, rows: Indices, columns: Indices) -> Floats:
-        """Powers as [pixel, sample], for shortlists [tile, sample] and pixels [part, tile]."""
-        gaps_x = self.x.gaps(shortlists, columns, self.dtype)
-        gaps_y = self.y.gaps(shortlists, rows, self.dtype)
-        return self._powers(gaps_x, gaps_y, self.rest.take(shortlists))
+    def at_pixels(self, parts: Parts, dtype: Precision) -> Floats:
+        """The powers at parts of one pixel."""
+        x = self.x.terms(parts.shortlists, parts.columns, dtype)
+        y = self.y.terms(parts.shortlists, parts.rows, dtype)
+        return self._summed(x, y, parts)
 
-    def finely(self, shortlists: Indices, rows: Indices, columns: Indices) -> Matrix:
-        """The same in float64."""
-        gaps_x, gaps_y = self.x.gaps(shortlists, columns), self.y.gaps(shortlists, rows)
-        rest = raise_to(self.depth.samples.take(shortlists), self.exponent)
-        rest[shortlists == len(self.rows)] = math.inf
-        return np.asarray(self._powers(gaps_x, gaps_y, rest), np.float64)
+    def over_tiles(self, parts: Parts) -> tuple[Floats, Floats]:
+        """The smallest and the largest power over each part."""
+        near_x, far_x = self.x.term_range(parts.shortlists, parts.columns, parts.width)
+        near_y, far_y = self.y.term_range(parts.shortlists, parts.rows, parts.height)
+        return self._summed(near_x, near_y, parts), self._summed(far_x, far_y, parts)
 
-    def over_tiles(
-        self, shortlists: Indices, rows: Indices, columns: Indices, height: int, width: int
-    ) -> tuple[Floats, Floats]:
-        """The smallest and largest powers over tiles of this size, laid out as in `at_pixels`."""
-        near_x, far_x = self.x.gap_range(shortlists, columns, width)
-        near_y, far_y = self.y.gap_range(shortlists, rows, height)
-        rest = self.rest.take(shortlists)
-        return self._powers(near_x, near_y, rest), self._powers(far_x, far_y, rest)
+    def tilted(self, parts: Parts) -> tuple[Floats, Floats]:
+        """Bounds that rank the samples as `over_tiles` does, more tightly, but measure nothing."""
+        xs = self.x.terms(parts.shortlists, ends(parts.columns, parts.width), self.dtype)
+        ys = self.y.terms(parts.shortlists, ends(parts.rows, parts.height), self.dtype)
+        outer = (0, 1), (0, -1)  # The whole tile's edges.
+        corners = self._summed(xs[outer], ys[outer], parts)
+        as_bits(corners).partition(self.k - 1)
+        heights = np.einsum("ij->i", corners[:, : self.k]).reshape(2, 2, -1, 1) / (2 * self.k)
+        for terms, edges in (xs, heights[0] + heights[1]), (ys, heights[:, 0] + heights[:, 1]):
+            terms += ((np.maximum(*edges) - edges) / terms.shape[1])[:, None]
+        near = self._summed(np.minimum(*xs), np.minimum(*ys), parts)
+        return near, self._summed(np.maximum(*xs), np.maximum(*ys), parts)
 
     def widened(self, powers: Floats) -> Floats:
         """A sample whose computed power is above this is truly farther, and not tied."""
         return powers * self.stretch + self.dust
 
-    def _powers(self, gaps_x: Floats, gaps_y: Floats, rest: Floats) -> Floats:
-        by_row = self.combine(raise_to(gaps_y, self.exponent), rest)
-        powers: Floats = self.combine(by_row[:, None], raise_to(gaps_x, self.exponent))
-        return powers.reshape(-1, rest.shape[1])
+    def narrowed(self, powers: Floats) -> Floats:
+        """A sample whose computed power is below this is truly nearer, and not tied."""
+        return (powers - self.dust) / self.stretch
+
+    def votes(self, powers: Floats, voting: Mask | bool = True) -> Floats:
+        """1/distance. It is kept finite, and so too low from `top_vote` up. Spoils `powers`."""
+        powers += self.dust
+        if self.exponent == 3:
+            np.cbrt(powers, out=powers)
+        else:
+            raise_to(powers, 1 / self.exponent)
+        return np.divide(voting, powers, out=powers)
+
+    def _summed(self, by_column: Floats, by_row: Floats, parts: Parts) -> Floats:
+        if self.is_slice:
+            depths = self.depth.samples.take(parts.shortlists).astype(by_row.dtype, copy=False)
+            by_row = self.combine(by_row, raise_to(depths, self.exponent))
+        powers: Floats = self.combine(by_row[:, None], by_column)
+        return powers.reshape(-1, parts.shortlists.shape[1])
 
 
-class Axis:
-    """The samples and the pixels along one side of the plane. Results are [part, tile, sample]."""
-
-    def __init__(self, samples: Vector, pixels: Vector, unit: float, dtype: Precision) -> None:
-        self.samples, self.pixels, self.dtype = samples / unit, pixels / unit, dtype
-        self.offsets = (self.samples - self.pixels[0]).astype(dtype)
-
-    def gaps(self, shortlists: Indices, pixels: Indices, dtype: Precision = np.float64) -> Floats:
-        """From each sample to each pixel. Pixels past the end repeat the last one."""
-        gaps = self.pixels.take(pixels, mode="clip")[:, :, None] - self.samples.take(shortlists)
-        rounded: Floats = gaps.astype(dtype, copy=False)
-        return np.abs(rounded, out=rounded)
-
-    def edges(self, tiles: Indices, side: int) -> Matrix:
-        """The first pixel of each tile, and the last."""
-        return self.pixels.take(np.add.outer((0, side - 1), tiles * side), mode="clip")
-
-    def gap_range(self, shortlists: Indices, tiles: Indices, side: int) -> tuple[Floats, Floats]:
-        """The smallest and largest gap to each tile, made wider by what rounding can move it."""
-        first, last = self.edges(tiles, side)[..., None] - self.pixels[0]
-        half = ((last - first) / 2 + 4 * np.finfo(self.dtype).eps * last).astype(self.dtype)
-        gaps = ((first + last) / 2).astype(self.dtype) - self.offsets.take(shortlists)
-        np.abs(gaps, out=gaps)
-        near = gaps - half
-        gaps += half
-        return np.maximum(near, np.zeros(near.shape[1:], self.dtype), out=near), gaps
+def as_bits(powers: Floats) -> Integers:
+    """Floats from 0 up are in the same order as their bits, and integers are sorted sooner."""
+    return powers.view(f"i{powers.itemsize}")
 
 
 def _folded(X: Matrix, p: float, plane: Plane) -> Matrix:

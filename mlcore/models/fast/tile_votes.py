@@ -5,19 +5,18 @@ surely farther. That bounds each class's total, and a tile is won when one class
 beats every other's best.
 """
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.arrays import Indices, Mask, Matrix
-from mlcore.models.distance import Floats, raise_to
-from mlcore.models.fast.tile_bounds import TileBounds
+from mlcore.arrays import Mask
+from mlcore.models.distance import Floats
+from mlcore.models.fast.ballots import Ballots, Integers, members_of
+from mlcore.models.fast.shortlists import Marks
+from mlcore.models.fast.tile_bounds import Parts, TileBounds, as_bits
 from mlcore.models.ranking import TIE
-
-Integers = NDArray[np.signedinteger[Any]]
 
 UNDECIDED = -1
 MARGIN = 1e-4  # A weighted win by less than this share is left to the plain definition.
@@ -27,6 +26,7 @@ MARGIN = 1e-4  # A weighted win by less than this share is left to the plain def
 class Rule:
     """How a vote is counted, and the share that the second of two classes needs, if any."""
 
+    classes: int
     weighted: bool
     threshold: float | None
 
@@ -41,117 +41,99 @@ class Rule:
             second_loses = best[1] * (1 - t + 1e-15) < worst[0] * t
         return ~np.array([first_loses, second_loses])
 
-
-@dataclass(frozen=True, eq=False)
-class Shortlists:
-    """The samples that may be neighbours in each tile, one tile's after another's."""
-
-    samples: Indices
-    starts: Indices
-    lengths: Indices
-
-
-@dataclass(frozen=True, eq=False)
-class Ballots:
-    """What is known of each entry of the shortlists."""
-
-    shape: tuple[int, int]  # classes by tiles
-    boxes: Indices  # the entry's class and tile, as one index into that shape
-    near: Floats
-    far: Floats
-    sure: Mask
-    maybe: Mask
-
-    def counts(self, marked: Mask) -> Integers:
-        """How many are marked, for each class and tile."""
-        boxes = self.boxes if marked.all() else self.boxes.compress(marked)
-        return (
-            np.bincount(boxes, minlength=math.prod(self.shape)).astype(np.int32).reshape(self.shape)
-        )
-
-    def totals(self, amounts: Floats) -> Matrix:
-        """The sum for each class and tile."""
-        sums = np.bincount(self.boxes, amounts, math.prod(self.shape))
-        return sums.reshape(self.shape).astype(np.float64, copy=False)
-
-    def minima(self, values: Floats) -> Floats:
-        """The smallest value for each class and tile."""
-        minima = np.full(self.shape, np.inf, values.dtype)
-        np.minimum.at(minima.reshape(-1), self.boxes, values)
-        return minima
+    def weighted_rivals(self, worst: Floats, best: Floats, terms: int, bounds: TileBounds) -> Mask:
+        """The same for rounded sums of so many `bounds.votes`."""
+        margin = MARGIN + 2 * terms * float(np.finfo(bounds.dtype).eps)
+        share = bounds.stretch ** (-1 / bounds.exponent) * (1 - margin)
+        worst = worst.clip(0, bounds.top_vote) * share
+        best = best + 1e-30  # Votes can underflow.
+        best[best >= bounds.top_vote] = np.inf
+        return self.rivals(worst, best)
 
 
 def call_tiles(
+    parts: Parts, classes: Integers, bounds: TileBounds, rule: Rule
+) -> tuple[Integers, Marks]:
+    """Each part's winner or UNDECIDED, and the samples that may be neighbours there."""
+    k, (tiles, width) = bounds.k, parts.shortlists.shape
+    countable = width <= 8 * (k + 10)  # The parts of a longer list are still too long to count.
+    tilted = countable and bounds.tilts and tiles > 1  # No one tilt suits the whole picture.
+    near, far = bounds.tilted(parts) if tilted else bounds.over_tiles(parts)
+    ranked = far.copy() if countable else far
+    as_bits(ranked).partition(k - 1)
+    maybe = near <= bounds.widened(ranked[:, k - 1 : k])
+
+    ballots = Ballots(classes.take(parts.shortlists), rule.classes)
+    counts = ballots.counts(maybe)
+    lengths, verdicts = counts.sum(axis=0, dtype=counts.dtype), sole(counts > 0)
+    marks = Marks(parts.shortlists, maybe, lengths.astype(np.intp))
+    # Counting pays only where a good part of the list is sure to vote.
+    mixed = verdicts == UNDECIDED
+    short = mixed & (marks.lengths <= 2 * k + 20)
+    if not countable or 2 * np.count_nonzero(short) <= np.count_nonzero(mixed):
+        return verdicts, marks
+
+    if bounds.has_copies:
+        sure, maybe = _among_copies(near, far, parts, bounds)
+        counts = ballots.counts(maybe)
+    else:
+        sure = far < bounds.narrowed(_ascending(near)[:, k : k + 1])
+    if rule.weighted:
+        near, far = bounds.over_tiles(parts) if tilted else (near, far)
+        with np.errstate(over="ignore"):
+            worst, best = ballots.totals(bounds.votes(far, sure), bounds.votes(near, maybe))
+        rivals = rule.weighted_rivals(worst, best, width, bounds)
+    else:
+        fewest, most = _equal_totals(ballots.counts(sure), counts, k)
+        rivals = rule.rivals(fewest, most)
+        if rule.threshold is None:
+            _break_ties(rivals, fewest, most, near, far, ballots.classes, bounds)
+    return np.maximum(verdicts, sole(rivals)), marks
+
+
+def _among_copies(near: Floats, far: Floats, parts: Parts, bounds: TileBounds) -> tuple[Mask, Mask]:
+    """Who surely votes, and who may, given that a sample is behind just its earlier copies."""
+    k, nears, fars = bounds.k, _ascending(near), _ascending(far)
+    sure = far < bounds.narrowed(nears[:, k : k + 1])
+    maybe = near <= bounds.widened(fars[:, k - 1 : k])
+
+    before, after = bounds.before.take(parts.shortlists), bounds.after.take(parts.shortlists)
+    tile, sample = np.nonzero(before + after)
+    part = np.arange(0, len(near), len(before))[:, None] + tile
+    beyond = nears[part, np.minimum(k + after[tile, sample], near.shape[1] - 1)]
+    within = fars[part, k - 1 - before[tile, sample]]
+    sure[part, sample] = far[part, sample] < bounds.narrowed(beyond)
+    maybe[part, sample] = near[part, sample] <= bounds.widened(within)
+    return sure, maybe
+
+
+def _equal_totals(sure: Integers, maybe: Integers, k: int) -> tuple[Integers, Integers]:
+    """Each class's worst and best total when every vote counts 1."""
+    # Exactly k vote, so what the other classes can take limits what is left for this one.
+    worst = np.maximum(sure, maybe + (k - maybe.sum(axis=0, dtype=maybe.dtype)))
+    best = np.minimum(maybe, sure + (k - sure.sum(axis=0, dtype=sure.dtype)))
+    return worst, best
+
+
+def _break_ties(
+    rivals: Mask,
+    worst: Integers,
+    best: Integers,
     near: Floats,
     far: Floats,
-    inherited: Indices,
     classes: Integers,
     bounds: TileBounds,
-    rule: Rule,
-) -> tuple[Integers, Shortlists]:
-    """Each tile's winner or UNDECIDED, and its own shortlist.
-
-    `near` and `far` are [tile, sample]. The samples' numbers, `inherited`, repeat down them.
-    Spoils `near` and `far`.
-    """
-    k, (count, width) = bounds.k, near.shape
-    countable = width <= 16 * (k + 10)  # The parts of a longer list are still too long to count.
-    kth_far = _at_place(far.copy() if countable else far, k - 1)
-    entries = _within(near, bounds.widened(kth_far))
-    edges = np.searchsorted(entries, np.arange(count + 1) * width)
-    samples = inherited.take(entries - entries // inherited.size * inherited.size)
-    lists = Shortlists(samples, edges[:-1], edges[1:] - edges[:-1])
-
-    voters = classes.take(samples)
-    lowest = np.minimum.reduceat(voters, lists.starts)
-    mixed = lowest != np.maximum.reduceat(voters, lists.starts)
-    verdicts = np.where(mixed, UNDECIDED, lowest)
-    # Counting pays only where a good part of the list is sure to vote.
-    if not countable or 2 * np.count_nonzero(
-        mixed & (lists.lengths <= 2 * k + 20)
-    ) <= np.count_nonzero(mixed):
-        return verdicts, lists
-
-    tiles = entries // width
-    own_near, own_far = near.take(entries), bounds.widened(far.take(entries))
-    if bounds.has_copies:  # A sample is also behind its earlier copies, and ahead of the later.
-        beyond = np.sort(near)[tiles, np.minimum(k + bounds.after[samples], width - 1)]
-        maybe = own_near <= bounds.widened(np.sort(far)[tiles, k - 1 - bounds.before[samples]])
-    else:
-        beyond, maybe = _at_place(near, k)[tiles], np.ones(len(tiles), dtype=bool)
-    shape, boxes = (max(int(voters.max()) + 1, 2), count), voters * np.intp(count) + tiles
-    ballots = Ballots(shape, boxes, own_near, own_far, own_far < beyond, maybe)
-    rivals = (
-        _weighted_rivals(ballots, bounds, rule)
-        if rule.weighted
-        else _equal_rivals(ballots, k, rule)
-    )
-    return np.maximum(verdicts, sole(rivals)), lists
-
-
-def _equal_rivals(ballots: Ballots, k: int, rule: Rule) -> Mask:
-    """The classes that may win each tile when every vote counts 1."""
-    sure, maybe = ballots.counts(ballots.sure), ballots.counts(ballots.maybe)
-    # Exactly k vote, so what the other classes can take limits what is left for this one.
-    worst = np.maximum(sure, k - (maybe.sum(axis=0, dtype=np.int32) - maybe))
-    best = np.minimum(maybe, k - (sure.sum(axis=0, dtype=np.int32) - sure))
-    top, rivals = worst.max(axis=0), rule.rivals(worst, best)
-    level = (best.max(axis=0) == top) & (rivals.sum(axis=0, dtype=np.int8) > 1)
-    if rule.threshold is None and level.any():
-        # Nobody can pass the leaders, so a rival needs a sample as near as theirs.
-        to_beat = np.where(worst == top, ballots.minima(ballots.far), np.inf).min(axis=0)
-        rivals &= ~level | (ballots.minima(ballots.near) <= to_beat)
-    return rivals
-
-
-def _weighted_rivals(ballots: Ballots, bounds: TileBounds, rule: Rule) -> Mask:
-    """The classes that may win each tile when a vote counts 1/distance."""
-    with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
-        least = raise_to(1 / ballots.far, 1 / bounds.exponent)
-        greatest = raise_to(1 / np.maximum(ballots.near - bounds.dust, 0), 1 / bounds.exponent)
-        worst = ballots.totals(least * ballots.sure)
-    best = ballots.totals(np.where(ballots.maybe, greatest, 0))
-    return rule.rivals(worst * (1 - MARGIN), best + 1e-30)  # Votes can underflow.
+) -> None:
+    """Where nobody can pass the leaders, strike off the rivals with no sample as near as theirs."""
+    top = worst.max(axis=0)
+    level = np.flatnonzero((best.max(axis=0) == top) & (rivals.sum(axis=0, dtype=np.int8) > 1))
+    if len(level):
+        # These arrays are [sample, part].
+        near, far = (table.take(level, axis=0).T.copy() for table in (near, far))
+        members = members_of(classes.T.take(level % len(classes), axis=1), len(rivals))
+        leading = (members & (worst == top).take(level, axis=1)[:, None]).any(axis=0)
+        to_beat = np.maximum(far, ~leading * np.float32(1e30)).min(axis=0)  # Quicker than `where`.
+        rivals[:, level] &= (members & (near <= bounds.widened(to_beat))).any(axis=1)
 
 
 def sole(rivals: Mask) -> Integers:
@@ -162,21 +144,5 @@ def sole(rivals: Mask) -> Integers:
     return verdicts
 
 
-def as_bits(powers: Floats) -> Integers:
-    """Floats from 0 up are in the same order as their bits, and integers are sorted sooner."""
-    return powers.view(f"i{powers.itemsize}")
-
-
-def _at_place(powers: Floats, place: int) -> Floats:
-    """What each row would have at `place` if it were sorted. Spoils `powers`."""
-    as_bits(powers).partition(place)
-    return powers[:, place].copy()
-
-
-def _within(powers: Floats, limits: Floats) -> Indices:
-    """The flat places of the powers that are no more than their row's limit."""
-    # numpy scans a mask without branching only if a tenth of it is set, so set that much more.
-    marks = np.empty(powers.size + powers.size // 9 + 1, dtype=bool)
-    marks[powers.size :] = True
-    np.less_equal(powers, limits[:, None], out=marks[: powers.size].reshape(powers.shape))
-    return np.flatnonzero(marks)[: powers.size - len(marks)]
+def _ascending(powers: Floats) -> Floats:
+    return np.sort(as_bits(powers)).view(powers.dtype)

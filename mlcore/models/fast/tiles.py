@@ -7,24 +7,26 @@ tiles, with shorter lists (`thinning`), and the smallest tiles are cut into pixe
 step decides a case that rounding could change, so the map equals `predict` at every pixel.
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from mlcore.arrays import Indices
+from mlcore.models.fast.ballots import Integers
 from mlcore.models.fast.pixels import Pixels
 from mlcore.models.fast.plane import Plane
+from mlcore.models.fast.shortlists import Marks, padded
 from mlcore.models.fast.thinning import contenders
-from mlcore.models.fast.tile_votes import UNDECIDED, Integers, Shortlists, call_tiles
+from mlcore.models.fast.tile_bounds import Parts
+from mlcore.models.fast.tile_votes import UNDECIDED, call_tiles
 from mlcore.models.knn import KNNClassifier
 from mlcore.progress import report
 
 MOST_CLASSES = 64  # Votes are kept in bytes, and cost more with each class.
-CELLS = 1 << 19  # The most pairs of part and sample in one step.
 STALL = 0.7  # A list that keeps this share of its parent's is thinned.
 SHORT = 40  # A list with no more than 4k and this many samples is not worth thinning.
-PADDING = 1 << 16  # Working through this many blanks takes as long as starting another step.
 
 
 class Tiles(NamedTuple):
@@ -51,9 +53,11 @@ class TiledMap:
     def paint(self) -> Integers:
         """The class at each pixel, as [y, x]."""
         origin, (height, width) = np.zeros(1, dtype=np.intp), self.image.shape
-        self._refine(
-            Tiles(height, width, origin, origin, np.arange(len(self.bounds.rows) + 1)[None])
-        )
+        count = np.array([len(self.bounds.rows)])
+        everyone = np.minimum(np.arange(padded(count)[0]), count)
+        self._refine(Tiles(height, width, origin, origin, everyone[None]))
+        for rows, columns, verdicts in self.pixels.call_strays():
+            self.image[rows, columns] = verdicts
         return self.image[: len(self.plane.ys), : len(self.plane.xs)]
 
     def _report(self) -> None:
@@ -66,29 +70,25 @@ class TiledMap:
         height, width = tiles.height // down, tiles.width // across
         rows = tiles.rows * down + np.arange(down)[:, None]
         columns = tiles.columns * across + np.arange(across)[:, None]
+        parts = Parts(tiles.shortlists, rows, columns, height, width)
 
         if height == width == 1:
-            verdicts = self.pixels.call(tiles.shortlists, rows, columns, self.thinned)
+            verdicts = self.pixels.call(parts, self.thinned)
             self._fill(tiles, verdicts.reshape(down, across, -1))
             self.painted += len(verdicts)
             return
-        near, far = self.bounds.over_tiles(tiles.shortlists, rows, columns, height, width)
-        verdicts, lists = call_tiles(
-            near, far, tiles.shortlists, self.pixels.classes, self.bounds, self.pixels.rule
-        )
-        del near, far  # Not to be held all the way down.
+        verdicts, marks = call_tiles(parts, self.pixels.classes, self.bounds, self.pixels.rule)
         if self.bounds.has_copies:
-            self._call_heaps(verdicts, lists)
+            self._call_heaps(verdicts, marks)
         self._fill(tiles, verdicts.reshape(down, across, -1))
 
-        places = np.flatnonzero(verdicts == UNDECIDED)
+        shown = rows[:, None] * height < len(self.plane.ys), columns * width < len(self.plane.xs)
+        places = np.flatnonzero((verdicts == UNDECIDED) & (shown[0] & shown[1]).ravel())
         self.painted += (len(verdicts) - len(places)) * height * width
-        part, tile = np.divmod(places, len(tiles.rows))
-        rows, columns = rows[part // across, tile], columns[part % across, tile]
         stalled = max(STALL * tiles.shortlists.shape[1], 4 * self.bounds.k + SHORT)
-        for group, shortlists in self._grouped(lists, places, height, width):
-            parts = Tiles(height, width, rows[group], columns[group], shortlists)
-            for each in self._thinned(parts) if shortlists.shape[1] > stalled else [parts]:
+        for group, shortlists in self._grouped(marks, places, height, width):
+            smaller = Tiles(height, width, *parts.positions(group), shortlists)
+            for each in self._thinned(smaller) if marks.lengths[group[0]] > stalled else [smaller]:
                 self._refine(each)
 
     def _thinned(self, tiles: Tiles) -> Iterator[Tiles]:
@@ -96,47 +96,42 @@ class TiledMap:
         height, width, rows, columns, shortlists = tiles
         self.thinned = True
         kept = contenders(self.bounds, shortlists, rows, columns, height, width)
-        lengths = np.count_nonzero(kept, axis=1)
-        lists = Shortlists(shortlists[kept], np.cumsum(lengths) - lengths, lengths)
-        for group, shorter in self._grouped(lists, np.arange(len(rows)), height, width):
+        marks = Marks(shortlists, kept, np.count_nonzero(kept, axis=1))
+        for group, shorter in self._grouped(marks, np.arange(len(rows)), height, width):
             yield Tiles(height, width, rows[group], columns[group], shorter)
 
-    def _call_heaps(self, verdicts: Integers, lists: Shortlists) -> None:
+    def _grouped(
+        self, marks: Marks, places: Indices, height: int, width: int
+    ) -> Iterator[tuple[Indices, Indices]]:
+        """The places, a step's worth at a time, and their shortlists."""
+        for group, slots in marks.grouped(places, lambda n: math.prod(_cuts(height, width, n))):
+            yield group, marks.lists(group, slots, len(self.bounds.rows))
+
+    def _call_heaps(self, verdicts: Integers, marks: Marks) -> None:
         """Where the k neighbours are copies of one sample, the vote is the same at every pixel."""
-        k, last = self.bounds.k, lists.samples[lists.starts + lists.lengths - 1]
-        heaps = (verdicts == UNDECIDED) & (lists.lengths == k) & (self.bounds.before[last] == k - 1)
-        rows = self.bounds.rows[lists.samples[lists.starts[heaps, None] + np.arange(k)]]
-        verdicts[heaps] = self.model.decide(*self.model.poll(rows, np.ones(rows.shape)))
+        k = self.bounds.k
+        if len(places := np.flatnonzero((verdicts == UNDECIDED) & (marks.lengths == k))):
+            samples = marks.lists(places, k, len(self.bounds.rows))
+            heaps = self.bounds.before[samples[:, -1]] == k - 1
+            rows = self.bounds.rows[samples[heaps]]
+            verdicts[places[heaps]] = self.model.decide(*self.model.poll(rows, np.ones(rows.shape)))
 
     def _fill(self, tiles: Tiles, verdicts: Integers) -> None:
         """Paint each tile with the verdicts of its parts, given as [down, across, tile]."""
         down, across, _ = verdicts.shape
-        lines = verdicts.transpose(2, 0, 1).repeat(tiles.width // across, axis=2)
-        per_row = self.image.shape[1] // tiles.width
-        blocks = self.image.reshape(-1, down, tiles.height // down, per_row, tiles.width)
-        blocks[tiles.rows, :, :, tiles.columns] = lines[:, :, None]
-
-    def _grouped(
-        self, lists: Shortlists, places: Indices, height: int, width: int
-    ) -> Iterator[tuple[Indices, Indices]]:
-        """The places in groups with lists of like length, so that little is spent on padding."""
-        order = np.argsort(-lists.lengths[places])
-        starts, lengths = lists.starts[places[order], None], lists.lengths[places[order], None]
-        start = 0
-        while start < len(order):
-            slots = np.arange(lengths[start, 0] + 1)
-            down, across = _cuts(height, width, len(slots))
-            most = max(CELLS // (down * across * len(slots)), 1)
-            blanks = np.cumsum(lengths[start] - lengths[start : start + most]) * down * across
-            group = slice(start, start + int(np.searchsorted(blanks, PADDING, side="right")))
-            shortlists = lists.samples.take(starts[group] + slots, mode="clip")
-            shortlists[slots >= lengths[group]] = len(self.bounds.rows)
-            yield order[group], shortlists
-            start = group.stop
+        lines = np.ascontiguousarray(verdicts.transpose(2, 0, 1))
+        if tiles.width > across:
+            lines = lines.repeat(tiles.width // across, axis=2)
+        image = self.image.view(f"V{tiles.width}")  # Each line of a tile is copied as one item.
+        blocks = image.reshape(-1, down, tiles.height // down, image.shape[1])
+        blocks[tiles.rows, :, :, tiles.columns] = lines.view(image.dtype)
 
 
 def _cuts(height: int, width: int, samples: int) -> tuple[int, int]:
     """How many parts to make down and across. Any choice is exact; these end on 4×4 tiles."""
     side = max(height, width)
-    cuts = 8 if side >= 512 and samples <= 30_000 else 2 if side == 8 else 4
+    if side >= 512 and samples <= 30_000:
+        cuts = 8
+    else:
+        cuts = 2 if side in (8, 32) or (side == 64 and samples > 500) else 4
     return min(cuts, height), min(cuts, width)
