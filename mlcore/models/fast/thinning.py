@@ -5,6 +5,9 @@ distanceᵖ less that of one near sample, the leader. Along an axis, |q − s|�
 rises or only falls, so its extremes are at the tile's edges; below p = 1 it also turns at the two
 samples. A sample leaves the list if k others surely lag less, or if k earlier rows are level with
 it to within rounding. `tied_votes` allows for the hair by which that can widen a gap in a chain.
+
+Under Chebyshev, ties are exact and seldom chain, so it is enough that k earlier rows lag no more.
+`tied_votes` then doubts any pixel that a missing link could change.
 """
 
 from functools import reduce
@@ -58,9 +61,11 @@ def contenders(
     kept: Mask = low <= kth + (far[leader] + np.abs(kth)) * (bounds.tie_span - 1) + bounds.fine_dust
     if bounds.sees_ties:
         hair = near * (bounds.blur / 8) - bounds.fine_dust
-        level = (low >= kth - hair) & (high <= kth + hair)
-        late = level & (np.cumsum(level, axis=1) > k)
-        last = np.where(level & ~late, shortlists, 0).max(axis=1, keepdims=True)
+        inner, outer = high <= kth + hair, low >= kth - hair
+        if bounds.combine is not np.maximum:
+            inner = outer = inner & outer
+        crowded = np.cumsum(inner, axis=1, dtype=np.int32) - inner >= k
+        late, last = outer & crowded, (shortlists * ~crowded).max(axis=1, keepdims=True)
         # Copies stay or go together, since `tile_votes` counts on finding them all.
         kept &= ~late | (bounds.first.take(shortlists, mode="clip") <= last)
     return kept

@@ -18,12 +18,15 @@ def pick(powers: Matrix, bounds: TileBounds) -> tuple[Indices, Mask, Mask]:
     `powers` is [pixel, sample], with a blank at the end of each row.
     """
     k, ascending, tie = bounds.k, np.sort(powers), (1 - TIE) ** bounds.exponent
-    start, end = _chain(ascending, k, tie * (1 + bounds.blur))
-    earliest, latest = _chain(ascending, k, tie * (1 - bounds.blur))
+    strict, loose = tie * (1 + bounds.blur), tie * (1 - bounds.blur)
+    start, (end, after) = _chain_start(ascending, k, strict), _chain_end(ascending, k, strict)
     columns = _first_rows(powers, k, start, end)
-    doubt = (earliest < start) | (start * bounds.blur <= bounds.fine_dust)
-    if len(longer := np.flatnonzero(latest > end)):
-        others = _first_rows(powers[longer], k, start[longer], latest[longer])
+    doubt = (_chain_start(ascending, k, loose) < start) | (start * bounds.blur <= bounds.fine_dust)
+    # Under Chebyshev, `thinning` may have taken links from the far end.
+    span = bounds.tie_span if bounds.combine is np.maximum else 1
+    if len(longer := np.flatnonzero(end * span >= after * loose)):
+        latest = _chain_end(ascending[longer], k, loose)[0] * span
+        others = _first_rows(powers[longer], k, start[longer], latest)
         doubt[longer] |= (others != columns[longer]).any(axis=1)
     return columns, np.take_along_axis(powers, columns, axis=1) >= start[:, None], doubt
 
@@ -38,18 +41,28 @@ def in_rank(rows: Indices, distances: Matrix, chained: Mask) -> tuple[Indices, M
     return rows.take(order), distances.take(order)
 
 
-def _chain(ascending: Matrix, k: int, tie: float) -> tuple[Vector, Vector]:
-    """The least and the greatest power in the chain through the k-th place."""
-    breaks = ascending[:, :-1] < ascending[:, 1:] * tie
-    start = np.where(breaks[:, : k - 1], ascending[:, 1:k], 0).max(axis=1, initial=0)
-    end = ascending[np.arange(len(breaks)), k - 1 + breaks[:, k - 1 :].argmax(axis=1)]
-    return np.maximum(start, ascending[:, 0]), end
+def _chain_start(ascending: Matrix, k: int, tie: float) -> Vector:
+    """The least power in the chain through the k-th place."""
+    first = np.ascontiguousarray(ascending[:, :k].T)
+    start: Vector = (first[1:] * (first[:-1] < first[1:] * tie)).max(axis=0, initial=0)
+    return np.maximum(start, first[0])
+
+
+def _chain_end(ascending: Matrix, k: int, tie: float) -> tuple[Vector, Vector]:
+    """The greatest power in that chain, and the next one."""
+    flat, breaks = ascending.ravel(), np.empty(ascending.shape, dtype=bool)
+    np.less(flat[:-1], flat[1:] * tie, out=breaks.reshape(-1)[:-1])  # One comes before each blank.
+    breaks[:, : k - 1] = False
+    last = breaks.argmax(axis=1) + np.arange(0, flat.size, ascending.shape[1])
+    return flat[last], flat[last + 1]
 
 
 def _first_rows(powers: Matrix, k: int, start: Vector, end: Vector) -> Indices:
     """The columns below `start`, and then the first up to `end`: k in all, ascending."""
-    width = powers.shape[1]
+    shift = powers.shape[1].bit_length()
     stages = (powers >= start[:, None]).view(np.int8) + (powers > end[:, None]).view(np.int8)
-    keys = stages * np.int32(width) + np.arange(width, dtype=np.int32)
+    keys = stages.astype(np.int32)
+    keys <<= shift
+    keys |= np.arange(powers.shape[1], dtype=np.int32)
     keys.partition(k - 1)
-    return np.sort(keys[:, :k] % width).astype(np.intp)
+    return np.sort(keys[:, :k] & ((1 << shift) - 1)).astype(np.intp)

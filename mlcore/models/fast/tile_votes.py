@@ -57,7 +57,8 @@ def call_tiles(
     """Each part's winner or UNDECIDED, and the samples that may be neighbours there."""
     k, (tiles, width) = bounds.k, parts.shortlists.shape
     countable = width <= 8 * (k + 10)  # The parts of a longer list are still too long to count.
-    tilted = countable and bounds.tilts and tiles > 1  # No one tilt suits the whole picture.
+    # No one tilt suits the whole picture, and weights need the plain bounds as well.
+    tilted = countable and bounds.tilts and tiles > 1 and (k > 8 or not rule.weighted)
     near, far = bounds.tilted(parts) if tilted else bounds.over_tiles(parts)
     ranked = far.copy() if countable else far
     as_bits(ranked).partition(k - 1)

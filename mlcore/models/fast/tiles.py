@@ -131,7 +131,7 @@ def _cuts(height: int, width: int, samples: int) -> tuple[int, int]:
     """How many parts to make down and across. Any choice is exact; these end on 4×4 tiles."""
     side = max(height, width)
     if side >= 512 and samples <= 30_000:
-        cuts = 8
+        cuts = 32 if samples <= 64 else 8
     else:
         cuts = 2 if side in (8, 32) or (side == 64 and samples > 500) else 4
     return min(cuts, height), min(cuts, width)
