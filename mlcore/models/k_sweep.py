@@ -13,7 +13,7 @@ from mlcore.arrays import Indices, Labels, Matrix, Vector
 from mlcore.errors import InputError
 from mlcore.models.inputs import as_labels, training_set
 from mlcore.models.knn import KNNClassifier, checked_k
-from mlcore.models.voting import leaders, vote_weights
+from mlcore.models.voting import leaders, passes, vote_weights
 from mlcore.progress import in_turn
 
 
@@ -56,10 +56,11 @@ def hits_by_k(
     *,
     p: float = 2,
     weights: str = "uniform",
+    threshold: float = 0.5,
 ) -> Vector:
     """For each of `ks`, the share of the queries that a model with that k labels rightly."""
     checked = _checked_ks(ks, None)
-    model = KNNClassifier(max(checked), p, weights).fit(X_train, y_train)
+    model = KNNClassifier(max(checked), p, weights, threshold).fit(X_train, y_train)
     queries = model._queries(X_query)
     if not len(queries):
         raise InputError("There are no samples to score. Add at least one.")
@@ -99,9 +100,13 @@ def _count_hits(
     hits = dict.fromkeys(ks, 0)
     for place in range(max(ks)):
         totals[voters[place], queries] += votes[place]
-        if place + 1 in hits:
-            decisive = np.where(leaders(totals.T).T, first, max(ks)).min(axis=0)
-            hits[place + 1] = int(np.count_nonzero(voters[decisive, queries] == truth))
+        if place + 1 not in hits:
+            continue
+        if model.threshold_ is None:
+            called = voters[np.where(leaders(totals.T).T, first, max(ks)).min(axis=0), queries]
+        else:
+            called = passes(totals.T, model.threshold_)
+        hits[place + 1] = int(np.count_nonzero(called == truth))
     return [hits[k] for k in ks]
 
 

@@ -12,8 +12,6 @@ from mlcore.data.splits import held_out
 from mlcore.errors import InputError, quoted
 from mlcore.models.k_sweep import hits_by_k
 from mlcore.models.numerics.checks import check_size
-from mlcore.models.ranking import agree
-from mlcore.models.voting import vote_weights
 from mlcore.progress import in_turn
 from mlcore.scene import sources
 from mlcore.scene.fitted import fit_key, fit_knn, logistic_columns
@@ -92,17 +90,9 @@ def _by_k(scene: Scene, part: Fold) -> Vector:
     fitted = fit_knn(scene, train)
     model, y = fitted.model, fitted.samples.y
     queries = fitted.inputs(fitted.samples.X[held])
-    if model.threshold_ is None:
-        ks = range(1, scene.k + 1)
-        return hits_by_k(model.X_, y[train], queries, y[held], ks, p=scene.p, weights=scene.weights)
-    hits = np.zeros(scene.k)
-    for batch, rows, distances in model.search_.nearest(queries):
-        votes = vote_weights(distances, scene.weights)
-        first, second = ((votes * (model.y_[rows] == index)).cumsum(axis=1) for index in (0, 1))
-        above = ~agree(np.array(scene.threshold), second / (first + second))
-        called = model.classes_[above.astype(np.intp)]
-        hits += (called == y[held][batch, None]).sum(axis=0)
-    return hits / len(held)
+    split = model.X_, y[train], queries, y[held]
+    ks = range(1, scene.k + 1)
+    return hits_by_k(*split, ks, p=scene.p, weights=scene.weights, threshold=scene.threshold)
 
 
 def _one_by_one(scene: Scene, name: str, parts: list[Fold], train: Indices) -> _Trials:

@@ -37,10 +37,15 @@ def test_the_sweep_equals_a_fit_for_each_k(seed):
     model, _, _ = awkward(np.random.RandomState(seed), [8, 20], [1, 2, 5])
     X, y, ks, rule = model.X_, model.y_, [4, 1, 2, 7, 4], {"p": model.p, "weights": model.weights}
 
-    def score(k, train, test):
-        return KNNClassifier(k, **rule).fit(X[train], y[train]).score(X[test], y[test])
+    def score(k, train, test, threshold=0.5):
+        return (
+            KNNClassifier(k, threshold=threshold, **rule)
+            .fit(X[train], y[train])
+            .score(X[test], y[test])
+        )
 
     everyone, alone = slice(None), np.eye(len(X), dtype=bool)
-    assert hits_by_k(X, y, X, y, ks, **rule).tolist() == [score(k, everyone, everyone) for k in ks]
+    hits = hits_by_k(X, y, X, y, ks, threshold=model.threshold, **rule)
+    assert hits.tolist() == [score(k, everyone, everyone, model.threshold) for k in ks]
     left_out = [np.mean([score(k, ~row, row) for row in alone]) for k in ks]
     assert accuracy_by_k(X, y, ks, **rule) == pytest.approx(left_out)
