@@ -31,7 +31,9 @@ def minkowski(differences: ArrayLike, p: float) -> Vector:
     vectors = np.asarray(differences, dtype=np.float64)
     # numpy adds 8 or more adjacent numbers in pairs. Fixing the layout fixes the order of each
     # sum, so that a length never depends on what it was computed with.
-    gaps = np.abs(np.moveaxis(vectors, -1, 0), order="C" if vectors.shape[-1] < 8 else "F")
+    gaps = np.abs(
+        vectors.transpose(-1, *range(vectors.ndim - 1)), order="C" if vectors.shape[-1] < 8 else "F"
+    )
     with np.errstate(over="ignore", under="ignore"):
         if p == 1:
             lengths = gaps.sum(axis=0)

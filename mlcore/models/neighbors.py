@@ -43,12 +43,13 @@ class NeighborSearch:
         while len(pending := np.flatnonzero(~settled)):
             for run in batches(len(pending), min(width, len(self.X))):
                 asked = pending[run]
-                candidates, floor = self._shortlists(queries[asked], width, done)
+                points = queries[asked]
+                candidates, floor = self._shortlists(points, width, done)
+                measured = np.empty(candidates.shape)
                 for part in batches(len(asked), candidates.shape[1] * self.X.shape[1], 1 << 15):
                     report(done)
-                    own, listed = asked[part], candidates[part]
-                    measured = distances_to(self.X, queries[own], listed, self.p)
-                    rows[own], distances[own] = first_k(listed, measured, self.k)
+                    measured[part] = distances_to(self.X, points[part], candidates[part], self.p)
+                rows[asked], distances[asked] = first_k(candidates, measured, self.k)
                 clear = distances[asked, -1] < floor / widest_tie(len(self.X))
                 settled[asked] = clear | np.isinf(floor)
             width = 4 * width + 3

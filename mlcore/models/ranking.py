@@ -4,7 +4,7 @@ import numpy as np
 
 from mlcore.arrays import Indices, Mask, Matrix
 from mlcore.errors import InputError
-from mlcore.models.distance import gaps_between, minkowski
+from mlcore.models.distance import minkowski
 
 TIE = 1e-12  # Numbers that agree to 12 digits are equal, so rounding error decides nothing.
 DUST = 1e-310  # Floats below this have fewer digits than that, so no shortcut trusts them.
@@ -39,7 +39,10 @@ def nearest_first(distances: Matrix) -> Indices:
 
 def distances_to(X: Matrix, queries: Matrix, candidates: Indices, p: float) -> Matrix:
     """From each query to its candidates, which are rows of X. A short list is padded with −1."""
-    distances = minkowski(gaps_between(X.take(candidates, axis=0), queries[:, None]), p)
+    differences = X.take(candidates, axis=0)
+    with np.errstate(over="ignore"):
+        differences -= queries[:, None]
+    distances = minkowski(differences, p)
     distances[candidates < 0] = np.inf
     return distances
 

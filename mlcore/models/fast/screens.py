@@ -66,7 +66,7 @@ class Screen(ABC):
     def _scaled(self, X: Matrix) -> Floats:
         scaled = np.empty(X.shape, self.precision)
         with np.errstate(over="ignore"):
-            for run in batches(len(X), X.shape[1]):
+            for run in batches(len(X), X.shape[1], 1 << 15):
                 moved = X[run] - self.centre
                 moved *= 1 / self.unit
                 scaled[run] = moved
@@ -94,7 +94,7 @@ class Tree(Screen):
     """For few features."""
 
     def _hold(self, X: Matrix) -> None:
-        self.tree = cKDTree(self._scaled(X), 16, compact_nodes=False, balanced_tree=False)
+        self.tree = cKDTree(self._scaled(X), 32, compact_nodes=False, balanced_tree=False)
 
     def _nearest(self, points: Floats, width: int, done: float) -> tuple[Indices, Vector]:
         lengths, rows = self.tree.query(points, width, p=self.p)
@@ -114,12 +114,15 @@ class AllPairs(Screen):
         groups = max(math.isqrt(self.count * width * (points.shape[1] + 16)) // 2, 2 * width, 2048)
         deals = batches(self.count, 1, groups if 2 * groups < self.count else self.count)
         rows, last = np.empty((len(points), width), dtype=np.intp), np.empty(len(points))
-        for run in batches(len(points), deals[0].stop, self.pairs):
-            best = self._scores(points[run], deals[0])
+        runs = batches(len(points), deals[0].stop, self.pairs)
+        # Fresh memory for each step would take as long to get as to fill.
+        room = _aligned((min(len(deals), 2), runs[0].stop, deals[0].stop), self.precision)
+        for run in runs:
+            best = self._scores(points[run], deals[0], room[0, : run.stop - run.start])
             for deal in deals[1:]:
                 report(done)
-                dealt = best[:, : deal.stop - deal.start]
-                np.minimum(dealt, self._scores(points[run], deal), out=dealt)
+                own = np.s_[: len(best), : deal.stop - deal.start]
+                np.minimum(best[own], self._scores(points[run], deal, room[1][own]), out=best[own])
             report(done)
             rows[run], last[run] = smallest(best, width)
         if len(deals) > 1:
@@ -127,7 +130,8 @@ class AllPairs(Screen):
                 report(done)
                 members = np.add.outer(rows[run], np.arange(0, self.count, groups))
                 members = members.reshape(len(members), -1)
-                scores = self._scores(points[run], np.minimum(members, self.count - 1))
+                scores = np.empty(members.shape, self.precision)
+                self._scores(points[run], np.minimum(members, self.count - 1), scores)
                 scores[members >= self.count] = np.inf
                 chosen, worst = smallest(scores, width)
                 rows[run] = np.take_along_axis(members, chosen, axis=1)
@@ -135,7 +139,7 @@ class AllPairs(Screen):
         return rows, np.maximum(last, 0) ** (1 / self.exponent)
 
     @abstractmethod
-    def _scores(self, points: Floats, rows: slice | Indices) -> Floats:
+    def _scores(self, points: Floats, rows: slice | Indices, out: Floats) -> Floats:
         """Distanceᵖ from each point to a run of samples, or to its own line of `rows`."""
 
 
@@ -149,7 +153,7 @@ class Product(AllPairs):
         # A wide product needs many queries at once, and a narrow one should stay in the cache.
         self.pairs = max(min(X.shape[1], 256) * min(self.count, 8192), 1 << 18)
         self.samples = np.empty((len(X), X.shape[1] + 2), self.precision)
-        for run in batches(len(X), X.shape[1]):
+        for run in batches(len(X), X.shape[1], 1 << 15):
             scaled = self._scaled(X[run])
             np.concatenate([scaled, *self._squares_and_ones(scaled)], 1, self.samples[run])
 
@@ -157,10 +161,12 @@ class Product(AllPairs):
         factors = np.concatenate([-2 * points, *self._squares_and_ones(points)[::-1]], axis=1)
         return super()._nearest(factors, width, done)
 
-    def _scores(self, points: Floats, rows: slice | Indices) -> Floats:
+    def _scores(self, points: Floats, rows: slice | Indices, out: Floats) -> Floats:
         if isinstance(rows, slice):
-            return points @ self.samples[rows].T
-        return (self.samples.take(rows, axis=0) @ points[:, :, None])[:, :, 0]
+            np.matmul(points, self.samples[rows].T, out=out)
+        else:
+            np.matmul(self.samples.take(rows, axis=0), points[:, :, None], out=out[:, :, None])
+        return out
 
     def _squares_and_ones(self, vectors: Floats) -> tuple[Floats, Floats]:
         squares = np.einsum("ij,ij->i", vectors, vectors)[:, None] * (1 - 2 * self.rounding)
@@ -175,14 +181,20 @@ class Scan(AllPairs):
     def _hold(self, X: Matrix) -> None:
         self.columns = np.ascontiguousarray(self._scaled(X).T)
 
-    def _scores(self, points: Floats, rows: slice | Indices) -> Floats:
+    def _scores(self, points: Floats, rows: slice | Indices, out: Floats) -> Floats:
         combine = np.maximum if self.p == math.inf else np.add
-        columns = self.columns[:, rows]
-        sums = np.zeros((len(points), columns.shape[-1]), self.precision)
-        gaps = np.empty_like(sums)
+        columns, gaps = self.columns[:, rows], _aligned(out.shape, self.precision)
+        out.fill(0)
         with np.errstate():  # Also restores the buffer size, for this thread.
             np.setbufsize(256)  # numpy copies rows shorter than its buffer, which doubles the time.
             for column, values in zip(columns, points.T[:, :, None], strict=True):
                 np.abs(np.subtract(column, values, out=gaps), out=gaps)
-                combine(sums, raise_to(gaps, self.exponent), out=sums)
-        return sums
+                combine(out, raise_to(gaps, self.exponent), out=out)
+        return out
+
+
+def _aligned(shape: tuple[int, ...], precision: Precision) -> Floats:
+    """An empty array that starts on a cache line, where numpy's widest loops run a fifth faster."""
+    spare = np.empty(math.prod(shape) + 16, precision)
+    start = -spare.ctypes.data % 64 // spare.itemsize
+    return spare[start : start + math.prod(shape)].reshape(shape)
