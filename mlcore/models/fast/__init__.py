@@ -11,8 +11,11 @@ The neighbour search, entered from `models.neighbors`:
 The map, entered from `models.decision_map`:
     plane        the grid of pixels in feature space
     tiles        cuts the picture up until each part's vote is certain; start here
+    shortlists   the samples that each tile still has to consider
+    axis         one axis's part of a distance
     tile_bounds  the least and the greatest distance from a sample to a tile
     tile_votes   who wins a tile, given only those bounds
+    ballots      adds up a tile's votes by class
     thinning     shortens a tile's list where the samples are far away or tied
     pixels       paints the smallest tiles, pixel by pixel
     pixel_votes  who wins a pixel, given rounded distances

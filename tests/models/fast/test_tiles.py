@@ -9,14 +9,14 @@ from hypothesis import given, settings
 
 from mlcore import KNNClassifier, decision_map
 from mlcore.models.decision_map import pixel_centres
-from mlcore.models.fast import pixels, tiles
+from mlcore.models.fast import pixels, shortlists, tiles
 from tests.models.fast.awkward import SEEDS, awkward, pick
 
 
-def check_a_map(seed):
+def check_a_map(seed, sizes=(1, 3, 16, 33, 48, 64)):
     random = np.random.RandomState(seed)
     model, shape, place = awkward(random, [1, 2, 6, 25, 150], [1, 2, 2, 2, 3, 6])
-    features, size = model.n_features_in_, pick(random, [1, 3, 16, 33, 48, 64])
+    features, size = model.n_features_in_, pick(random, sizes)
     axes = tuple([*range(features), None][i] for i in random.permutation(max(features, 2))[:2])
     reach = pick(random, [0.5, 4, 4, 4, 100, 1e5])
     shift = pick(random, [0, reach / size, random.randn()])  # The second puts pixels on samples.
@@ -53,6 +53,37 @@ def test_regions_tied_by_a_constant_column_equal_predict(decimals, p, weights):
     random = np.random.RandomState(0)
     X = np.column_stack([random.randn(400).round(decimals), np.zeros(400)])
     model = KNNClassifier(4, p, weights).fit(X, random.randint(3, size=400))
-    grid = np.dstack(np.meshgrid(pixel_centres(-2, 2, 48), pixel_centres(1, 3, 48)))
-    image = decision_map(model, (-2, 2), (1, 3), 48)
+    check_a_view(model, (-2, 2), (1, 3), 48)
+
+
+@settings(max_examples=40)
+@given(SEEDS)
+def test_many_small_steps_change_no_pixel(seed):
+    with patch.object(shortlists, "CELLS", 1 << 12), patch.object(pixels, "WAITING", 1):
+        check_a_map(seed, [40, 70])
+
+
+def check_a_view(model, x_range, y_range, size):
+    grid = np.dstack(np.meshgrid(pixel_centres(*x_range, size), pixel_centres(*y_range, size)))
+    image = decision_map(model, x_range, y_range, size)
     assert np.array_equal(image.ravel(), model.predict_index(grid.reshape(-1, 2)))
+
+
+@settings(max_examples=30)
+@given(SEEDS)
+def test_ranking_at_the_corners_changes_no_pixel(seed):
+    random = np.random.RandomState(seed)
+    X = (random.randn(pick(random, [20, 60, 200]), 2) * [1, 0.4]).round(pick(random, [1, 15]))
+    p, weights = pick(random, [1, 1.5, 2, 3, 8]), pick(random, ["uniform", "distance"])
+    model = KNNClassifier(random.randint(1, 20), p, weights)
+    model.fit(X, random.randint(pick(random, [2, 3, 10, 64]), size=len(X)))
+    check_a_view(model, (-6, 4), (-2, 5), pick(random, [130, 260]))
+
+
+def test_a_chebyshev_chain_holds_though_thinning_takes_its_links():
+    # Rows 1 and 2 are nearest, but the later rows chain them to row 0, which therefore comes first.
+    heights = np.r_[-6e-11, 0, 0, np.linspace(0, -6e-11, 200)]
+    X = np.column_stack([np.linspace(-0.1, 0.1, len(heights)), heights])
+    model = KNNClassifier(1, math.inf).fit(X, np.arange(len(X)) > 0)
+    assert not model.predict([[0, 2.5]])[0]
+    check_a_view(model, (-1, 1), (2, 3), 32)
