@@ -14,6 +14,7 @@ The map, entered from `models.decision_map`:
     shortlists   the samples that each tile still has to consider
     axis         one axis's part of a distance
     tile_bounds  the least and the greatest distance from a sample to a tile
+    crowds       a tighter bound on the k-th distance, where samples are many
     tile_votes   who wins a tile, given only those bounds
     ballots      adds up a tile's votes by class
     thinning     shortens a tile's list where the samples are far away or tied

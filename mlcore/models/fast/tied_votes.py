@@ -45,7 +45,8 @@ def _chain_start(ascending: Matrix, k: int, tie: float) -> Vector:
     """The least power in the chain through the k-th place."""
     first = np.ascontiguousarray(ascending[:, :k].T)
     start: Vector = (first[1:] * (first[:-1] < first[1:] * tie)).max(axis=0, initial=0)
-    return np.maximum(start, first[0], out=start)
+    np.maximum(start, first[0], out=start)
+    return start
 
 
 def _chain_end(ascending: Matrix, k: int, tie: float) -> tuple[Vector, Vector]:

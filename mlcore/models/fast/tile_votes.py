@@ -52,9 +52,12 @@ class Rule:
 
 
 def call_tiles(
-    parts: Parts, classes: Integers, bounds: TileBounds, rule: Rule
+    parts: Parts, classes: Integers, reach: Floats | float, bounds: TileBounds, rule: Rule
 ) -> tuple[Integers, Marks]:
-    """Each part's winner or UNDECIDED, and the samples that may be neighbours there."""
+    """Each part's winner or UNDECIDED, and the samples that may be neighbours there.
+
+    `reach` is what is already known to bound each part's k-th power.
+    """
     k, (tiles, width) = bounds.k, parts.shortlists.shape
     countable = width <= 8 * (k + 10)  # The parts of a longer list are still too long to count.
     # No one tilt suits the whole picture, and weights need the plain bounds as well.
@@ -62,7 +65,8 @@ def call_tiles(
     near, far = bounds.tilted(parts) if tilted else bounds.over_tiles(parts)
     ranked = far.copy() if countable else far
     as_bits(ranked).partition(k - 1)
-    maybe = near <= bounds.widened(ranked[:, k - 1 : k])
+    kth = ranked[:, k - 1 : k]
+    maybe = near <= bounds.widened(kth if tilted else np.minimum(kth, reach))
 
     ballots = Ballots(classes.take(parts.shortlists), rule.classes)
     counts = ballots.counts(maybe)
@@ -99,12 +103,13 @@ def _among_copies(near: Floats, far: Floats, parts: Parts, bounds: TileBounds) -
     maybe = near <= bounds.widened(fars[:, k - 1 : k])
 
     before, after = bounds.before.take(parts.shortlists), bounds.after.take(parts.shortlists)
-    tile, sample = np.nonzero(before + after)
-    part = np.arange(0, len(near), len(before))[:, None] + tile
-    beyond = nears[part, np.minimum(k + after[tile, sample], near.shape[1] - 1)]
-    within = fars[part, k - 1 - before[tile, sample]]
-    sure[part, sample] = far[part, sample] < bounds.narrowed(beyond)
-    maybe[part, sample] = near[part, sample] <= bounds.widened(within)
+    twins, width = np.flatnonzero(before + after), near.shape[1]
+    tables = np.arange(0, near.size, before.size)[:, None]  # Places from here on are flat.
+    own, starts = tables + twins, tables + twins // width * width
+    beyond = nears.take(starts + np.minimum(k + after.take(twins), width - 1))
+    within = fars.take(starts + (k - 1 - before.take(twins)))
+    sure.reshape(-1)[own] = far.take(own) < bounds.narrowed(beyond)
+    maybe.reshape(-1)[own] = near.take(own) <= bounds.widened(within)
     return sure, maybe
 
 

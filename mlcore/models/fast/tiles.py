@@ -15,6 +15,7 @@ import numpy as np
 
 from mlcore.arrays import Indices
 from mlcore.models.fast.ballots import Integers
+from mlcore.models.fast.crowds import crowded_reaches, reach_of
 from mlcore.models.fast.pixels import Pixels
 from mlcore.models.fast.plane import Plane
 from mlcore.models.fast.shortlists import Marks, padded
@@ -48,6 +49,7 @@ class TiledMap:
         self.bounds = self.pixels.bounds
         height, width = (1 << (len(axis) - 1).bit_length() for axis in (plane.ys, plane.xs))
         self.image = np.empty((height, width), np.int8)  # Sides that halve evenly, cropped later.
+        self.reaches = crowded_reaches(self.bounds, height, width)
         self.painted, self.thinned = 0, False
 
     def paint(self) -> Integers:
@@ -77,7 +79,10 @@ class TiledMap:
             self._fill(tiles, verdicts.reshape(down, across, -1))
             self.painted += len(verdicts)
             return
-        verdicts, marks = call_tiles(parts, self.pixels.classes, self.bounds, self.pixels.rule)
+        reach = reach_of(parts, self.reaches)
+        verdicts, marks = call_tiles(
+            parts, self.pixels.classes, reach, self.bounds, self.pixels.rule
+        )
         if self.bounds.has_copies:
             self._call_heaps(verdicts, marks)
         self._fill(tiles, verdicts.reshape(down, across, -1))

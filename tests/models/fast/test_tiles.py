@@ -9,7 +9,7 @@ from hypothesis import given, settings
 
 from mlcore import KNNClassifier, decision_map
 from mlcore.models.decision_map import pixel_centres
-from mlcore.models.fast import pixels, shortlists, tiles
+from mlcore.models.fast import crowds, pixels, shortlists, tiles
 from tests.models.fast.awkward import SEEDS, awkward, pick
 
 
@@ -63,6 +63,13 @@ def test_many_small_steps_change_no_pixel(seed):
         check_a_map(seed, [40, 70])
 
 
+@settings(max_examples=150)
+@given(SEEDS)
+def test_counting_any_samples_as_a_crowd_changes_no_pixel(seed):
+    with patch.multiple(crowds, CROWD=0, CELLS=pick(np.random.RandomState(seed), [16, 32, 64])):
+        check_a_map(seed, [33, 48, 64])
+
+
 def check_a_view(model, x_range, y_range, size):
     grid = np.dstack(np.meshgrid(pixel_centres(*x_range, size), pixel_centres(*y_range, size)))
     image = decision_map(model, x_range, y_range, size)
@@ -87,3 +94,11 @@ def test_a_chebyshev_chain_holds_though_thinning_takes_its_links():
     model = KNNClassifier(1, math.inf).fit(X, np.arange(len(X)) > 0)
     assert not model.predict([[0, 2.5]])[0]
     check_a_view(model, (-1, 1), (2, 3), 32)
+
+
+@pytest.mark.parametrize(("k", "p", "decimals"), [(1, 2, 15), (6, math.inf, 15), (4, 1, 2)])
+def test_a_crowd_that_spills_out_of_the_view_equals_predict(k, p, decimals):
+    random = np.random.RandomState(0)
+    X = random.randn(20_000, 2).round(decimals)
+    model = KNNClassifier(k, p).fit(X, random.randint(5, size=len(X)))
+    check_a_view(model, (-1.5, 4), (-3, 1), 320)
