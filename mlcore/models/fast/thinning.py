@@ -5,6 +5,9 @@ distanceᵖ less that of one near sample, the leader. Along an axis, |q − s|�
 rises or only falls, so its extremes are at the tile's edges; below p = 1 it also turns at the two
 samples. A sample leaves the list if k others surely lag less, or if k earlier rows are level with
 it to within rounding. `tied_votes` allows for the hair by which that can widen a gap in a chain.
+
+Under Chebyshev, ties are exact and seldom chain, so it is enough that k earlier rows lag no more.
+`tied_votes` then doubts any pixel that a missing link could change.
 """
 
 from functools import reduce
@@ -14,7 +17,8 @@ import numpy as np
 
 from mlcore.arrays import Indices, Mask, Matrix
 from mlcore.models.distance import gaps_between, raise_to
-from mlcore.models.fast.tile_bounds import Axis, TileBounds
+from mlcore.models.fast.axis import Axis
+from mlcore.models.fast.tile_bounds import TileBounds
 
 ROUNDING = 1e-13  # More than the error of a float64 gap to the power of 100.
 
@@ -37,7 +41,7 @@ def contenders(
     """Which entries of `shortlists`, as [tile, sample], may be neighbours in their tile."""
     k, blank = bounds.k, shortlists == len(bounds.rows)
     sides = [(bounds.x, columns, width), (bounds.y, rows, height)]
-    if bounds.depth.samples.any():
+    if bounds.is_slice:
         sides.append((bounds.depth, rows, 1))
     terms = [_Term(*side, shortlists, bounds.exponent) for side in sides]
     near, far = (
@@ -57,9 +61,11 @@ def contenders(
     kept: Mask = low <= kth + (far[leader] + np.abs(kth)) * (bounds.tie_span - 1) + bounds.fine_dust
     if bounds.sees_ties:
         hair = near * (bounds.blur / 8) - bounds.fine_dust
-        level = (low >= kth - hair) & (high <= kth + hair)
-        late = level & (np.cumsum(level, axis=1) > k)
-        last = np.where(level & ~late, shortlists, 0).max(axis=1, keepdims=True)
+        inner, outer = high <= kth + hair, low >= kth - hair
+        if bounds.combine is not np.maximum:
+            inner = outer = inner & outer
+        crowded = np.cumsum(inner, axis=1, dtype=np.int32) - inner >= k
+        late, last = outer & crowded, (shortlists * ~crowded).max(axis=1, keepdims=True)
         # Copies stay or go together, since `tile_votes` counts on finding them all.
         kept &= ~late | (bounds.first.take(shortlists, mode="clip") <= last)
     return kept
@@ -71,7 +77,7 @@ class _Term:
     def __init__(
         self, axis: Axis, tiles: Indices, side: int, shortlists: Indices, p: float
     ) -> None:
-        self.p, self.samples = p, axis.samples.take(shortlists)
+        self.p, self.samples = p, axis.samples[:-1].take(shortlists, mode="clip")
         self.edges = axis.edges(tiles, side)[:, :, None]
         self.closest = np.clip(self.samples, *self.edges)
         self.at_edges = self._powers(self.edges, self.samples)
