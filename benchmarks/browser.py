@@ -48,13 +48,6 @@ def _first_visits(browser: Browser, rounds: int) -> str:
 
 def _maps(browser: Browser, running: dict[str, Server], laps: int, samples: int) -> str:
     pages = {name: opened(browser, each, name, samples=samples) for name, each in running.items()}
-    times: dict[str, list[float]] = {name: [] for name in pages}
-    for turn in range(laps + 2):
-        for name, page in pages.items():
-            times[name].append(lap(page, slide("Neighbours"), turn, SHOWN[name]).first)
-    for page in pages.values():
-        page.close()
-
     visitor = (
         Visitor(browser, running[OURS])
         .open(f"/knn?data=moons&n={samples}&test=0&k=1")
@@ -62,10 +55,15 @@ def _maps(browser: Browser, running: dict[str, Server], laps: int, samples: int)
     )
     held = visitor.trace("class0")
     visitor.drag((held["x"][0], held["y"][0]), release=False)
-    times["ours, dragging a sample"] = [
-        lap(visitor.page, _drag, turn, SHOWN[OURS]).first for turn in range(laps + 2)
-    ]
-    visitor.context.close()
+    runners = {name: (page, slide("Neighbours"), SHOWN[name]) for name, page in pages.items()}
+    runners["ours, dragging a sample"] = (visitor.page, _drag, SHOWN[OURS])
+
+    times: dict[str, list[float]] = {name: [] for name in runners}
+    for turn in range(laps + 2):
+        for name, (page, action, shown) in runners.items():
+            times[name].append(lap(page, action, turn, shown).first)
+    for page, _, _ in runners.values():
+        page.context.close()
 
     medians = {name: median(each[2:]) for name, each in times.items()}
     rows = [

@@ -261,6 +261,17 @@ class Visitor:
                     box.top + yaxis._offset + yaxis.l2p({y})] }}"""
         )
 
+    def sees_mark(self, uid, index, place):
+        """Wait until a sample's mark is centred on `place`, to within two pixels."""
+        self.page.wait_for_function(
+            """([uid, index, [x, y]]) => {
+                const marks = document.querySelectorAll(`.pg-canvas .trace${uid} .point`)
+                const { left, right, top, bottom } = marks[index].getBoundingClientRect()
+                return Math.hypot((left + right) / 2 - x, (top + bottom) / 2 - y) < 2
+            }""",
+            arg=[uid, index, self.pixel(*place)],
+        )
+
     def click(self, x, y):
         self.page.mouse.click(*self.pixel(x, y))
         return self

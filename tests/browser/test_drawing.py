@@ -37,9 +37,7 @@ def test_dragged_point_follows_at_once_and_the_map_follows_during_the_drag(visit
     before, view = visitor.plot("gd.layout.images[0].source"), visitor.view()
     with visitor.server.frozen():
         visitor.drag((2, 4), (3, 2.5), release=False)
-        visitor.page.wait_for_function(
-            "document.querySelector('.figure').data.find(t => t.uid === 'class0').x[2] > 2.9"
-        )
+        visitor.sees_mark("class0", 2, (3, 2.5))
     visitor.sees("b wins, 2 votes to 1")
     assert visitor.settle().plot("gd.layout.images[0].source") != before
     visitor.page.mouse.up()

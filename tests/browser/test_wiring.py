@@ -69,6 +69,27 @@ def test_moving_the_query_moves_its_marks_and_spares_the_samples(visit):
     assert (left + right) / 2 == pytest.approx(across, abs=1) and top < down < bottom
 
 
+@pytest.mark.parametrize("page", ["knn", "logistic"])
+def test_a_held_sample_moves_alone_and_plotly_has_it_once_it_is_let_go(visit, page):
+    visitor = visit(f"/{page}?data=moons&test=0").press("Move")
+    before = visitor.trace("class1")
+    start, neighbour = ((before["x"][index], before["y"][index]) for index in (7, 8))
+    visitor.drag(start, (0.2, 0.3), release=False).settle().plot("gd.calcdata.before = true")
+    with visitor.server.frozen():
+        visitor.page.mouse.move(*visitor.pixel(1.5, 1), steps=5)
+        visitor.sees_mark("class1", 7, (1.5, 1))
+        assert visitor.plot("gd.calcdata.before")
+    visitor.settle().sees_mark("class1", 7, (1.5, 1))
+    assert page == "logistic" or visitor.plot("gd.calcdata.before")  # A new fit fades every sample.
+
+    visitor.page.mouse.up()
+    after = visitor.settle().trace("class1")
+    assert (after["x"][7], after["y"][7]) == pytest.approx((1.5, 1), abs=0.02)
+    visitor.sees_mark("class1", 7, (1.5, 1))
+    visitor.sees_mark("class1", 8, neighbour)
+    visitor.press("Undo").sees_mark("class1", 7, start)
+
+
 def test_marks_far_outside_the_view_become_traces_and_leave_no_shape_behind(visit):
     visitor = visit("/knn")
     on_show = "gd.querySelectorAll('.shapelayer path').length"

@@ -102,6 +102,7 @@ const TOOLS = {
     if (!found) return {}
     if (found.trace.uid === "query") return canvas.message.tools.includes("query") ? TOOLS.query(canvas, rule, at, stroke, 0) : {}
     let start = found.place
+    canvas.grip = found
     const move = pixel => {
       const to = rule.value(rule.clamp(pixel))
       if (canvas.message.figure.layout.yaxis.visible === false) to[1] = 0
@@ -109,7 +110,11 @@ const TOOLS = {
       canvas.edit("Move", { start, to, row: found.row ?? 0 }, { stroke, merge })
       start = to
     }
-    return { move }
+    const end = () => {
+      canvas.grip = null
+      canvas.painter.ask()
+    }
+    return { move, end }
   },
 
   erase: (...given) => sweep("Erase", {}, ...given),
