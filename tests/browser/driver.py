@@ -253,23 +253,23 @@ class Visitor:
     def view(self):
         return self.plot("[...gd.layout.xaxis.range, ...gd.layout.yaxis.range]")
 
-    def pixel(self, x, y):
+    def pixel(self, x, y, figure=".pg-canvas .figure"):
         """Where plotly draws this point on the screen."""
-        return self.plot(
-            f"""{{ const box = gd.getBoundingClientRect(), {{ xaxis, yaxis }} = gd._fullLayout
-            return [box.left + xaxis._offset + xaxis.l2p({x}),
-                    box.top + yaxis._offset + yaxis.l2p({y})] }}"""
+        return self.page.locator(figure).first.evaluate(
+            f"""gd => {{ const box = gd.getBoundingClientRect(), {{ xaxis, yaxis }} = gd._fullLayout
+            return [box.left + xaxis._offset + xaxis.d2p({x}),
+                    box.top + yaxis._offset + yaxis.d2p({y})] }}"""
         )
 
-    def sees_mark(self, uid, index, place):
-        """Wait until a sample's mark is centred on `place`, to within two pixels."""
+    def sees_mark(self, uid, index, place, figure=".pg-canvas .figure"):
+        """Wait until a point's mark is centred on `place`, to within two pixels."""
         self.page.wait_for_function(
-            """([uid, index, [x, y]]) => {
-                const marks = document.querySelectorAll(`.pg-canvas .trace${uid} .point`)
+            """([selector, index, [x, y]]) => {
+                const marks = document.querySelectorAll(selector)
                 const { left, right, top, bottom } = marks[index].getBoundingClientRect()
                 return Math.hypot((left + right) / 2 - x, (top + bottom) / 2 - y) < 2
             }""",
-            arg=[uid, index, self.pixel(*place)],
+            arg=[f"{figure} .trace{uid} .point", index, self.pixel(*place, figure)],
         )
 
     def click(self, x, y):

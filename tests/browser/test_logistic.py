@@ -23,9 +23,8 @@ def test_scrubbing_needs_no_server_and_keeps_everything_in_step(visit):
     with visitor.server.frozen():
         page.get_by_role("slider", name="Iteration").fill("1")
         visitor.sees("iteration 1 of")
-        page.wait_for_function(
-            "document.querySelector('.pg-chart').data?.find(t => t.uid === 'now').x[0] === 1"
-        )
+        loss = page.locator(".pg-chart").evaluate("gd => gd.data[0].y[1]")
+        visitor.sees_mark("now", 0, (1, loss), ".pg-chart")
         assert visitor.shape("fitted")["path"] != line
         assert visitor.plot("gd.layout.images[0].source") != shading
     assert visitor.scene().iteration == 1
@@ -34,6 +33,28 @@ def test_scrubbing_needs_no_server_and_keeps_everything_in_step(visit):
     visitor.sees("35")  # The Hessian at zero starts with 140 training points × 1/4.
     visitor.press("Play").sees("No step follows this one")
     assert visitor.shape("fitted")["path"] == line
+
+
+def test_each_sample_is_as_faint_as_its_label_is_unlikely_and_plotly_redraws_none(visit):
+    visitor = visit("/logistic?seed=7&noise=0.2&test=0")
+    samples, rows = samples_of(visitor.scene()), visitor.trace("class1")["customdata"]
+    chances = sm.Logit(samples.y, sm.add_constant(samples.X)).fit(disp=0).predict()[rows]
+    fades = "[...gd.querySelectorAll('.traceclass1 .point')].map(mark => +mark.style.opacity)"
+    assert visitor.plot(fades) == pytest.approx(chances.clip(0.3), abs=1 / 255)
+
+    visitor.plot("gd.calcdata.before = true")
+    visitor.page.get_by_role("slider", name="Iteration").fill("0")
+    assert visitor.settle().plot(fades) == pytest.approx([0.5] * len(rows), abs=1 / 255)
+    assert visitor.plot("gd.calcdata.before")
+
+
+def test_the_dot_follows_a_loss_curve_on_a_logarithmic_axis(visit):
+    visitor = visit("/logistic?noise=0")
+    chart = visitor.page.locator(".pg-chart")
+    assert chart.evaluate("gd => gd.layout.yaxis.type") == "log"
+    for iteration, loss in enumerate(chart.evaluate("gd => gd.data[0].y.slice(0, 4)")):
+        visitor.page.get_by_role("slider", name="Iteration").fill(str(iteration))
+        visitor.settle().sees_mark("now", 0, (iteration, loss), ".pg-chart")
 
 
 def test_no_noise_separates_the_classes_and_l2_cures_it(visit):

@@ -80,7 +80,7 @@ def test_a_held_sample_moves_alone_and_plotly_has_it_once_it_is_let_go(visit, pa
         visitor.sees_mark("class1", 7, (1.5, 1))
         assert visitor.plot("gd.calcdata.before")
     visitor.settle().sees_mark("class1", 7, (1.5, 1))
-    assert page == "logistic" or visitor.plot("gd.calcdata.before")  # A new fit fades every sample.
+    assert visitor.plot("gd.calcdata.before")
 
     visitor.page.mouse.up()
     after = visitor.settle().trace("class1")

@@ -2,7 +2,7 @@
 import { element, refill, rule, setText } from "./dom.js"
 import { download, painter } from "./drawing.js"
 import { listen } from "./gestures.js"
-import { drawGripped } from "./grip.js"
+import { drawMarks } from "./marks.js"
 import { followers, Player } from "./player.js"
 import { notePainted, post } from "./post.js"
 import { previewed } from "./preview.js"
@@ -36,7 +36,7 @@ class Canvas {
     this.surface = element("div", { class: "surface", tabindex: 0, role: "group", "aria-label": "Plot" }, this.plot)
     this.toolbar = new Toolbar(this)
     this.player = new Player(iteration => this.edit("Set", { values: { iteration } }))
-    this.grip = null
+    this.pin = null // The sample in the user's hand.
     this.count = element("b")
     this.key = element("span", { class: "key" })
     this.says = element("p", { class: "says" })
@@ -125,7 +125,7 @@ class Canvas {
     if (picked) figure.data.push(rings(figure, new Set(picked.split(",").map(Number))))
     this.shown = figure
     this.ink = getComputedStyle(this.plot).color
-    drawGripped(this.plot, withShapes(figure), this.grip)
+    drawMarks(this.plot, withShapes(figure), this.pin)
     this.node.dataset.run = this.message.run
     this.node.dataset.settled = !this.pending().length
   }

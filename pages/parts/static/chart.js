@@ -1,6 +1,7 @@
 // Any figure other than the main plot.
 import { element } from "./dom.js"
 import { draw, painter } from "./drawing.js"
+import { drawMarks } from "./marks.js"
 import { markers, shownIteration } from "./player.js"
 import { post } from "./post.js"
 
@@ -18,14 +19,19 @@ function build(parent) {
   let marked = null
   const { ask, stop } = painter(node, () => {
     marked = shownIteration()
-    draw(node, { ...message.figure, data: message.figure.data.map(withMarker) })
+    if (curve() && marked !== null) drawMarked()
+    else draw(node, message.figure)
     if (!listening) node.on("plotly_click", adopt)
     listening = true
   })
   const curve = () => message.figure.data.find(trace => trace.uid === "loss")
-  const withMarker = trace =>
-    trace.uid === "now" && marked !== null ? { ...trace, x: [marked], y: [curve().y[marked]] } : trace
   const follow = () => curve() && marked !== shownIteration() && ask()
+
+  function drawMarked() {
+    const { x, y } = curve()
+    const data = message.figure.data.map(trace => (trace.uid === "now" ? { ...trace, x: [marked], y: [y[marked]] } : trace))
+    drawMarks(node, { ...message.figure, data }, { place: [x.at(-1), y.at(-1)], indexIn: trace => (trace.uid === "now" ? 0 : -1) })
+  }
 
   function adopt({ points }) {
     const values = points.find(point => point.customdata?.constructor === Object)?.customdata

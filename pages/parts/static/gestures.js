@@ -102,7 +102,7 @@ const TOOLS = {
     if (!found) return {}
     if (found.trace.uid === "query") return canvas.message.tools.includes("query") ? TOOLS.query(canvas, rule, at, stroke, 0) : {}
     let start = found.place
-    canvas.grip = found
+    canvas.pin = { place: found.place, indexIn: trace => trace.customdata?.indexOf(found.row) }
     const move = pixel => {
       const to = rule.value(rule.clamp(pixel))
       if (canvas.message.figure.layout.yaxis.visible === false) to[1] = 0
@@ -111,7 +111,7 @@ const TOOLS = {
       start = to
     }
     const end = () => {
-      canvas.grip = null
+      canvas.pin = null
       canvas.painter.ask()
     }
     return { move, end }
