@@ -30,9 +30,10 @@ def probes(desk: Desk) -> list[dict[str, str]]:
         shares, called = softmax(scores)[0], int(boundary.chosen(fitted, scores)[0])
         subject = 1 if len(names) == 2 else called
         chance = words.probability(shares[subject])
+        relation = f"{chance[0]} {chance[1:]}" if chance[0] in "<>" else f"= {chance}"
         told.append(
             {
-                "caption": f"P({style.plain(names[subject], 16)}) = {style.plain(chance)}",
+                "caption": f"P({style.plain(names[subject], 16)}) {style.plain(relation)}",
                 "headline": f"At ★ the chance of {names[subject]} is {chance}, "
                 f"{so} the model says {names[called]}.",
             }

@@ -60,6 +60,7 @@ def test_the_dot_follows_a_loss_curve_on_a_logarithmic_axis(visit):
 def test_no_noise_separates_the_classes_and_l2_cures_it(visit):
     visitor = visit("/logistic").slide("Noise", "Home")
     visitor.sees("grow without end")
+    visitor.sees("P(b) > 99.9%")
     assert visitor.shape("fitted")["path"]
     visitor.press("Add L2").sees("Converged")
 
