@@ -35,7 +35,7 @@ def plane(
     names = sources.samples_of(scene).names
     across, up = scene.axes
     return style.figure(
-        [*_true_line(scene), *under, *sample_traces(scene), *over],
+        [*under, *_true_line(scene), *sample_traces(scene), *over],
         style.axis(names[across], range=[x0, x1]),
         style.axis(names[up] if up != across else "", range=[y0, y1], visible=up != across),
         images=list(images),
@@ -84,7 +84,7 @@ def markers(uid: str, name: str, points: Matrix, symbol: str, size: float) -> Tr
 
 
 def query_trace(scene: Scene, text: str = "", slot: int | None = None) -> Trace:
-    """A star in the colour of the class that it is given, with a caption."""
+    """A star in the colour of the class that it is given, with a caption while it is in view."""
     trace = markers(
         "query", "query", sources.on_plane(scene, sources.query_of(scene)[None]), "star", 20
     )
@@ -94,7 +94,7 @@ def query_trace(scene: Scene, text: str = "", slot: int | None = None) -> Trace:
     across, up = (trace["x"][0] - x0) / (x1 - x0), (trace["y"][0] - y0) / (y1 - y0)
     side = "right" if across < 0.15 else "left" if across > 0.85 else "center"
     return trace | {
-        "mode": "markers+text",
+        "mode": "markers+text" if 0 <= across <= 1 and 0 <= up <= 1 else "markers",
         "text": [text],
         "textposition": f"{'bottom' if up > 0.92 else 'top'} {side}",
         "textfont": {"size": 14, "weight": 700, "shadow": "auto"},

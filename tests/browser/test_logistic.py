@@ -57,6 +57,12 @@ def test_the_dot_follows_a_loss_curve_on_a_logarithmic_axis(visit):
         visitor.settle().sees_mark("now", 0, (iteration, loss), ".pg-chart")
 
 
+def test_the_caption_leaves_the_view_with_its_star(visit):
+    visitor = visit("/logistic?query=4.6,1")
+    assert "P(b)" not in visitor.plot("gd.textContent")
+    assert "P(b)" in visitor.click(1, 1).settle().plot("gd.textContent")
+
+
 def test_no_noise_separates_the_classes_and_l2_cures_it(visit):
     visitor = visit("/logistic").slide("Noise", "Home")
     visitor.sees("grow without end")

@@ -12,7 +12,7 @@ function line({ x, y, line, opacity, fillcolor }) {
   return { path: steps.join(""), line, opacity, fillcolor, layer: "between" }
 }
 
-function star({ x, y, marker, text, textposition, textfont }) {
+function star({ x, y, mode, marker, text, textposition, textfont }) {
   const [up, across] = textposition.split(" ")
   const opposite = { top: "bottom", bottom: "top", left: "right", right: "left", center: "center" }
   return {
@@ -23,7 +23,7 @@ function star({ x, y, marker, text, textposition, textfont }) {
     yanchor: y[0],
     line: marker.line,
     fillcolor: marker.color,
-    label: { text: text[0], font: textfont, textposition, xanchor: opposite[across], yanchor: opposite[up], padding: 0 },
+    label: { text: mode.includes("text") ? text[0] : "", font: textfont, textposition, xanchor: opposite[across], yanchor: opposite[up], padding: 0 },
   }
 }
 
