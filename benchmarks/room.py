@@ -21,7 +21,7 @@ from tests.browser.driver import Server
 from tests.wire import Wire
 
 LIMIT = 0.25  # Seconds, at the 95th percentile.
-SIZES = (2, 4, 6, 10, 15, 20, 30, 40, 60, 80, 100, 120, 150, 200)
+SIZES = (2, 4, 6, 10, 15, 20, 30, 40, 50, 60, 80, 100, 120, 150, 200)
 Act = Callable[[Wire, random.Random], Awaitable[object]]
 
 
@@ -83,10 +83,11 @@ def _megabytes(running: Server) -> float:
 
 async def _capacity(name: str, act: Act, seconds: float) -> list[str]:
     """The largest room in `SIZES` that stays within the limit, before the first that does not."""
-    held = ["0", "", ""]
+    sizes = SIZES[SIZES.index(40) :] if name == OURS else SIZES
+    held = [f"under {sizes[0]}", "", ""]
     with server(name) as running:
         await _p95(running, name, 2, act, 3)  # Imports are not the steady state.
-        for learners in SIZES if name != OURS else SIZES[SIZES.index(60) :]:
+        for learners in sizes:
             p95 = await _p95(running, name, learners, act, seconds)
             if p95 > LIMIT:
                 return [*held, f"{learners}: {1000 * p95:,.0f} ms"]
