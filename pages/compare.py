@@ -8,7 +8,7 @@ from mlcore.figures.plane import MAX_DRAWN
 from mlcore.scene import comparison, sources
 from mlcore.scene.comparison import LETTERS, Lineup
 from mlcore.scene.settings import Scene
-from pages.parts import address, assets, guard, layout, lineup, share, standings, text
+from pages.parts import address, guard, layout, lineup, share, standings, text
 from pages.parts.canvas import canvas
 from pages.parts.desk import Desk
 from pages.parts.standings import Entry
@@ -22,7 +22,6 @@ _NO_SAMPLES = (
 
 def page() -> None:
     desk = address.desk_of("compare")
-    st.html(f'<style>@import url("{assets.FOLDER}/compare.css");</style>')
     if not layout.ready(desk):
         return
     frame = st.container(key="compare")

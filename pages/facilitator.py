@@ -13,7 +13,7 @@ from mlcore.workshop import library, roster
 from mlcore.workshop.handin import MAX_HAND_IN_BYTES
 from mlcore.workshop.library import Library
 from mlcore.workshop.roster import MAX_HAND_INS, Learner
-from pages.parts import bench, results, review, session, share, text
+from pages.parts import bench, downloads, results, review, session, share, text
 from pages.parts.desk import Desk
 from pages.parts.text import Html
 
@@ -103,7 +103,7 @@ def _summary(exercises: Library, desk: Desk, learners: list[Learner], bad: list[
     with st.container(horizontal=True, vertical_alignment="center"):
         text.show(text.heading(f"{words.counted(len(learners), 'learner')}, from {files}"))
         csv = partial(roster.roster_csv, exercises, learners)
-        st.download_button("Download CSV", csv, "workshop.csv", "text/csv", on_click="ignore")
+        downloads.button("Download CSV", csv, "workshop.csv")
         st.button("Clear all", on_click=partial(_clear, desk))
     with st.container(key="left-out", gap="xsmall"):
         if unknown := sorted(set().union(*(each.unknown for each in learners))):

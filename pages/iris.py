@@ -6,7 +6,7 @@ import streamlit as st
 
 from mlcore.data.bundled import LECTURE_TEST_ROWS
 from mlcore.scene import lecture, sources
-from pages.parts import assets, guard, layout, session, share, text
+from pages.parts import guard, layout, session, share, text
 from pages.parts.canvas import canvas
 from pages.parts.controls import Form
 from pages.parts.desk import Desk
@@ -18,7 +18,6 @@ MOST_K = 25
 
 def page() -> None:
     desk = session.visit().desk("iris", lecture.opening)
-    st.html(f'<style>@import url("{assets.FOLDER}/iris.css");</style>')
     layout.ready(desk)
     step = st.query_params.get("step", "")
     step = step if step in STEPS else next(iter(STEPS))

@@ -110,6 +110,14 @@ def confirm(page: str, digest: str) -> None:
         _book().stored[page] = digest
 
 
+def forget_scenes() -> None:
+    """Forget all of this visit's scenes."""
+    visit = session.visit()
+    visit.desks.clear()
+    visit.widgets.clear()
+    visit.state.pop("address", None)
+
+
 def instructions() -> dict[str, Any]:
     """What the browser should write, keep and fetch."""
     visit, book = session.visit(), _book()

@@ -14,14 +14,13 @@ from pages.parts.slim_plotly import slimmed
 
 STATIC = Path(__file__).with_name("static")
 _PLOTLY = distribution("plotly")
-_OURS = {path.name: path for path in sorted(STATIC.iterdir())}
-_FILES = _OURS | {
-    "plotly.min.js": Path(str(_PLOTLY.locate_file("plotly/package_data/plotly.min.js")))
-}
+_PLOTLY_JS = "plotly.min.js"
+_SHEETS = sorted(STATIC.glob("*.css"), key=lambda path: (path.name != "style.css", path.name))
+_OURS = {path.name: path.read_bytes() for path in sorted(STATIC.iterdir()) if path not in _SHEETS}
+_OURS["style.css"] = b"".join(map(Path.read_bytes, _SHEETS))  # All as one, the general one first.
+_FILES = [*_OURS, _PLOTLY_JS]
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_VERSION = hashlib.sha256(
-    b"".join([_PLOTLY.version.encode(), *map(Path.read_bytes, _OURS.values())])
-)
+_VERSION = hashlib.sha256(b"".join([_PLOTLY.version.encode(), *_OURS.values()]))
 
 # Relative to the page, so that it survives any path prefix.
 FOLDER = f"playground-assets/{_VERSION.hexdigest()[:12]}"
@@ -30,8 +29,8 @@ MODULES = [name for name in _OURS if name.endswith(".js")]
 
 @cache
 def _gzipped(name: str) -> bytes:
-    content = _FILES[name].read_bytes()
-    return gzip.compress(content if name in _OURS else slimmed(content), 6, mtime=0)
+    plotly = Path(str(_PLOTLY.locate_file(f"plotly/package_data/{_PLOTLY_JS}")))
+    return gzip.compress(_OURS[name] if name in _OURS else slimmed(plotly.read_bytes()), 6, mtime=0)
 
 
 def prepare() -> None:
@@ -49,7 +48,7 @@ def _serve(request: Request) -> Response:
         "Cache-Control": "public, max-age=31536000, immutable" if current else "no-store",
         "Vary": "Accept-Encoding",
     }
-    media_type = _TYPES[_FILES[name].suffix]
+    media_type = _TYPES[Path(name).suffix]
     if "gzip" in request.headers.get("Accept-Encoding", ""):
         return Response(_gzipped(name), 200, headers | {"Content-Encoding": "gzip"}, media_type)
     return Response(gzip.decompress(_gzipped(name)), 200, headers, media_type)

@@ -11,7 +11,7 @@ from mlcore.workshop.exercise import Exercise
 from mlcore.workshop.grading import Status, Verdict, at_start
 from mlcore.workshop.library import Library
 from pages import knn, logistic
-from pages.parts import assets, layout, text
+from pages.parts import layout, text
 from pages.parts.canvas import canvas
 from pages.parts.desk import Desk
 from pages.parts.text import Html
@@ -26,8 +26,7 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")
 
 
 def opening(library: Library) -> None:
-    """The styles, and what is wrong with the folder of exercises, if anything."""
-    st.html(f'<style>@import url("{assets.FOLDER}/workshop.css");</style>')
+    """Say what is wrong with the folder of exercises, if anything."""
     if library.faults:
         lead = "Some exercises could not be read, and are left out."
         text.show(text.note(Html("<br>").join([lead, *library.faults[:10]]), "error"))

@@ -15,7 +15,6 @@ _HEADER = ("Term", "Estimate", "Std. error", "z", "p", "Odds ratio", "95% interv
 
 
 def show(desk: Desk) -> None:
-    scores.load_styles()
     table = desk.memo("coefficients", fit_key(desk.scene), lambda: _written(desk))
     text.show(scores.finished_note(desk), *table)
 

@@ -17,7 +17,7 @@ from mlcore.data.bundled import BUNDLED
 from mlcore.scene import files, sources
 from mlcore.scene.edits import Reset, editable_samples
 from mlcore.scene.sheet import Sheet
-from pages.parts import guard, session, text
+from pages.parts import downloads, guard, session, text
 from pages.parts.desk import Desk
 
 KEPT = 4  # Sheets. Edits on the plot wait for each other, so the browser is never far behind.
@@ -46,13 +46,7 @@ def show(desk: Desk) -> None:
         if scene.shows("clear") and scene.data != "upload":
             reset = partial(_reset, desk)
             st.button("Reset samples", on_click=reset, disabled=scene.samples is None)
-        st.download_button(
-            "Download CSV",
-            partial(files.samples_csv, scene),
-            "samples.csv",
-            "text/csv",
-            on_click="ignore",
-        )
+        downloads.button("Download CSV", partial(files.samples_csv, scene), "samples.csv")
     hint = (
         "Type in a cell, or paste rows from a spreadsheet. The last row adds a sample; "
         "tick rows and press Delete to remove them."

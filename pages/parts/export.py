@@ -8,7 +8,7 @@ from mlcore.scene import code_notes
 from mlcore.scene.code import DATA_FILE, Export
 from mlcore.scene.code_model import Library
 from mlcore.scene.fitted import fit_key
-from pages.parts import scores, text
+from pages.parts import downloads, scores, text
 from pages.parts.controls import Form
 from pages.parts.desk import Desk
 
@@ -41,9 +41,8 @@ def show(desk: Desk) -> None:
             label_visibility="collapsed",
             key=Form.of(desk).key("library", library, lambda to: desk.state.update(library=to)),
         )
-        download = partial(st.download_button, on_click="ignore")
-        download("Download script", lambda: script, SCRIPT_FILE, "text/x-python")
+        downloads.button("Download script", lambda: script, SCRIPT_FILE)
         if not export.inline:
-            download("Download data", export.csv, DATA_FILE, "text/csv")
+            downloads.button("Download data", export.csv, DATA_FILE)
     text.show(scores.finished_note(desk), *(text.note(note, "warning") for note in notes))
     st.code(script, "python", height=max(240, 420 - 70 * len(notes)))

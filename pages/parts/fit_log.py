@@ -2,14 +2,12 @@
 
 from functools import partial
 
-import streamlit as st
-
 from mlcore.figures.loss import loss_figure
 from mlcore.scene import log, words
 from mlcore.scene.fitted import fit_key, fit_logistic
 from mlcore.scene.settings import ABOUT
 from mlcore.scene.words import number
-from pages.parts import component, text
+from pages.parts import component, downloads, text
 from pages.parts.desk import Desk
 from pages.parts.text import Html
 
@@ -27,13 +25,7 @@ def show(desk: Desk) -> None:
     key = fit_key(scene)
     component.mount(desk.memo("loss", key, partial(_curve, desk)), "loss")
     text.show(desk.memo("log", key, partial(_table, desk)))
-    st.download_button(
-        "Download the log",
-        partial(log.log_csv, fitted),
-        "iterations.csv",
-        "text/csv",
-        on_click="ignore",
-    )
+    downloads.button("Download the log", partial(log.log_csv, fitted), "iterations.csv")
 
 
 def _curve(desk: Desk) -> bytes:

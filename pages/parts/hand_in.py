@@ -8,7 +8,7 @@ import streamlit as st
 from mlcore.errors import InputError
 from mlcore.scene import words
 from mlcore.workshop.handin import MAX_HAND_IN_BYTES, MAX_LEARNER_NAME, read_hand_in
-from pages.parts import session, text
+from pages.parts import downloads, session, text
 from pages.parts.course import Course, go, start_over
 from pages.parts.text import Html
 
@@ -60,12 +60,10 @@ def _download(course: Course) -> None:
         st.text_input(
             "Your name", course.name, MAX_LEARNER_NAME, key, placeholder="Type it first", live=True
         )
-        st.download_button(
+        downloads.button(
             "Download my hand-in",
             course.hand_in,
             "-".join([*re.findall(r"\w+", name), "hand-in.json"]),
-            "application/json",
-            on_click="ignore",
             type="primary",
             disabled=not name,
         )

@@ -10,7 +10,7 @@ from streamlit.typing import UploadedFile
 
 from mlcore.limits import MAX_FILE_BYTES
 from mlcore.scene import words
-from pages.parts import assets, session, text
+from pages.parts import session, text
 from pages.parts.desk import Desk
 from pages.parts.text import Html
 
@@ -28,7 +28,6 @@ _TITLES = {
 
 def table(desk: Desk, place: str) -> "Draft | None":
     """The table that was given at this place. Until there is one, this asks for it."""
-    st.html(f'<style>@import url("{assets.FOLDER}/intake.css");</style>')
     draft: Draft | None = desk.state.get(place)
     if draft is None:
         _ask(desk, place)

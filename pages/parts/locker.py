@@ -1,8 +1,15 @@
 """Texts that stay in the visitor's browser, across reloads, tabs and server restarts."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
-from pages.parts import component, session
+from pydantic import BaseModel
+
+from pages.parts import address, component, session
+
+
+class _Report(BaseModel):
+    items: dict[str, str]
 
 
 @dataclass
@@ -22,9 +29,9 @@ def contents() -> dict[str, str] | None:
     return _locker().items
 
 
-def receive(items: dict[str, str]) -> None:
+def receive(body: dict[str, Any]) -> None:
     locker = _locker()
-    locker.items = items | locker.changed
+    locker.items = _Report.model_validate(body).items | locker.changed
 
 
 def put(name: str, text: str) -> None:
@@ -36,11 +43,9 @@ def put(name: str, text: str) -> None:
 
 def wipe() -> None:
     """Empty everything that the playground keeps in this browser, and on the server for it."""
-    visit, locker = session.visit(), _locker()
+    locker = _locker()
     locker.items, locker.changed, locker.wipes = {}, {}, locker.wipes + 1
-    visit.desks.clear()
-    visit.widgets.clear()
-    visit.state.pop("address", None)
+    address.forget_scenes()
 
 
 def mount() -> None:

@@ -8,9 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from mlcore.errors import InputError
-from mlcore.scene.edits import EDITS
-from pages.parts import address, component, locker, session
+from pages.parts import actions, address, component, locker, session
 from pages.parts.desk import Desk
 
 KEY = "mail"
@@ -38,10 +36,6 @@ class _Resume(BaseModel):
 class _Samples(BaseModel):
     digest: str
     packed: str | None = None
-
-
-class _Locker(BaseModel):
-    items: dict[str, str]
 
 
 @dataclass
@@ -88,13 +82,7 @@ def hand_over(desk: Desk) -> None:
         if desk.awaited:
             return
         box.waiting.remove(letter)
-        if letter.kind in ("Undo", "Redo"):
-            desk.undo() if letter.kind == "Undo" else desk.redo()
-        elif letter.kind in (EDITS if desk.drawable else ("Set", "Query", "Fit")):
-            try:
-                desk.apply(EDITS[letter.kind].of(letter.body), letter.stroke)
-            except InputError as error:
-                desk.notice = str(error)
+        actions.perform(desk, letter.kind, letter.body, letter.stroke)
 
 
 def hand_over_all() -> None:
@@ -120,6 +108,6 @@ def _read(letter: _Letter, box: _Box) -> None:
     elif letter.kind == "stored":
         address.confirm(letter.desk, _Samples.model_validate(letter.body).digest)
     elif letter.kind == "locker":
-        locker.receive(_Locker.model_validate(letter.body).items)
+        locker.receive(letter.body)
     else:
         box.waiting = [*box.waiting[1 - 5 * MAX_LETTERS :], letter]

@@ -2,12 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-import streamlit as st
-
 from mlcore.errors import quoted
 from mlcore.scene import words
 from mlcore.scene.fitted import fit_key
-from pages.parts import intake, text
+from pages.parts import downloads, intake, text
 from pages.parts.desk import Desk
 from pages.parts.text import Html
 
@@ -63,14 +61,7 @@ def _answers(desk: Desk, draft: "Draft") -> None:
             "quiet",
         ),
     )
-    st.download_button(
-        "Download predictions",
-        made.csv,
-        "predictions.csv",
-        "text/csv",
-        on_click="ignore",
-        type="primary",
-    )
+    downloads.button("Download predictions", made.csv, "predictions.csv", type="primary")
 
 
 def _first_rows(draft: "Draft", made: "Predictions") -> Html:

@@ -9,7 +9,7 @@ from mlcore.scene import boundary, scorecard, scoring, words
 from mlcore.scene.changes import TEST_SHARE
 from mlcore.scene.fitted import fit_key
 from mlcore.scene.scorecard import Scorecard
-from pages.parts import assets, component, confusion, text
+from pages.parts import component, confusion, text
 from pages.parts.controls import Form
 from pages.parts.desk import Desk
 from pages.parts.text import Html
@@ -18,7 +18,6 @@ Tile = tuple[str, str]  # a figure, and what it is
 
 
 def show(desk: Desk) -> None:
-    load_styles()
     _controls(desk)
     fitted = desk.fitted()
     if not len(fitted.test):
@@ -30,10 +29,6 @@ def show(desk: Desk) -> None:
     if len(fitted.model.classes_) == 2:
         _threshold(desk)
         _curves(desk, card)
-
-
-def load_styles() -> None:
-    st.html(f'<style>@import url("{assets.FOLDER}/scores.css");</style>')
 
 
 def finished_note(desk: Desk) -> Html:

@@ -10,7 +10,7 @@ from mlcore.limits import MAX_LINK_LENGTH, MAX_SCENE_BYTES
 from mlcore.scene import files, links
 from mlcore.scene.changes import carried
 from mlcore.scene.settings import PARTS, Page, Scene
-from pages.parts import address, component, layout, session, text
+from pages.parts import address, component, downloads, layout, session, text
 from pages.parts.controls import Form
 from pages.parts.desk import Desk
 
@@ -78,14 +78,10 @@ def _dialog(desk: Desk) -> None:
             frame = f'<iframe src="{source}" title="Classifier Playground" {size}></iframe>'
             st.code(frame, "html", wrap_lines=True, height=110)
     with st.container(horizontal=True):
-        save = partial(st.download_button, on_click="ignore")
-        save(
-            "Save scene",
-            partial(files.write_scene, scene),
-            f"{scene.page}.scene.json",
-            "application/json",
+        downloads.button(
+            "Save scene", partial(files.write_scene, scene), f"{scene.page}.scene.json"
         )
-        save("Samples as CSV", partial(files.samples_csv, scene), "samples.csv", "text/csv")
+        downloads.button("Samples as CSV", partial(files.samples_csv, scene), "samples.csv")
     if file := st.file_uploader("Open a scene file", max_upload_size=MAX_SCENE_BYTES // 2**20):
         opened = files.read_scene(file.getvalue())
         desk.dialog = ""

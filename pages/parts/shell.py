@@ -20,7 +20,6 @@ def _rerun(visit: session.Visit, pages: tuple[Any, ...]) -> None:
     page = st.navigation(list(pages), position="top")
     title = f"{page.title} · Classifier Playground"
     st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
-    st.html(f'<style>@import url("{assets.FOLDER}/style.css");</style>')
 
     visit.runs += 1
     visit.pages = {each.url_path: each for each in pages}

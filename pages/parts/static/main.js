@@ -1,16 +1,20 @@
 // Hands each message from Python to the part that it names.
 import { canvas, canvasEarly } from "./canvas.js"
 import { chart } from "./chart.js"
+import { element } from "./dom.js"
+import { file } from "./downloads.js"
 import { askEarly, listenEarly } from "./early.js"
 import { keeper } from "./keeper.js"
+import { locker } from "./locker.js"
 import { film } from "./player.js"
 import { share } from "./share.js"
-import { locker } from "./storage.js"
 
-const parts = { canvas, chart, film, keeper, locker, share }
+const parts = { canvas, chart, file, film, keeper, locker, share }
 
 // Or at a page's address Streamlit looks for its server under that page first, fails, and waits.
 window.__streamlit ??= { BACKEND_BASE_URL: new URL(".", document.baseURI).href }
+
+document.head.append(element("link", { rel: "stylesheet", href: new URL("style.css", import.meta.url) }))
 
 askEarly()
 listenEarly({ canvas: canvasEarly, film })

@@ -1,11 +1,10 @@
 // What stays in the browser. Where storage is refused, as in some iframes, the app works without.
-import { post } from "./post.js"
 
-const PREFIX = "classifier-playground:"
+export const PREFIX = "classifier-playground:"
 const KEEP_MS = 7 * 24 * 3600 * 1000
 const load = String(Math.random())
 
-function attempt(action, otherwise) {
+export function attempt(action, otherwise) {
   try {
     return action()
   } catch {
@@ -48,43 +47,9 @@ export const keepSamples = (page, { digest, packed }) =>
 export const findSamples = async digest =>
   (await withSamples(store => store.index("digest").get(digest)))?.packed ?? null
 
-// The locker: texts that outlive the tab.
-let lockerEpoch = null
-let asked = false
-let wipes = 0
-let written = {}
-
-const lockerKeys = () => attempt(() => Object.keys(localStorage), []).filter(key => key.startsWith(PREFIX))
-
-function sendLocker() {
-  const stored = lockerKeys().map(key => [key.slice(PREFIX.length), localStorage.getItem(key)])
-  post("locker", { items: { ...written, ...Object.fromEntries(stored) } })
-}
-
-// Another tab has written something. Its drags write often, so wait for a pause.
-let catchingUp = null
-addEventListener("storage", event => {
-  if (!asked || !event.key?.startsWith(PREFIX) || event.storageArea !== localStorage) return
-  clearTimeout(catchingUp)
-  catchingUp = setTimeout(sendLocker, 500)
-})
-
-export function locker(message) {
-  if (message.epoch !== lockerEpoch) [lockerEpoch, asked, wipes] = [message.epoch, false, 0]
-  if (message.wipes > wipes) {
-    wipes = message.wipes
-    written = {}
-    lockerKeys().forEach(key => localStorage.removeItem(key))
-    Object.keys(savedLinks).forEach(page => delete savedLinks[page])
-    setTabItem("links", {})
-    withSamples(store => store.clear())
-  }
-  if (message.asks && !asked) {
-    asked = true
-    sendLocker()
-  }
-  for (const [name, text] of Object.entries(message.items)) {
-    if (written[name] !== text) attempt(() => localStorage.setItem(PREFIX + name, text))
-    written[name] = text
-  }
+// Erases the scenes and samples that this tab and this browser hold.
+export function eraseScenes() {
+  Object.keys(savedLinks).forEach(page => delete savedLinks[page])
+  setTabItem("links", {})
+  withSamples(store => store.clear())
 }

@@ -1,0 +1,19 @@
+"""What an action in the browser, such as a stroke on the plot, does to a desk."""
+
+from typing import Any
+
+from mlcore.errors import InputError
+from mlcore.scene.edits import EDITS
+from pages.parts.desk import Desk
+
+
+def perform(desk: Desk, kind: str, body: dict[str, Any], stroke: str | None) -> None:
+    if kind == "Undo":
+        desk.undo()
+    elif kind == "Redo":
+        desk.redo()
+    elif kind in (EDITS if desk.drawable else ("Set", "Query", "Fit")):
+        try:
+            desk.apply(EDITS[kind].of(body), stroke)
+        except InputError as error:
+            desk.notice = str(error)
