@@ -9,12 +9,11 @@ import sys
 import tempfile
 import time
 import urllib.request
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from mlcore.scene.links import read_url
@@ -165,41 +164,6 @@ class Visitor:
         with self.page.expect_download() as started:
             self.page.get_by_role("button", name=button, exact=True).first.click()
         return Path(started.value.path()).read_bytes()
-
-    def _click_cell(self, row, column):
-        """The sample table is painted on a canvas. Column −1 holds the rows' tick boxes."""
-        box = self.page.locator("[data-testid=data-grid-canvas]:visible").bounding_box()
-        across = 15 if column < 0 else 32 + (box["width"] - 32) * (column + 0.5) / 3
-        self.page.mouse.click(box["x"] + across, box["y"] + 31 + 28 * (row + 0.5))
-
-    def type_cell(self, row, column, text):
-        editor = self.page.locator(".gdg-input")
-
-        def opened():
-            self._click_cell(row, column)
-            with suppress(PlaywrightTimeout):
-                editor.wait_for(timeout=300)
-            return editor.count()
-
-        assert any(opened() for _ in range(40)), "The cell did not open"
-        editor.fill(text)
-        editor.press("Enter")
-        editor.wait_for(state="detached")
-        return self
-
-    def paste_cells(self, row, column, text):
-        self.settle().page.evaluate("text => navigator.clipboard.writeText(text)", text)
-        self._click_cell(row, column)
-        self.settle().page.keyboard.press("Control+v")
-        self.page.wait_for_url(lambda url, before=self.page.url: url != before)
-        return self.settle()
-
-    def delete_row(self, row):
-        before = self.page.url
-        self._click_cell(row, -1)
-        self.settle().page.keyboard.press("Delete")
-        self.page.wait_for_url(lambda url: url != before)
-        return self.settle()
 
     def sees(self, text):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from mlcore.scene.sources import samples_of
+from tests.browser.cells import type_cell
 from tests.browser.driver import PHONE
 
 NASTY = ["![x](http://example.invalid/y)", "<b>", "=1+1", '<a href="//x.invalid">%{x}</a>']
@@ -48,7 +49,8 @@ def test_dragged_point_follows_at_once_and_the_map_follows_during_the_drag(visit
 def test_interleaved_table_and_plot_edits_are_all_kept_on_a_slow_server(visit):
     visitor = visit("/knn?tab=samples", lag_ms=300).press("Add")
     for row in range(6):
-        visitor.click(0.5 + 0.7 * row, 0.4).type_cell(row, 0, f"{row}.25")
+        visitor.click(0.5 + 0.7 * row, 0.4)
+        type_cell(visitor, row, 0, f"{row}.25")
     visitor.sees("12 samples")
     visitor.page.wait_for_function("!document.querySelector('.gdg-input')")
     visitor.until(lambda scene: samples_of(scene).X[:6, 0].tolist() == [r + 0.25 for r in range(6)])

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mlcore.scene.sources import samples_of
+from tests.browser.cells import delete_row, paste_cells, type_cell
 from tests.browser.driver import Server
 
 
@@ -74,12 +75,14 @@ def test_deleting_samples_never_leaves_k_too_large(visit):
 
 def test_table_adds_changes_pastes_and_deletes_rows(visit):
     visitor = visit("/knn?tab=samples")
-    visitor.type_cell(0, 0, "1,5").type_cell(1, 2, "NA").type_cell(2, 1, "four")
+    type_cell(visitor, 0, 0, "1,5")
+    type_cell(visitor, 1, 2, "NA")
+    type_cell(visitor, 2, 1, "four")
     visitor.sees("Row 2, column “y”: “four” is not a number")
-    visitor.type_cell(6, 0, "2.5").sees("Row 6 still needs “y” and “label”")
+    type_cell(visitor, 6, 0, "2.5").sees("Row 6 still needs “y” and “label”")
     visitor.press("Add").click(0.5, 0.5).sees("Row 7 still needs “y” and “label”")
-    visitor.paste_cells(7, 0, "2.5\t2.5\t01\n3\t3\t1")
-    visitor.delete_row(5)
+    paste_cells(visitor, 7, 0, "2.5\t2.5\t01\n3\t3\t1")
+    delete_row(visitor, 5)
     samples = samples_of(visitor.scene())
     assert samples.labels.tolist() == ["a", "NA", "a", "b", "b", "a", "01", "1"]
     assert samples.X[[0, 2, 7]].tolist() == [[1.5, 3], [2, 4], [3, 3]]
