@@ -1,4 +1,8 @@
-"""Links and files as format 1 wrote them. They are never regenerated: they must keep opening."""
+"""Links and files as format 1 wrote them. They are never regenerated: they must keep opening.
+
+`v1.1.0-outcomes.json` holds what release 1.1.0 itself made of each one. Where a score is undefined
+or a norm infinite, it has Python's `NaN` and `Infinity`.
+"""
 
 import json
 from pathlib import Path
@@ -8,9 +12,11 @@ import pytest
 from mlcore.scene import changes, links, sources
 from mlcore.scene.files import read_scene
 from mlcore.scene.links import read_url, write_link
+from tests.scene.outcome import outcome
 
 GOLDEN = Path(__file__).with_name("golden")
 CASES = json.loads((GOLDEN / "v1-links.json").read_text(encoding="utf-8"))
+PINNED = json.loads((GOLDEN / "v1.1.0-outcomes.json").read_text(encoding="utf-8"))
 
 
 def meaning(scene):
@@ -29,6 +35,29 @@ def test_golden_link_and_file_keep_their_meaning(name):
     scene = read_url(CASES[name]["link"])
     assert meaning(scene) == CASES[name]["meaning"]
     assert read_scene((GOLDEN / f"v1-{name}.scene.json").read_bytes()) == scene
+
+
+def assert_keeps(found, pinned, path):
+    """Every pinned value is still there. A later release may add settings."""
+    if isinstance(pinned, dict):
+        for key, value in pinned.items():
+            assert_keeps(found[key], value, f"{path}/{key}")
+    elif isinstance(pinned, list):
+        assert len(found) == len(pinned), path
+        for place, value in enumerate(pinned):
+            assert_keeps(found[place], value, f"{path}/{place}")
+    elif isinstance(pinned, float):
+        assert found == pytest.approx(pinned, rel=1e-6, abs=1e-7, nan_ok=True), path
+    else:
+        assert found == pinned, path
+
+
+@pytest.mark.parametrize("name", PINNED)
+def test_links_and_files_of_1_1_0_keep_their_settings_predictions_and_scores(name):
+    case = PINNED[name]
+    for kind, link in case["links"].items():
+        assert_keeps(outcome(read_url(link)), case["outcome"], f"{kind} link")
+    assert_keeps(outcome(read_scene(json.dumps(case["file"]).encode())), case["outcome"], "file")
 
 
 @pytest.mark.parametrize("page", ["knn", "logistic"])
