@@ -171,6 +171,7 @@ class Rewrite(Edit):
     """
 
     changes: tuple[tuple[int, Row | None, Row | None], ...]
+    keep_classes: bool = False  # Even one that loses its last row.
 
     def apply(self, scene: Scene) -> Scene:
         old = editable_samples(scene)
@@ -186,8 +187,8 @@ class Rewrite(Edit):
         left = [row for row in rows if row]
         if any(len(values) != len(old.columns) for values, _ in left):
             raise InputError("That row was typed for data with other columns, so it is left out.")
-        _check_editable(len(left), len(old.columns))
-        classes = _classes_for([label for _, label in left], old)
+        check_editable(len(left), len(old.columns))
+        classes = _classes_for([label for _, label in left], old, self.keep_classes)
         X: Matrix = np.array([values for values, _ in left]).reshape(-1, len(old.columns))
         y = np.array([classes.index(label) for _, label in left], dtype=np.intp)
         kept = np.flatnonzero([row is not None for row in rows[: len(old)]])
@@ -217,11 +218,11 @@ def is_editable(samples: Samples) -> bool:
 
 def editable_samples(scene: Scene) -> Samples:
     samples = sources.samples_of(scene)
-    _check_editable(*samples.X.shape)
+    check_editable(*samples.X.shape)
     return samples
 
 
-def _check_editable(rows: int, columns: int) -> None:
+def check_editable(rows: int, columns: int) -> None:
     most = min(MAX_EDITABLE, MAX_EDITABLE_CELLS // columns)
     if rows > most:
         raise InputError(
@@ -230,14 +231,14 @@ def _check_editable(rows: int, columns: int) -> None:
         )
 
 
-def _classes_for(labels: Sequence[str], old: Samples) -> tuple[str, ...]:
+def _classes_for(labels: Sequence[str], old: Samples, keep: bool) -> tuple[str, ...]:
     """Classes keep their slots. One that just lost its last row frees its slot, typos included."""
     wanted = dict.fromkeys(labels)
     if len(wanted) > MAX_CLASSES:
         raise InputError(f"That makes {len(wanted)} classes, and the limit is {MAX_CLASSES}.")
     crowded = len(wanted.keys() | set(old.classes)) > MAX_CLASSES
     classes = [
-        name if name in wanted or not (crowded or slot in old.y) else ""
+        name if keep or name in wanted or not (crowded or slot in old.y) else ""
         for slot, name in enumerate(old.classes)
     ]
     for name in wanted:
@@ -251,7 +252,7 @@ def _edited(scene: Scene, samples: Samples, kept: Indices | None = None) -> Scen
     """The scene with new samples, of which the first were the old rows `kept` (or all of them)."""
     if samples == sources.samples_of(scene):
         return scene
-    _check_editable(*samples.X.shape)
+    check_editable(*samples.X.shape)
     held = sources.held_mask(scene)
     rows = np.flatnonzero(held if kept is None else held[kept]).tolist()
     return scene.but(

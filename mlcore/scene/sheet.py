@@ -1,18 +1,26 @@
-"""The samples as cells of text, and the edit that a person's typing in them amounts to."""
+"""The samples as rows of text, with whatever was typed in them and is not yet a sample's value."""
 
 import math
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
-from itertools import zip_longest
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
-from mlcore.data.samples import Samples
 from mlcore.errors import InputError, quoted
-from mlcore.scene.edits import Rewrite, Row, rows_of
-from mlcore.scene.words import listed
+from mlcore.scene.edits import Rewrite, Row, check_editable, editable_samples, rows_of
+from mlcore.scene.settings import Frozen, Scene
+from mlcore.scene.words import counted, listed
 
-Cells = list[str]
-Typed = Mapping[str, object]  # A column's number, as text, to what is now in it.
+Cells = tuple[str, ...]
+Changes = Mapping[int, Cells | None]  # The new cells for each row number. None deletes the row.
+
+TOOLS = {  # What each drawing tool stands for in the table.
+    "add": "add samples",
+    "move": "change a sample's numbers",
+    "relabel": "change a sample's class",
+    "erase": "delete samples",
+}
 
 
 def read_number(text: str) -> float:
@@ -29,98 +37,162 @@ def read_number(text: str) -> float:
     return value
 
 
+class Draft(Frozen):
+    """A row with a mistake or an empty cell. `sample` is None if the row is new."""
+
+    row: int
+    sample: Row | None
+    cells: Cells
+    faults: dict[int, str]  # What is wrong in each column. Empty text marks an empty cell.
+
+
 class Sheet:
-    """Frozen `cells`, and what the changes made to them so far have done to the samples.
+    """One row for each sample, numbered from 0, and then the new rows that are unfinished."""
 
-    A row with a mistake is named in `faults`. Until it is mended, its sample keeps its last good
-    values, and a new row waits. Waiting rows carry over from the sheet `before`.
-    """
+    def __init__(self, scene: Scene, drafts: Sequence[Draft] = ()) -> None:
+        self.scene, self.samples = scene, editable_samples(scene)
+        self.header = (*self.samples.names, self.samples.target)
+        self.blank = ("",) * len(self.header)
+        self.rows: list[Row | None] = [*rows_of(self.samples)]
+        self.drafts: dict[int, Draft] = {}
+        self._place(drafts)
 
-    def __init__(self, samples: Samples, before: "Sheet | None" = None) -> None:
-        self.header = [*samples.names, samples.target]
-        rows = rows_of(samples)
-        drafts = before.drafts if before and before.header == self.header else []
-        self.cells = [
-            [*(repr(value).removesuffix(".0") for value in values), label] for values, label in rows
-        ] + drafts
-        self.faults: list[str] = []
-        self.drafts: list[Cells] = []
-        self._applied: list[Row | None] = [*rows, *[None] * len(drafts)]
-        self._before = self._applied
-        self._originals = rows
-        self._added: list[Cells] = []
-        self.update({}, [], [])
+    def __len__(self) -> int:
+        return len(self.rows)
 
-    def update(
-        self, edited: Mapping[int, Typed], added: Sequence[Typed], deleted: Collection[int]
-    ) -> Rewrite:
-        """Take all the changes since the sheet was made, and return what is new among them."""
-        gone, blank = set(deleted), [""] * len(self.header)
-        new_cells = [self._typed(blank, typed) for typed in added]
-        frozen = len(self.cells)
-        last_good = self._applied[:frozen] + self._follow(new_cells)
-        self.faults, self.drafts = [], []
-        rows: list[Row | None] = []
-        shown = 0
-        for index, cells in enumerate([*self.cells, *new_cells]):
-            shown += index not in gone
-            if index in gone:
-                rows.append(None)
-            elif index < len(self._originals) and index not in edited:
-                rows.append(self._originals[index])
+    def cells(self, row: int) -> Cells:
+        """What a row shows. Past the last, rows are blank."""
+        if row in self.drafts:
+            return self.drafts[row].cells
+        sample = self._sample(row)
+        return _as_text(sample) if sample else self.blank
+
+    def find(self, seen: Mapping[int, Cells], count: int) -> list[int]:
+        """Where rows are now that were `seen` under these numbers, in a table of `count` rows.
+
+        Other edits may have arrived since, so a row is known by its content. If that has changed
+        but the count has not, it is known by its number. A row that has gone is left out.
+        """
+        places: dict[object, list[int]] = {}
+        for row, sample in enumerate(self.rows):
+            content = _content(self.drafts[row].cells) if row in self.drafts else sample
+            places.setdefault(content, []).append(row)
+        found = []
+        for row, cells in seen.items():
+            if alike := places.get(_content(cells)):
+                found.append(_take_nearest(alike, row))
+            elif count == len(self) and 0 <= row < count:
+                found.append(row)
+        return found
+
+    def edited(self, changes: Changes) -> tuple[Scene, list[Draft]]:
+        """The scene with all that is good among the changes, and the drafts that hold the rest."""
+        check_editable(max(changes, default=0) + 1, len(self.header) - 1)
+        drafts, rewritten = dict(self.drafts), []
+        for row, cells in sorted(changes.items()):
+            drafts.pop(row, None)
+            old, new = self._sample(row), None
+            if cells and any(cells):
+                new, faults = self._read(cells, old)
+                if faults:
+                    drafts[row] = Draft(row=row, sample=new, cells=cells, faults=faults)
+            if new != old:
+                self._check_allowed(old, new)
+                rewritten.append((row, old, new))
+        rewrite = Rewrite(changes=tuple(rewritten), keep_classes=not self.scene.shows("naming"))
+        return rewrite.apply(self.scene), [drafts[row] for row in sorted(drafts)]
+
+    def messages(self, most: int = 3) -> list[str]:
+        """What the first drafts lack, and how many more there are."""
+        drafts = [self.drafts[row] for row in sorted(self.drafts)]
+        messages = [self._message(draft) for draft in drafts[:most]]
+        if len(drafts) > most:
+            messages.append(f"Also unfinished: {counted(len(drafts) - most, 'more row')}.")
+        return messages
+
+    def _sample(self, row: int) -> Row | None:
+        return self.rows[row] if row < len(self) else None
+
+    def _place(self, drafts: Sequence[Draft]) -> None:
+        """A draft follows its sample, and is dropped if that has gone."""
+        places: dict[Row | None, list[int]] = {}
+        for row, sample in enumerate(self.rows):
+            places.setdefault(sample, []).append(row)
+        for draft in drafts:
+            if len(draft.cells) != len(self.header):
+                continue
+            if draft.sample is None:
+                row = len(self)
+                self.rows.append(None)
+            elif alike := places.get(draft.sample):
+                row = _take_nearest(alike, draft.row)
             else:
-                cells = self._typed(cells, edited.get(index, {})) if index < frozen else cells
-                rows.append(self._row(cells, shown - 1, last_good[index]))
-        pairs = enumerate(zip_longest(self._applied, rows))
-        changes = tuple((index, old, new) for index, (old, new) in pairs if old != new)
-        self._before, self._applied, self._added = self._applied, rows, new_cells
-        return Rewrite(changes=changes)
+                continue
+            self.drafts[row] = draft.model_copy(update={"row": row})
 
-    def refuse(self) -> None:
-        """The last update's edit was not made, so the next must include it again."""
-        self._applied = self._before
-
-    def _follow(self, new_cells: list[Cells]) -> list[Row | None]:
-        """The last good values of each added row. Deleting one shifts those after it."""
-        known = self._applied[len(self.cells) :]
-        if len(new_cells) >= len(self._added):
-            return [*known, *[None] * len(new_cells)][: len(new_cells)]
-        by_cells = dict(zip(map(tuple, self._added), known, strict=False))
-        return [by_cells.get(tuple(cells)) for cells in new_cells]
-
-    def _typed(self, cells: Cells, typed: Typed) -> Cells:
-        texts = (typed.get(str(column), cell) for column, cell in enumerate(cells))
-        return ["" if text is None else str(text).strip() for text in texts]
-
-    def _row(self, cells: Cells, number: int, last_good: Row | None) -> Row | None:
-        if not any(cells):
-            return None
-        if self._is_heading(cells):
-            self.faults.append(f"Row {number} looks like a heading, so it is left out.")
-            return None
-        try:
-            return self._parsed(cells)
-        except InputError as error:
-            meanwhile = "It keeps its last values" if last_good else "It is left out"
-            self.faults.append(f"Row {number}{error} {meanwhile} until then.")
-            if not last_good:
-                self.drafts.append(cells)
-            return last_good
-
-    def _is_heading(self, cells: Cells) -> bool:
-        """Pasted rows often bring theirs: a word in every cell, where a typo has only one."""
-        words = [cell[:1].isalpha() for cell in cells]
-        return all(words) and (len(cells) > 2 or cells[0].casefold() == self.header[0].casefold())
-
-    def _parsed(self, cells: Cells) -> Row:
-        values = []
-        for name, cell in zip(self.header[:-1], cells, strict=False):
+    def _read(self, cells: Cells, old: Row | None) -> tuple[Row | None, dict[int, str]]:
+        """A cell with a fault keeps its old value. A new row with a fault is no sample yet."""
+        values, label = (list(old[0]), old[1]) if old else ([0.0] * (len(cells) - 1), "")
+        faults = {}
+        for column, cell in enumerate(cells):
             try:
-                values.append(read_number(cell) if cell else math.nan)
+                if not cell:
+                    faults[column] = ""
+                elif column < len(values):
+                    values[column] = read_number(cell)
+                else:
+                    label = self._class_named(cell)
             except InputError as error:
-                raise InputError(f", column {quoted(name)}: {error} Please mend it.") from None
-        if missing := [
-            quoted(name) for name, cell in zip(self.header, cells, strict=True) if not cell
-        ]:
-            raise InputError(f" still needs {listed(missing)}.")
-        return tuple(values), cells[-1]
+                faults[column] = str(error)
+        return (None if faults and not old else (tuple(values), label)), faults
+
+    def _class_named(self, name: str) -> str:
+        if name not in self.samples.classes and not self.scene.shows("naming"):
+            classes = listed([quoted(each) for each in self.samples.classes if each])
+            raise InputError(f"There is no class {quoted(name)}. The classes are {classes}.")
+        return name
+
+    def _check_allowed(self, old: Row | None, new: Row | None) -> None:
+        if old and new:
+            used = {"move": old[0] != new[0], "relabel": old[1] != new[1]}
+        else:
+            used = {"add": not old, "erase": not new}
+        for tool, needed in used.items():
+            if needed and not self.scene.shows(tool):
+                raise InputError(f"This link or exercise does not let you {TOOLS[tool]}.")
+
+    def _message(self, draft: Draft) -> str:
+        names = {quoted(name): draft.faults.get(at) for at, name in enumerate(self.header)}
+        if wrong := next((name for name, fault in names.items() if fault), None):
+            problem = f"Row {draft.row}, column {wrong}: {names[wrong]}"
+        else:
+            empty = [name for name, fault in names.items() if fault == ""]
+            problem = f"Row {draft.row} still needs {listed(empty)}."
+        if draft.sample:
+            return f"{problem} The last good value is used for now."
+        return f"{problem} The row is left out for now."
+
+
+def is_number(text: str) -> bool:
+    with suppress(InputError):
+        read_number(text)
+        return True
+    return False
+
+
+def _as_text(sample: Row) -> Cells:
+    values, label = sample
+    return *(repr(value).removesuffix(".0") for value in values), label
+
+
+def _content(cells: Cells) -> tuple[tuple[float | str, ...], str]:
+    """The same for every spelling of a row's numbers, and equal to the row as a sample."""
+    *values, label = cells or ("",)
+    return tuple(read_number(cell) if is_number(cell) else cell for cell in values), label
+
+
+def _take_nearest(rows: list[int], row: int) -> int:
+    """Remove from the sorted `rows` the one nearest to `row`, and return it."""
+    after = bisect_left(rows, row)
+    either = range(max(after - 1, 0), min(after + 1, len(rows)))
+    return rows.pop(min(either, key=lambda at: abs(rows[at] - row)))

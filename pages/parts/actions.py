@@ -4,6 +4,8 @@ from typing import Any
 
 from mlcore.errors import InputError
 from mlcore.scene.edits import EDITS
+from mlcore.scene.table_edits import TABLE_EDITS
+from pages.parts import table_state
 from pages.parts.desk import Desk
 
 
@@ -12,6 +14,8 @@ def perform(desk: Desk, kind: str, body: dict[str, Any], stroke: str | None) -> 
         desk.undo()
     elif kind == "Redo":
         desk.redo()
+    elif kind in TABLE_EDITS and desk.drawable:
+        table_state.perform(desk, kind, body)
     elif kind in (EDITS if desk.drawable else ("Set", "Query", "Fit")):
         try:
             desk.apply(EDITS[kind].of(body), stroke)

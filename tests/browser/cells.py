@@ -1,44 +1,56 @@
-"""Edits the sample table as a person would."""
+"""Edits the sample table as a person would. Rows and columns count from 0."""
 
-from contextlib import suppress
-
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
+FIELD = ".pg-table input"
 
 
-def _click_cell(visitor, row, column):
-    """The sample table is painted on a canvas. Column −1 holds the rows' tick boxes."""
-    box = visitor.page.locator("[data-testid=data-grid-canvas]:visible").bounding_box()
-    across = 15 if column < 0 else 32 + (box["width"] - 32) * (column + 0.5) / 3
-    visitor.page.mouse.click(box["x"] + across, box["y"] + 31 + 28 * (row + 0.5))
+def cell(visitor, row, column):
+    """Column −1 holds the row numbers."""
+    return visitor.page.locator(f'.pg-table tr[data-row="{row}"] > :nth-child({column + 2})')
 
 
-def type_cell(visitor, row, column, text):
-    editor = visitor.page.locator(".gdg-input")
-
-    def opened():
-        _click_cell(visitor, row, column)
-        with suppress(PlaywrightTimeout):
-            editor.wait_for(timeout=300)
-        return editor.count()
-
-    assert any(opened() for _ in range(40)), "The cell did not open"
-    editor.fill(text)
-    editor.press("Enter")
-    editor.wait_for(state="detached")
+def click_cell(visitor, row, column, **options):
+    cell(visitor, row, column).click(force=True, **options)  # The text field may lie over it.
     return visitor
 
 
-def paste_cells(visitor, row, column, text):
-    visitor.settle().page.evaluate("text => navigator.clipboard.writeText(text)", text)
-    _click_cell(visitor, row, column)
-    visitor.settle().page.keyboard.press("Control+v")
-    visitor.page.wait_for_url(lambda url, before=visitor.page.url: url != before)
+def shown_rows(visitor):
+    """The text of the rows that are drawn, without their numbers or the blank row."""
+    visitor.settle().page.wait_for_selector('.pg-table[data-settled="true"]')
+    rows = visitor.page.locator(".pg-table tbody tr").evaluate_all(
+        "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+    )
+    return [cells for number, *cells in rows if number != "+"]
+
+
+def type_cell(visitor, row, column, text):
+    click_cell(visitor, row, column).page.keyboard.type(text)
+    visitor.page.keyboard.press("Enter")
+    return visitor
+
+
+def paste(visitor, text):
+    """Copy the text from a box of its own, which needs no clipboard API, and paste it."""
+    page = visitor.page
+    page.evaluate(
+        """text => {
+            const box = Object.assign(document.createElement("textarea"), { value: text })
+            const before = document.activeElement
+            document.body.append(box)
+            box.select()
+            document.execCommand("copy")
+            box.remove()
+            before.focus()
+        }""",
+        text,
+    )
+    page.keyboard.press("ControlOrMeta+v")
     return visitor.settle()
 
 
+def paste_cells(visitor, row, column, text):
+    return paste(click_cell(visitor, row, column), text)
+
+
 def delete_row(visitor, row):
-    before = visitor.page.url
-    _click_cell(visitor, row, -1)
-    visitor.settle().page.keyboard.press("Delete")
-    visitor.page.wait_for_url(lambda url: url != before)
+    click_cell(visitor, row, -1).page.keyboard.press("Delete")
     return visitor.settle()

@@ -52,7 +52,6 @@ def test_interleaved_table_and_plot_edits_are_all_kept_on_a_slow_server(visit):
         visitor.click(0.5 + 0.7 * row, 0.4)
         type_cell(visitor, row, 0, f"{row}.25")
     visitor.sees("12 samples")
-    visitor.page.wait_for_function("!document.querySelector('.gdg-input')")
     visitor.until(lambda scene: samples_of(scene).X[:6, 0].tolist() == [r + 0.25 for r in range(6)])
     assert len(samples_of(visitor.scene())) == 12
 

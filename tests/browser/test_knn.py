@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mlcore.scene.sources import samples_of
-from tests.browser.cells import delete_row, paste_cells, type_cell
+from tests.browser.cells import FIELD, delete_row, paste_cells, type_cell
 from tests.browser.driver import Server
 
 
@@ -92,12 +92,12 @@ def test_table_adds_changes_pastes_and_deletes_rows(visit):
 def test_table_works_from_the_keyboard_alone(visit):
     visitor = visit("/knn?tab=samples")
     keyboard = visitor.page.keyboard
-    visitor.page.locator("[data-testid=data-grid-canvas]:visible").focus()
+    visitor.page.locator(FIELD).focus()
     for key in ("ArrowDown", "Shift+Space", "Delete"):
         visitor.settle().page.keyboard.press(key)
     visitor.sees("5 samples")
-    visitor.settle().page.keyboard.press("Enter")
-    visitor.page.locator(".gdg-input").fill("0.5")
+    keyboard.press("ArrowUp")
+    keyboard.type("0.5")
     keyboard.press("Enter")
     visitor.until(lambda scene: samples_of(scene).X[:2].tolist() == [[0.5, 3], [2, 4]])
 

@@ -1,22 +1,50 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mlcore import InputError
 from mlcore.scene.changes import opening
-from mlcore.scene.edits import rows_of
+from mlcore.scene.edits import Add, Erase, Move, rows_of
+from mlcore.scene.files import samples_csv
 from mlcore.scene.sheet import Sheet, read_number
 from mlcore.scene.sources import EXAMPLE, samples_of
+from mlcore.scene.table_edits import DeleteRows, PasteCells, TypeCell
+
+SIX = rows_of(EXAMPLE)
+TWO_NEW = [((5, 0.5), "a"), ((2.5, 6), "c")]
 
 
-def typed(*moments):
-    """The rows and faults after the editor has reported each (edited, added, deleted) in turn."""
-    scene, sheet = opening("knn"), Sheet(EXAMPLE)
-    for moment in moments:
-        scene = sheet.update(*moment).apply(scene)
-    return rows_of(samples_of(scene)), sheet.faults
+def example(*hide):
+    return Sheet(opening("knn").but(hide=hide))
 
 
-def cells(*texts):
-    return {str(column): text for column, text in enumerate(texts)}
+def edit(kind, sheet, *rows, **more):
+    """An edit to these rows of the sheet, as the browser would name them."""
+    seen = {row: sheet.cells(row) for row in rows if row < len(sheet)}
+    return kind(table=(), count=len(sheet), rows=seen, **more)
+
+
+def after(sheet, made):
+    return Sheet(*sheet.edited(made.changes(sheet)[0]))
+
+
+def typed(sheet, *cells):
+    for row, column, text in cells:
+        sheet = after(sheet, edit(TypeCell, sheet, row, column=column, text=text))
+    return sheet
+
+
+def pasted(sheet, row, column, text):
+    made = edit(PasteCells, sheet, row, column=column, text=text)
+    return after(sheet, made), made.changes(sheet)[1]
+
+
+def rows(sheet):
+    return rows_of(sheet.samples)
+
+
+def meanwhile(sheet, on_plot):
+    return Sheet(on_plot.apply(sheet.scene), list(sheet.drafts.values()))
 
 
 @pytest.mark.parametrize("text", ["2.08", "2,08", " ２．０８ ", "+208e-2", "２，０８"])
@@ -30,44 +58,162 @@ def test_what_is_no_clear_number_is_named(text):
         read_number(text)
 
 
-def test_every_edit_is_kept_and_none_is_made_twice():
-    one, two = {0: {"0": "9"}}, {0: {"0": "9"}, 1: {"2": "c"}}
-    new = [cells("5", "5", "b")]
-    rows, _ = typed((one, [], []), (two, [], []), (two, new, []), (two, new, [2]), (two, new, [2]))
-    assert rows == [((9, 3), "a"), ((1, 4), "c"), *rows_of(EXAMPLE)[3:], ((5, 5), "b")]
-
-
 def test_labels_are_spelled_as_given():
-    rows, _ = typed(({}, [cells("0", "0", label) for label in ("NA", "None", "01", "1")], []))
-    assert [label for _, label in rows[6:]] == ["NA", "None", "01", "1"]
+    sheet, _ = pasted(example(), 6, 0, "0\t0\tNA\n0\t0\tNone\n0\t0\t01\n0\t0\t1")
+    assert [label for _, label in rows(sheet)[6:]] == ["NA", "None", "01", "1"]
 
 
-def test_mistake_keeps_the_last_good_values_and_is_named():
-    rows, faults = typed(({0: {"0": "7"}}, [], []), ({0: {"0": "7o"}}, [cells("1")], []))
-    assert rows[0] == ((7, 3), "a") and len(rows) == 6
-    assert "Row 0, column “x”: “7o” is not a number" in faults[0]
-    assert "Row 6 still needs “y” and “label”" in faults[1]
+def test_row_with_a_typo_keeps_its_good_edits_and_the_typo():
+    sheet = typed(example(), (0, 0, "7"), (0, 0, "7o"), (0, 1, "8"), (0, 2, "b"))
+    assert rows(sheet) == [((7, 8), "b"), *SIX[1:]] and sheet.cells(0) == ("7o", "8", "b")
+    assert sheet.messages()[0].startswith("Row 0, column “x”: “7o” is not a number.")
+    mended = typed(sheet, (0, 0, "70"))
+    assert rows(mended)[0] == ((70, 8), "b") and mended.messages() == []
 
 
-def test_deleting_an_added_row_leaves_the_others_even_one_with_a_mistake():
-    first, second, broken = cells("5", "5", "a"), cells("6", "6", "b"), cells("6", "x", "b")
-    rows, _ = typed(({}, [first, second], []), ({}, [first, broken], []), ({}, [broken], []))
-    assert rows[6:] == [((6, 6), "b")]
+def test_new_row_waits_until_it_is_whole():
+    sheet = typed(example(), (6, 0, "1,5"))
+    assert rows(sheet) == SIX and "Row 6 still needs “y” and “label”" in sheet.messages()[0]
+    assert rows(typed(sheet, (6, 2, "a"), (6, 1, "2"))) == [*SIX, ((1.5, 2), "a")]
+    assert len(typed(sheet, (6, 0, ""))) == 6
 
 
-def test_pasted_heading_leaves_no_ghost_of_the_row_that_it_replaced():
-    rows, faults = typed(({0: cells("Width", "Height", "Kind")}, [], []))
-    assert rows == rows_of(EXAMPLE)[1:] and "looks like a heading" in faults[0]
+def test_drafts_follow_their_rows_through_edits_on_the_plot():
+    sheet = typed(example(), (2, 1, "four"), (6, 0, "9"))
+    sheet = meanwhile(sheet, Erase(points=[(1, 3)], reach=(0.1, 0.1)))
+    sheet = meanwhile(sheet, Add(points=[(0, 0), (1, 1)], slot=0))
+    assert {row: draft.cells for row, draft in sheet.drafts.items()} == {
+        1: ("2", "four", "a"),
+        7: ("9", "", ""),
+    }
 
 
-def test_half_typed_row_moves_to_the_next_sheet():
-    sheet = Sheet(EXAMPLE)
-    sheet.update({}, [cells("1.5")], [])
-    assert Sheet(EXAMPLE, sheet).cells[-1] == ["1.5", "", ""]
+def test_late_edit_finds_its_row_after_another_was_erased():
+    sheet = example()
+    late = edit(TypeCell, sheet, 3, column=1, text="0")
+    sheet = meanwhile(sheet, Erase(points=[(1, 3)], reach=(0.1, 0.1)))
+    assert rows(after(sheet, late)) == [*SIX[1:3], ((3, 0), "b"), *SIX[4:]]
 
 
-def test_refused_edit_is_offered_again():
-    sheet, added = Sheet(EXAMPLE), [cells("5", "5", "a")]
-    first = sheet.update({}, added, [])
-    sheet.refuse()
-    assert sheet.update({}, added, []) == first
+def test_late_edit_finds_its_row_after_it_was_moved():
+    sheet = example()
+    late = edit(TypeCell, sheet, 3, column=2, text="a")
+    sheet = meanwhile(sheet, Move(start=(3, 1), to=(0, 0)))
+    assert rows(after(sheet, late)) == [*SIX[:3], ((0, 0), "a"), *SIX[4:]]
+
+
+def test_late_edit_finds_its_row_however_its_numbers_were_spelled():
+    sheet = meanwhile(typed(example(), (0, 0, "1,50")), Add(points=[(0, 0)], slot=0))
+    late = TypeCell(table=(), count=6, rows={0: ("1,50", "3", "a")}, column=1, text="9")
+    assert rows(after(sheet, late)) == [((1.5, 9), "a"), *SIX[1:], ((0, 0), "a")]
+
+
+def test_delete_takes_just_the_chosen_one_of_equal_rows_and_only_once():
+    sheet, _ = pasted(example(), 6, 0, "1,3,a")
+    assert rows(after(sheet, edit(DeleteRows, sheet, 6))) == SIX
+    twice = edit(DeleteRows, sheet, 1, 2)
+    assert rows(after(after(sheet, twice), twice)) == [SIX[0], *SIX[3:], SIX[0]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5\t0.5\ta\n2.5\t6\tc",
+        "5\t0,5\ta\t\r\n\r\n2,5\t6\tc\t\r\n",
+        "5,0.5,a\n2.5,6,c\n",
+        '5, 0.5, "a"\r2.5, 6, "c"',
+        "5;0,5;a\n;;\n2,5;6;c",
+        "5 0.5 a\n2.5 6 c",
+        "\ufeffx,y,label\n5,0.5,a\n2.5,6,c",
+        "Width\tHeight\tKind\n5\t0.5\ta\n2.5\t6\tc",
+        "Label;id;Y;X\na;1;0.5;5\nc;2;6;2.5",
+    ],
+)
+@pytest.mark.parametrize("column", [0, 2])
+def test_paste_on_the_blank_row_adds_samples(text, column):
+    sheet, said = pasted(example(), 6, column, text)
+    assert rows(sheet) == SIX + TWO_NEW and len(sheet) == 8 and said.startswith("Added 2 rows.")
+
+
+@pytest.mark.parametrize(
+    ("column", "text", "first_two"),
+    [
+        (1, "2,5", [((1, 2.5), "a"), SIX[1]]),
+        (0, "0,5\n1,5\n", [((0.5, 3), "a"), ((1.5, 4), "a")]),
+        (0, "x\n8\n9", [((8, 3), "a"), ((9, 4), "a")]),
+        (0, "7\t8\n9\t0", [((7, 8), "a"), ((9, 0), "a")]),
+        (2, "x\ny", [((1, 3), "x"), ((1, 4), "y")]),
+        (2, "Iris setosa\nIris virginica", [((1, 3), "Iris setosa"), ((1, 4), "Iris virginica")]),
+    ],
+)
+def test_paste_of_some_columns_leaves_the_others(column, text, first_two):
+    assert rows(pasted(example(), 0, column, text)[0]) == first_two + SIX[2:]
+
+
+def test_blank_line_in_a_pasted_column_keeps_the_rest_in_place():
+    sheet, _ = pasted(example(), 0, 0, "7\n\n9")
+    assert [sheet.cells(row)[0] for row in range(3)] == ["7", "", "9"]
+
+
+def test_paste_over_rows_says_so_and_goes_on_past_the_end():
+    sheet, said = pasted(example(), 5, 0, "5,0.5,a\n2.5,6,c")
+    assert rows(sheet) == SIX[:5] + TWO_NEW
+    assert said == "Pasted over row 5. Undo brings back the old values. Added 1 row."
+
+
+@pytest.mark.parametrize(
+    ("column", "text", "message"),
+    [
+        (0, "0\t5\t0.5\ta", "has 4 columns, but there is room for 3"),
+        (0, "1,2,a\n0,5,0.5,a", "has 4 columns, but there is room for 3"),
+        (0, "x,y,label\n0,5,0.5,a", "has 4 columns, but its heading names 3"),
+        (2, "1\ta", "has 2 columns, but there is room for 1"),
+        (0, '1,2,"a\n3,4,b', "stray quote"),
+        (0, "x\ty\tlabel", "only a heading"),
+        (0, " \n", "no text"),
+        (0, "1,2,a\n" * 4_995, "5,001 samples"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_paste_that_does_not_fit_is_refused_whole(column, text, message):
+    with pytest.raises(InputError, match=message):
+        pasted(example(), 6, column, text)
+
+
+def test_our_own_csv_is_pasted_back_without_its_split_column():
+    source = typed(Sheet(opening("knn").but(test=0.3)), (0, 2, "=1+1"))
+    sheet, said = pasted(example(), 6, 0, samples_csv(source.scene).decode())
+    assert rows(sheet)[6:] == [((1, 3), "=1+1"), *SIX[1:]] and "“split”" in said
+
+
+@given(st.text('12.,;\t\r\n" ax-', max_size=30), st.integers(0, 6), st.integers(0, 2))
+def test_any_paste_is_refused_or_leaves_the_rows_above_it(text, row, column):
+    try:
+        sheet, _ = pasted(example(), row, column, text)
+    except InputError:
+        return
+    assert rows(sheet)[:row] == SIX[:row] and len(sheet) >= 6
+
+
+CHANGES = {
+    "add": lambda sheet: pasted(sheet, 6, 0, "1,2,a")[0],
+    "move": lambda sheet: typed(sheet, (0, 0, "9")),
+    "relabel": lambda sheet: typed(sheet, (0, 2, "b")),
+    "erase": lambda sheet: after(sheet, edit(DeleteRows, sheet, 0)),
+}
+
+
+@pytest.mark.parametrize("tool", CHANGES)
+@pytest.mark.parametrize("hidden", [*CHANGES, "draw"])
+def test_hidden_tool_refuses_its_own_kind_of_edit_and_no_other(tool, hidden):
+    if hidden in (tool, "draw"):
+        with pytest.raises(InputError, match="does not let you"):
+            CHANGES[tool](example(hidden))
+    else:
+        assert rows(CHANGES[tool](example(hidden))) != SIX
+
+
+def test_with_naming_hidden_no_class_comes_or_goes():
+    sheet = typed(example("naming"), (0, 2, "c"))
+    assert rows(sheet) == SIX and "There is no class “c”" in sheet.messages()[0]
+    assert samples_of(after(sheet, edit(DeleteRows, sheet, 0, 1, 2)).scene).classes == ("a", "b")

@@ -160,16 +160,9 @@ function activate(target) {
 document.addEventListener("click", event => activate(event.target))
 document.addEventListener("keydown", event => {
   const [first] = canvases.values()
-  const typing = "input:not([type=range], [type=checkbox]), textarea, canvas, [contenteditable], [role=dialog], [role=listbox], [role=grid]"
+  const typing = "input:not([type=range], [type=checkbox]), textarea, [contenteditable], [role=dialog], [role=listbox], [role=grid]"
   if (!first || event.altKey || event.defaultPrevented || event.target.closest?.(typing)) return
   if (event.key === "Escape") return pick(null)
   const target = [...canvases.values()].find(each => each.surface === event.target) ?? first
   if (((event.key === "Enter" || event.key === " ") && activate(event.target)) || target.toolbar.press(event)) event.preventDefault()
-})
-
-// The sample table has no current cell after rows are deleted, and picks one only on gaining focus.
-document.addEventListener("keyup", ({ key, target }) => {
-  if (key !== "Delete" || !target.matches?.(".st-key-sheets canvas")) return
-  target.blur()
-  target.focus()
 })

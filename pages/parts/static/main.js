@@ -8,8 +8,9 @@ import { keeper } from "./keeper.js"
 import { locker } from "./locker.js"
 import { film } from "./player.js"
 import { share } from "./share.js"
+import { table } from "./table.js"
 
-const parts = { canvas, chart, file, film, keeper, locker, share }
+const parts = { canvas, chart, file, film, keeper, locker, share, table }
 
 // Or at a page's address Streamlit looks for its server under that page first, fails, and waits.
 window.__streamlit ??= { BACKEND_BASE_URL: new URL(".", document.baseURI).href }

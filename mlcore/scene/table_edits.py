@@ -1,0 +1,85 @@
+"""Everything a person can do in the sample table, as values."""
+
+from collections.abc import Mapping
+
+from pydantic import Field, NonNegativeInt
+
+from mlcore.errors import InputError
+from mlcore.scene.pasting import read_pasted
+from mlcore.scene.settings import Frozen
+from mlcore.scene.sheet import Cells, Changes, Draft, Sheet
+from mlcore.scene.words import counted
+
+
+class TableEdit(Frozen):
+    """Each edit says what the table showed, so that it means the same to a restarted server."""
+
+    table: tuple[str, ...]  # The kind of data, then the header.
+    drafts: tuple[Draft, ...] = ()
+    count: int = 0  # of rows
+    rows: dict[int, Cells] = Field({})  # Those acted on, by number. The blank row is not named.
+
+    def changes(self, sheet: Sheet) -> tuple[Changes, str]:
+        """The rows' new cells, and what to tell the user."""
+        return {}, ""
+
+
+class RestoreDrafts(TableEdit):
+    """Only hands over the drafts."""
+
+
+class UndoInTable(TableEdit):
+    """Takes back the last change to the drafts, or else the last change to the scene."""
+
+
+class DeleteRows(TableEdit):
+    def changes(self, sheet: Sheet) -> tuple[Changes, str]:
+        return dict.fromkeys(sheet.find(self.rows, self.count)), ""
+
+
+class _TextInCell(TableEdit):
+    column: NonNegativeInt
+    text: str
+
+    def target(self, sheet: Sheet) -> tuple[int, Cells]:
+        """The row's number and cells. If it has gone meanwhile, it comes back at the end."""
+        seen = next(iter(self.rows.values()), sheet.blank)
+        if not self.column < len(seen) == len(sheet.header):
+            raise InputError("The table has no such cell.")
+        found = sheet.find(self.rows, self.count)
+        return (found[0], sheet.cells(found[0])) if found else (len(sheet), seen)
+
+
+class TypeCell(_TextInCell):
+    def changes(self, sheet: Sheet) -> tuple[Changes, str]:
+        row, cells = self.target(sheet)
+        return {row: _overwritten(cells, {self.column: self.text.strip()})}, ""
+
+
+class PasteCells(_TextInCell):
+    def changes(self, sheet: Sheet) -> tuple[Changes, str]:
+        first, _ = self.target(sheet)
+        pasted = read_pasted(self.text, sheet.header, self.column)
+        rows = range(first, first + len(pasted.rows))
+        changes = {
+            row: _overwritten(sheet.cells(row), texts)
+            for row, texts in zip(rows, pasted.rows, strict=True)
+        }
+        old = [row for row in rows if row < len(sheet.samples)]
+        added = sum(any(changes[row]) for row in rows if row >= len(sheet))
+        said = []
+        if old:
+            which = f"rows {old[0]} to {old[-1]}" if len(old) > 1 else f"row {old[0]}"
+            said.append(f"Pasted over {which}. Undo brings back the old values.")
+        if added:
+            said.append(f"Added {counted(added, 'row')}.")
+        return changes, " ".join([*said, pasted.left_out]).strip()
+
+
+TABLE_EDITS: dict[str, type[TableEdit]] = {
+    edit.__name__: edit for edit in (RestoreDrafts, UndoInTable, DeleteRows, TypeCell, PasteCells)
+}
+
+
+def _overwritten(cells: Cells, texts: Mapping[int, str]) -> Cells:
+    return tuple(texts.get(column, cell) for column, cell in enumerate(cells))
