@@ -5,6 +5,7 @@ edits reach the scene first.
 """
 
 from abc import abstractmethod
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_lowercase
@@ -181,7 +182,7 @@ class Rewrite(Edit):
             places.setdefault(row, []).append(place)
         for near, before, after in self.changes:
             if found := places.get(before):
-                rows[found.pop(int(np.abs(np.subtract(found, near)).argmin()))] = after
+                rows[take_nearest(found, near)] = after
             else:
                 rows.append(after)
         left = [row for row in rows if row]
@@ -203,6 +204,13 @@ EDITS: dict[str, type[Edit]] = {
 def rows_of(samples: Samples) -> list[Row]:
     """The samples as the table holds them."""
     return list(zip(map(tuple, samples.X.tolist()), samples.labels.tolist(), strict=True))
+
+
+def take_nearest(rows: list[int], row: int) -> int:
+    """Remove from the sorted `rows` the one nearest to `row`, and return it."""
+    after = bisect_left(rows, row)
+    either = range(max(after - 1, 0), min(after + 1, len(rows)))
+    return rows.pop(min(either, key=lambda at: abs(rows[at] - row)))
 
 
 def next_class(samples: Samples) -> tuple[int, str] | None:

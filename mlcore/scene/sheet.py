@@ -3,12 +3,11 @@
 import math
 import re
 import unicodedata
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from mlcore.errors import InputError, quoted
-from mlcore.scene.edits import Rewrite, Row, check_editable, editable_samples, rows_of
+from mlcore.scene.edits import Rewrite, Row, check_editable, editable_samples, rows_of, take_nearest
 from mlcore.scene.settings import Frozen, Scene
 from mlcore.scene.words import counted, listed
 
@@ -80,7 +79,7 @@ class Sheet:
         found = []
         for row, cells in seen.items():
             if alike := places.get(_content(cells)):
-                found.append(_take_nearest(alike, row))
+                found.append(take_nearest(alike, row))
             elif count == len(self) and 0 <= row < count:
                 found.append(row)
         return found
@@ -125,7 +124,7 @@ class Sheet:
                 row = len(self)
                 self.rows.append(None)
             elif alike := places.get(draft.sample):
-                row = _take_nearest(alike, draft.row)
+                row = take_nearest(alike, draft.row)
             else:
                 continue
             self.drafts[row] = draft.model_copy(update={"row": row})
@@ -189,10 +188,3 @@ def _content(cells: Cells) -> tuple[tuple[float | str, ...], str]:
     """The same for every spelling of a row's numbers, and equal to the row as a sample."""
     *values, label = cells or ("",)
     return tuple(read_number(cell) if is_number(cell) else cell for cell in values), label
-
-
-def _take_nearest(rows: list[int], row: int) -> int:
-    """Remove from the sorted `rows` the one nearest to `row`, and return it."""
-    after = bisect_left(rows, row)
-    either = range(max(after - 1, 0), min(after + 1, len(rows)))
-    return rows.pop(min(either, key=lambda at: abs(rows[at] - row)))

@@ -42,6 +42,7 @@ def _message(desk: Desk, state: TableState) -> bytes:
         epoch=session.visit().epoch,
         desk=desk.name,
         ack=mail.acknowledged(),
+        digest=sheet.samples.digest,
         table=table_of(scene),
         header=sheet.header,
         values=sheet.samples.X.tolist(),
@@ -66,6 +67,4 @@ def _hint(scene: Scene) -> str:
 
 
 def _reset(desk: Desk) -> None:
-    state = state_of(desk)
-    state.drafts = ()
     desk.apply(Reset())

@@ -8,7 +8,7 @@ from mlcore.errors import InputError
 from mlcore.scene import sources
 from mlcore.scene.settings import Scene
 from mlcore.scene.sheet import Draft, Sheet
-from mlcore.scene.table_edits import TABLE_EDITS, RestoreDrafts, TableEdit, UndoInTable
+from mlcore.scene.table_edits import TABLE_EDITS, RestoreDrafts, TableEdit, TypeCell, UndoInTable
 from pages.parts.desk import Desk
 
 MAX_DRAFT_STEPS = 20
@@ -24,6 +24,8 @@ class TableState:
     earlier_drafts: list[Sequence[Draft]] = field(default_factory=list)
     said: str = ""
     refused: bool = False
+    # The digest and drafts on the other side of the last paste or deletion, for Undo and Redo.
+    other_side: tuple[str, Sequence[Draft]] | None = None
 
     def drafts_for(self, scene: Scene) -> Sequence[Draft]:
         return self.drafts if self.table == table_of(scene) else ()
@@ -39,6 +41,9 @@ def state_of(desk: Desk) -> TableState:
     state: TableState = desk.state.setdefault("table", TableState())
     digest = sources.samples_of(desk.scene).digest
     if state.digest != digest:
+        other_side, state.other_side = state.other_side, None
+        if other_side and other_side[0] == digest:
+            state.drafts, state.other_side = other_side[1], (state.digest, state.drafts)
         state.digest, state.earlier_drafts, state.said = digest, [], ""
     return state
 
@@ -72,8 +77,11 @@ def _apply(desk: Desk, state: TableState, edit: TableEdit) -> str:
     sheet = Sheet(desk.scene, before)
     changes, said = edit.changes(sheet)
     scene, state.drafts = sheet.edited(changes)
-    state.table = edit.table
-    if list(before) != state.drafts:
-        state.earlier_drafts = [*state.earlier_drafts, before][-MAX_DRAFT_STEPS:]
+    state.table, state.other_side = edit.table, None
     desk.open(scene)
+    if state_of(desk).digest == sheet.samples.digest:
+        if list(before) != state.drafts:
+            state.earlier_drafts = [*state.earlier_drafts, before][-MAX_DRAFT_STEPS:]
+    elif not isinstance(edit, TypeCell):
+        state.other_side = sheet.samples.digest, before
     return said

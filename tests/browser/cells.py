@@ -23,15 +23,20 @@ def shown_rows(visitor):
 
 
 def type_cell(visitor, row, column, text):
-    click_cell(visitor, row, column).page.keyboard.type(text)
-    visitor.page.keyboard.press("Enter")
+    return type_row(click_cell(visitor, row, column), text)
+
+
+def type_row(visitor, *texts):
+    """From the current cell on, with Tab between the cells and Enter at the end."""
+    for text, key in zip(texts, [*["Tab"] * (len(texts) - 1), "Enter"], strict=True):
+        visitor.page.keyboard.type(text)
+        visitor.page.keyboard.press(key)
     return visitor
 
 
-def paste(visitor, text):
-    """Copy the text from a box of its own, which needs no clipboard API, and paste it."""
-    page = visitor.page
-    page.evaluate(
+def copy(visitor, text):
+    """Copy the text from a box of its own, which needs no clipboard API."""
+    visitor.page.evaluate(
         """text => {
             const box = Object.assign(document.createElement("textarea"), { value: text })
             const before = document.activeElement
@@ -43,7 +48,11 @@ def paste(visitor, text):
         }""",
         text,
     )
-    page.keyboard.press("ControlOrMeta+v")
+    return visitor
+
+
+def paste(visitor, text):
+    copy(visitor, text).page.keyboard.press("ControlOrMeta+v")
     return visitor.settle()
 
 

@@ -1,4 +1,4 @@
-"""A seeded random walk over every page of a real server, through its widgets and its plot."""
+"""A seeded random walk over every page of a real server, through its widgets, plot and table."""
 
 import os
 import random
@@ -97,6 +97,18 @@ async def draw(wire, canvas, chance):
         assert wire.part("canvas")["rows"] == canvas["rows"] + 1
 
 
+async def use_the_table(wire, table, chance):
+    labels, width = table["labels"], len(table["header"])
+    row = chance.randrange(len(labels) + 1)
+    rows = {row: [*map(str, table["values"][row]), labels[row]]} if row < len(labels) else {}
+    seen = {"table": table["table"], "count": len(labels), "rows": rows}
+    texts = ["2,08", "", "<b>", "1e300", "1\t2\ta\n3\tx\tb", "1;2;3;c", '"']
+    typed = {"column": chance.randrange(width), "text": chance.choice(texts)}
+    edits = {"TypeCell": typed, "PasteCells": typed, "DeleteRows": {}, "UndoInTable": {}}
+    kind = chance.choice(list(edits))
+    await wire.post(kind, seen | edits[kind], table["desk"]).run()
+
+
 async def walk(server, seed):
     chance = random.Random(seed)
     async with Wire(server) as wire:
@@ -112,6 +124,8 @@ async def walk(server, seed):
             elif roll < 0.1:
                 page = chance.choice(PLAYGROUNDS)
                 await (await wire.go("")).go(page, degenerate_link(page, chance))
+            elif roll < 0.35 and wire.part("table"):
+                await use_the_table(wire, wire.part("table"), chance)
             elif roll < 0.55 and canvas:
                 await draw(wire, canvas, chance)
             else:

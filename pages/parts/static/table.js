@@ -62,6 +62,7 @@ class Table {
   // The cursor stays with its row when others come or go.
   update(message) {
     const { rows, cursor } = this
+    if (rows.has(message)) return this.draw()
     const before = rows.message && { table: String(rows.message.table), count: rows.count, cells: rows.list[cursor.row]?.cells }
     if (before && before.table !== String(message.table)) this.commit()
     rows.update(message)
@@ -113,13 +114,13 @@ class Table {
     this.grid.reveal(this.cursor)
   }
 
-  // `byArrows` means that ← and → move within the text, and do not leave the cell.
-  open(byArrows = false) {
+  // `inText` puts the caret at the end, and ← and → then move within the text.
+  open(inText = false) {
     const { rows, field, cursor } = this
     if (this.typing || field.readOnly) return
-    this.typing = { seen: rows.seen([cursor.row]), was: rows.text(cursor.row, cursor.column), byArrows }
+    this.typing = { seen: rows.seen([cursor.row]), was: rows.text(cursor.row, cursor.column), inText }
     this.anchor = null
-    if (byArrows) field.setSelectionRange(field.value.length, field.value.length)
+    if (inText) field.setSelectionRange(field.value.length, field.value.length)
     this.draw()
     this.grid.reveal(cursor)
   }
@@ -179,9 +180,10 @@ class Table {
   point(event) {
     const { grid, rows, field } = this
     if (event.target === field && (this.typing || event.button)) return
-    if (event.button || !grid.holds(event)) return
+    if (event.button === 1 || !grid.holds(event)) return
     event.preventDefault()
     const { row, column } = grid.cellAt(event)
+    if (event.button && this.selectedRows().includes(row)) return // The menu is for the selection.
     const wholeRow = column < 0 && row < rows.list.length
     const again = row === this.cursor.row && column === this.cursor.column && document.activeElement === field
     this.moveTo(row, row < rows.count ? column : 0, event.shiftKey)
@@ -216,7 +218,7 @@ class Table {
     const down = { ArrowUp: -far, ArrowDown: far, PageUp: -this.grid.rowsInView, PageDown: this.grid.rowsInView }[key]
     const right = { ArrowLeft: -far, ArrowRight: far, Home: -Infinity, End: Infinity }[key]
     if (down) this.moveTo(row + down, column, shiftKey)
-    else if (right && !typing?.byArrows) this.moveTo(command && !key.startsWith("Arrow") ? right : row, column + right)
+    else if (right && !typing?.inText) this.moveTo(command && !key.startsWith("Arrow") ? right : row, column + right)
     else if (key === "Tab") return !escaped && this.tab(shiftKey ? -1 : 1)
     else if (key === "Enter" && (typing || this.tabbedFrom !== null)) this.moveTo(row + (shiftKey ? -1 : 1), this.tabbedFrom ?? column)
     else if (key === "Enter" || key === "F2") this.open(true)

@@ -9,6 +9,10 @@ export class Rows {
     this.kept = tabItem(`drafts ${desk}`) // Unfinished rows, to hand to a new visit.
   }
 
+  has(message) {
+    return ["epoch", "ack", "digest", "table", "tools"].every(name => String(this.message?.[name]) === String(message[name]))
+  }
+
   update(message) {
     const { epoch, table, drafts } = message
     const newVisit = this.epoch !== epoch
@@ -72,6 +76,7 @@ export class Rows {
   send(kind, body) {
     const drafts = String(this.kept.table) === String(body.table) ? this.kept.drafts : []
     const letter = post(kind, { ...body, drafts }, { desk: this.desk })
+    letter.private = this.message.private // It holds a row's values, so must not be stored.
     this.letters.push(letter)
     this.preview(letter)
   }
