@@ -21,7 +21,9 @@ export class Grid {
     refill(this.head, header, () => ["row", ...header].map(name => element("th", { scope: "col", title: name }, name)))
     const shown = Math.min(count, Math.ceil(this.node.clientHeight / ROW_PX) + 2 * SPARE_ROWS)
     const first = Math.max(0, Math.min(Math.floor(this.node.scrollTop / ROW_PX) - SPARE_ROWS, count - shown))
-    this.sheet.style.cssText = `--columns: ${header.length}; height: ${(count + 1) * ROW_PX}px`
+    const widths = header.map(name => Math.min(Math.max(6.5, 1.2 + 0.5 * name.length), 16)) // In rem, to fit the names.
+    const columns = widths.map(width => `minmax(0, ${width}fr)`).join(" ")
+    this.sheet.style.cssText = `--columns: ${columns}; --width: ${widths.reduce((a, b) => a + b)}rem; height: ${(count + 1) * ROW_PX}px`
     this.body.style.transform = `translateY(${first * ROW_PX}px)`
     this.table.ariaRowCount = count + 1
 
