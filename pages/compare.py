@@ -6,9 +6,10 @@ from mlcore.figures.comparison import Map, model_figure
 from mlcore.figures.maps import map_key
 from mlcore.figures.plane import MAX_DRAWN
 from mlcore.scene import comparison, sources
+from mlcore.scene.changes import displaced
 from mlcore.scene.comparison import LETTERS, Lineup
 from mlcore.scene.settings import Scene
-from pages.parts import address, guard, layout, lineup, share, standings, text
+from pages.parts import address, guard, layout, lineup, share, standings, text, threshold
 from pages.parts.canvas import canvas
 from pages.parts.desk import Desk
 from pages.parts.standings import Entry
@@ -32,6 +33,7 @@ def page() -> None:
             st.button("Undo", disabled=not desk.history.past, on_click=desk.undo)
             share.actions(desk)
         layout.notice(desk)
+        _displaced_note(desk)
         cards = st.container(key="models")
     with controls, guard.contained():
         lineup.controls(desk)
@@ -51,6 +53,14 @@ def page() -> None:
         standings.show(desk, entries)
 
 
+def _displaced_note(desk: Desk) -> None:
+    past = desk.history.past
+    if past and (model := displaced(past[-1], desk.scene)):
+        title = comparison.title(desk.scene.with_model(model))
+        says = f"Four models is the limit, so yours replaced “{title}”. Undo brings that back."
+        text.show(text.note(says))
+
+
 def _card(desk: Desk, models: Lineup, place: int, scene: Scene) -> Entry:
     """A model's name and map, and its answer for the query or why it has none."""
     entry = Entry(LETTERS[place], comparison.title(scene))
@@ -65,8 +75,8 @@ def _card(desk: Desk, models: Lineup, place: int, scene: Scene) -> Entry:
             caption = text.paragraph("Its answer for ★: " + text.class_tag(fitted.samples, answer))
         else:
             figure, caption = model_figure(scene, entry.chart), Html()
-        if contender.caveat:
-            caption += text.paragraph(contender.caveat, "quiet")
+        for remark in filter(None, (threshold.rule(fitted), contender.caveat)):
+            caption += text.paragraph(remark, "quiet")
     except Exception as error:
         figure, caption = model_figure(scene), text.note(guard.explained(error), "error")
     says = f"The samples, and the answer that model {entry.letter} gives at each place."

@@ -11,6 +11,7 @@ from pages.parts import (
     guard,
     model_controls,
     text,
+    threshold,
     why,
 )
 from pages.parts.canvas import canvas, slice_note
@@ -41,7 +42,8 @@ def _plot(desk: Desk) -> None:
         image = desk.memo("map", maps.map_key(scene), lambda: maps.map_image(scene, fitted))
         figure = knn_figure(scene, fitted, explanation, image)
         headline = why.verdict(fitted, explanation) if scene.shows("answer") else ""
-        says = "Each colour is the answer a query would get there." + slice_note(scene, fitted)
+        says = f"Each colour is the answer a query would get there. {threshold.rule(fitted)}"
+        says = says.strip() + slice_note(scene, fitted)
         key.append(("◌", "", "as far as the k-th neighbour"))
     except Exception as error:
         figure, says = plane(scene, over=[query_trace(scene)]), "The samples, with no model yet."

@@ -5,7 +5,7 @@ from typing import Any
 from mlcore.figures import maps, style
 from mlcore.figures.logistic import frames, logistic_figure
 from mlcore.figures.plane import plane, query_trace
-from mlcore.scene import boundary
+from mlcore.scene import boundary, words
 from pages.parts import (
     address,
     coefficients,
@@ -24,7 +24,7 @@ from pages.parts.canvas import canvas, slice_note
 from pages.parts.controls import Form
 from pages.parts.desk import Desk
 
-_SAYS = "Deeper shading means a surer model. A faint point has a label that the model doubts."
+_FAINT = " A faint point has a label that the model doubts."
 
 
 def page() -> None:
@@ -51,22 +51,31 @@ def _plot(desk: Desk) -> None:
     scene = desk.scene
     film = component.encode("film")
     more: dict[str, Any] = {}
+    line = "your line" if scene.solver == "hand" else "fitted (earlier faint)"
     try:
         fitted, key = desk.fitted(), maps.map_key(scene)
         stamp = f"{hash((key, scene.data)):x}"
         film = desk.memo("film", (key, scene.data), lambda: _film(desk, stamp))
         probes = fit_summary.probes(desk)
         at = boundary.shown_step(scene, fitted).iteration
-        figure, says = logistic_figure(scene), _SAYS + slice_note(scene, fitted)
+        figure = logistic_figure(scene)
+        says = _shading(fitted.threshold) + _FAINT + slice_note(scene, fitted)
+        if fitted.threshold:
+            line = f"boundary at {words.percent(fitted.threshold)}"
         headline: str = text.live("headline", probes[at]["headline"])
         more = {"film": stamp, "iteration": at, "probes": probes, "player": scene.shows("player")}
     except Exception as error:
         figure, says = plane(scene, over=[query_trace(scene)]), "The samples, with no model yet."
         headline = guard.explained(error)
     text.show(text.paragraph(headline, "headline"))
-    line = "your line" if scene.solver == "hand" else "fitted (earlier faint)"
     component.mount(film, "film")  # Apart, so that moving the probe does not resend it.
     canvas(desk, figure, says, [("━", style.FITTED_LINE, line), ("★", "", "query")], **more)
+
+
+def _shading(threshold: float | None) -> str:
+    if threshold is None:
+        return "Deeper shading means a surer model."
+    return f"Shading deepens away from the threshold of {words.percent(threshold)}."
 
 
 def _film(desk: Desk, stamp: str) -> bytes:

@@ -69,13 +69,13 @@ def _pictures(
     for batch in _batches(fitted, grid, steps):
         scores = batch.clip(-1e150, 1e150).reshape(len(slots), -1, size, size)
         if len(slots) == 2:
-            odds = scores[1]
-            likeliest, lead = odds > 0, np.abs(np.tanh(odds / 2))  # |p − (1 − p)|
+            odds = scores[1] - cut(fitted)
+            predicted, lead = odds > 0, np.abs(np.tanh(odds / 2))  # |p − (1 − p)| at 0.5
             stride = size - 1 if fitted.model.degree == 1 else 1  # Four corners fix a line.
-            margins = [odds[:, ::stride, ::stride] - cut(fitted)]
+            margins = [odds[:, ::stride, ::stride]]
         else:
-            likeliest, top = scores.argmax(axis=0), scores.max(axis=0)
-            wins = likeliest == np.arange(len(slots)).reshape(-1, 1, 1, 1)
+            predicted, top = scores.argmax(axis=0), scores.max(axis=0)
+            wins = predicted == np.arange(len(slots)).reshape(-1, 1, 1, 1)
             second = np.where(wins, -np.inf, scores).max(axis=0)
             lead = -np.expm1(second - top) / np.exp(scores - top).sum(axis=0)
             margins = [
@@ -83,7 +83,7 @@ def _pictures(
                 for own, won in zip(scores, wins, strict=True)
                 if won.any()
             ]
-        images = shaded_images(likeliest, lead, slots, extent)
+        images = shaded_images(predicted, lead, slots, extent)
         lines = zip(*(_zero_lines(margin, view) for margin in margins), strict=True)
         for image, by_class in zip(images, lines, strict=True):
             pictures.append({"image": image, **path(list(chain(*by_class)))})

@@ -57,13 +57,19 @@ def unscaling(fitted: Logistic) -> Matrix:
     return T
 
 
-def fitted_line(fitted: Logistic, weights: Vector) -> Line | None:
-    """The boundary as ax + by + c = 0 with a² + b² = 1, if it is a line in columns 0 and 1."""
+def line_weights(fitted: Logistic, weights: Vector) -> Line | None:
+    """The log-odds as ax + by + c in the user's units, if they are linear in columns 0 and 1."""
     if weights.shape != (3,) or fitted.columns != [0, 1]:
         return None
     with np.errstate(all="ignore"):
         c, a, b = (unscaling(fitted) @ weights).tolist()
-    return unit_line((a, b, c - cut(fitted)))
+    return a, b, c
+
+
+def fitted_line(fitted: Logistic, weights: Vector) -> Line | None:
+    """Where the probability is one half, as ax + by + c = 0 with a² + b² = 1."""
+    line = line_weights(fitted, weights)
+    return unit_line(line) if line else None
 
 
 def unit_line(line: Line) -> Line | None:

@@ -1,6 +1,5 @@
 """Several models on the same data and split: their scores, and where they disagree."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,9 +11,9 @@ from mlcore.arrays import Indices, Vector
 from mlcore.errors import InputError
 from mlcore.evaluation import Scores, score
 from mlcore.scene import sources, words
-from mlcore.scene.changes import changed
+from mlcore.scene.changes import USUAL_THRESHOLD, changed
 from mlcore.scene.fitted import Fitted, fit, fit_key
-from mlcore.scene.scoring import fold_accuracies
+from mlcore.scene.scoring import fold_accuracies, for_folds
 from mlcore.scene.settings import Model, Scene
 
 LETTERS = "ABCD"  # The models' names, and so their greatest number.
@@ -53,8 +52,11 @@ class Contender:
     @property
     def caveat(self) -> str:
         """How a logistic fit ended, unless it converged or was set by hand."""
-        solved = self._scene.page == "logistic" and self._scene.solver != "hand"
-        return _ENDINGS.get(self.fitted.model.status_, "") if solved else ""
+        if self._scene.page != "logistic" or self._scene.solver == "hand":
+            return ""
+        model = self.fitted.model
+        diverged = model.reason_.startswith("Diverged")  # In `status_`, separation outranks it.
+        return _ENDINGS.get("diverged" if diverged else model.status_, "")
 
     @property
     def rows(self) -> Indices:
@@ -147,7 +149,8 @@ def title(scene: Scene) -> str:
             f"rate {scene.rate:g}" * (scene.solver == "gradient"),
             "random start" * (scene.start == "random"),
         ]
-    parts.append(f"threshold {scene.threshold:g}" * (scene.threshold != 0.5))
+    if for_folds(scene).threshold != USUAL_THRESHOLD:  # It acts on two classes only.
+        parts.append(f"threshold {scene.threshold:g}")
     if scene.standardise != sources.is_table(scene):
         parts.append("standardised" if scene.standardise else "not standardised")
     return ", ".join(filter(None, parts))
@@ -162,19 +165,27 @@ def verdict(folds: Mapping[str, Folds]) -> str:
     """Does the best cross-validated mean lead the next by more than either's spread?"""
     if len(folds) < FEWEST:
         return "A verdict needs two models that can be cross-validated."
-    (first, best), (second, rival), *_ = sorted(
-        folds.items(), key=lambda item: -round(item[1].mean, 12)
-    )
-    gap, spread = best.mean - rival.mean, max(best.spread, rival.spread)
-    if math.isclose(gap, 0, abs_tol=1e-12):
-        return f"{first} and {second} are level in cross-validation, so neither is ahead."
-    lead = f"In cross-validation {first} leads {second} by {_points(gap)}"
+    leaders = _best(folds)
+    if len(leaders) > 1:
+        none = "neither is" if len(leaders) == 2 else "none of them is"
+        return f"{words.listed(leaders)} are level in cross-validation, so {none} ahead."
+    (first,) = leaders
+    rivals = _best({name: each for name, each in folds.items() if name != first})
+    gap = folds[first].mean - folds[rivals[0]].mean
+    spread = max(folds[name].spread for name in (first, *rivals))
+    lead = f"In cross-validation {first} leads {words.listed(rivals)} by {_points(gap)}"
     if gap > spread + 1e-12:
         return (
             f"{lead}, more than the spread over folds ({_points(spread)}): a sign that {first} "
             "suits these data better, though not a proof."
         )
     return f"{lead}, within the spread over folds ({_points(spread)}): too close to call."
+
+
+def _best(folds: Mapping[str, Folds]) -> list[str]:
+    """All who share the highest mean."""
+    top = max(each.mean for each in folds.values())
+    return [name for name, each in folds.items() if each.mean > top - 1e-12]
 
 
 def _points(share: float) -> str:

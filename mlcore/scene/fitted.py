@@ -40,6 +40,12 @@ class Fitted(Generic[M]):
         """The names of the classes that the model has seen, in the order of its `classes_`."""
         return [self.samples.classes[slot] for slot in self.model.classes_]
 
+    @property
+    def threshold(self) -> float | None:
+        """The threshold, if it acts: there are two classes, and it is not the usual one half."""
+        threshold: float = vars(self.model)["threshold"]
+        return threshold if len(self.model.classes_) == 2 and threshold != 0.5 else None
+
     def inputs(self, X: Matrix) -> Matrix:
         """What the model sees of rows that have all the samples' columns."""
         return self.scaler.transform(X[:, self.columns])

@@ -1,6 +1,9 @@
 """The Weights tab: the coefficient table, and how to read it."""
 
 import math
+from functools import partial
+
+import streamlit as st
 
 from mlcore.scene import words
 from mlcore.scene.boundary import Logistic
@@ -16,7 +19,28 @@ _HEADER = ("Term", "Estimate", "Std. error", "z", "p", "Odds ratio", "95% interv
 
 def show(desk: Desk) -> None:
     table = desk.memo("coefficients", fit_key(desk.scene), lambda: _written(desk))
+    _rows_used(desk)
     text.show(scores.finished_note(desk), *table)
+
+
+def _rows_used(desk: Desk) -> None:
+    fitted = desk.fitted()
+    used, total = len(fitted.train), len(fitted.samples)
+    if used == total:
+        text.show(text.paragraph(f"These weights use all {total:,} rows.", "quiet"))
+        return
+    says = (
+        f"These weights use only the training rows: {used:,} of {total:,} "
+        f"({words.percent(used / total)}). The rest are held out to test."
+    )
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        text.show(text.note(says))
+        if desk.scene.shows("test"):
+            st.button(
+                "Use all rows",
+                on_click=partial(desk.set, test=0.0, held=None),
+                help="Sets the test share to 0. Scores then come from cross-validation.",
+            )
 
 
 def _written(desk: Desk) -> list[Html]:

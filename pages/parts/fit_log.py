@@ -3,7 +3,7 @@
 from functools import partial
 
 from mlcore.figures.loss import loss_figure
-from mlcore.scene import log, words
+from mlcore.scene import boundary, log, words
 from mlcore.scene.fitted import fit_key, fit_logistic
 from mlcore.scene.settings import ABOUT
 from mlcore.scene.words import number
@@ -72,6 +72,12 @@ def _table(desk: Desk) -> Html:
         if mark in used
     ]
     notes.append(f"Loss and gradient are means over the {len(fitted.train):,} training samples.")
+    if cutoff := fitted.threshold:
+        notes.append(
+            "The threshold changes no weight and no loss. It puts the boundary where the weighted "
+            f"sum is ln({number(cutoff)} / {number(1 - cutoff)}) = "
+            f"{number(boundary.cut(fitted), 3)}, instead of 0."
+        )
     if scene.standardise:
         notes.append("These weights are for the standardised features.")
     if len(names) > MOST_WEIGHTS:

@@ -9,7 +9,7 @@ from mlcore.figures import style
 from mlcore.models.log_odds import softmax
 from mlcore.scene import boundary, sources, words
 from mlcore.scene.fitted import fit_key
-from pages.parts import text
+from pages.parts import text, threshold
 from pages.parts.desk import Desk
 from pages.parts.text import Html
 
@@ -22,8 +22,7 @@ def probes(desk: Desk) -> list[dict[str, str]]:
     if not scene.shows("answer"):
         return [{"caption": "", "headline": ""}] * len(fitted.model.steps_)
     names, told = fitted.class_names, []
-    threshold = fitted.model.threshold
-    so = "so" if threshold == 0.5 else f"so at a threshold of {words.percent(threshold)}"
+    so = f"so at a threshold of {words.percent(fitted.threshold)}" if fitted.threshold else "so"
     for scores in boundary.scores_by_step(
         fitted, sources.query_of(scene)[None], fitted.model.steps_
     ):
@@ -60,14 +59,19 @@ def _texts(desk: Desk) -> list[dict[str, str]]:
             "loss": words.number(step.loss),
             "equation": _equation(line, fitted.feature_names),
         }
+        if fitted.threshold:
+            log_odds = boundary.line_weights(fitted, step.weights) if line else None
+            values["boundary"] = _equation(log_odds, fitted.feature_names, boundary.cut(fitted))
         values["angle"] = f"{boundary.angle_between(truth, line):.1f}°" if truth and line else "–"
         values["fresh"] = words.percent(accuracies[step.iteration]) if accuracies else ""
         told.append(values)
     return told
 
 
-def _equation(line: Line | None, names: list[str]) -> str:
-    return f"{words.weighted_sum(line, [*names, ''])} = 0" if line else "no line yet"
+def _equation(line: Line | None, names: list[str], equals: float = 0) -> str:
+    if not line:
+        return "no line yet"
+    return f"{words.weighted_sum(line, [*names, ''])} = {words.number(equals, 3)}"
 
 
 def show(desk: Desk) -> None:
@@ -82,13 +86,12 @@ def show(desk: Desk) -> None:
             (style.TRUE_LINE, "True", _equation(boundary.unit_line(truth), fitted.samples.names))
         )
     if straight:
-        lines.append(
-            (
-                style.FITTED_LINE,
-                "Yours" if scene.solver == "hand" else "Fitted",
-                text.live("equation", now["equation"]),
-            )
-        )
+        title = "Yours" if scene.solver == "hand" else "Fitted"
+        colour = "transparent" if fitted.threshold else style.FITTED_LINE  # Only one is drawn.
+        lines.append((colour, title, text.live("equation", now["equation"])))
+    if straight and fitted.threshold:
+        title = f"At {words.percent(fitted.threshold)}"
+        lines.append((style.FITTED_LINE, title, text.live("boundary", now["boundary"])))
     if truth and straight:
         tiles.insert(0, ("angle", "between the lines"))
     if now["fresh"]:
@@ -104,6 +107,7 @@ def show(desk: Desk) -> None:
         ),
     )
     with st.container(key="remarks"):
+        threshold.note(desk, "fit")
         _remarks(desk)
 
 

@@ -1,6 +1,7 @@
 """The controls of the comparison page: the shared data, or one model at a time."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -9,12 +10,34 @@ import streamlit as st
 from mlcore.errors import InputError
 from mlcore.scene import comparison, sources
 from mlcore.scene.comparison import FEWEST, LETTERS
-from mlcore.scene.settings import Scene
-from pages.parts import data_controls, model_controls, share
+from mlcore.scene.settings import Model, Scene
+from pages.parts import data_controls, model_controls, share, text
 from pages.parts.controls import Form
 from pages.parts.desk import Desk
 
 DATA = "Data"
+
+
+@dataclass
+class _Shown:
+    """The model whose controls are on screen. Input that arrives after it has gone does nothing."""
+
+    desk: Desk
+    place: int
+    models: tuple[Model, ...]
+
+    def change(self, **values: Any) -> None:
+        if self.desk.scene.models[: len(self.models)] == self.models:  # One may have been added.
+            _edit(self.desk, comparison.with_changed_model, self.place, **values)
+            self.models = self.desk.scene.models
+
+    def remove(self) -> None:
+        desk = self.desk
+        if desk.scene.models == self.models:
+            title = comparison.title(desk.scene.with_model(self.models[self.place]))
+            _edit(desk, comparison.without_model, self.place)
+            _choose(desk, DATA)
+            desk.state["removed"] = title, desk.scene.models
 
 
 def controls(desk: Desk) -> None:
@@ -29,13 +52,14 @@ def controls(desk: Desk) -> None:
         key=form.key(f"editing{len(desk.scene.models)}", chosen, partial(_choose, desk)),
     )
     if chosen == DATA:
+        _removal_note(desk)
         data_controls.data(desk)
         form.slider("test", 0.05, format="percent")
         data_controls.query(desk)
     else:
         _model(desk, LETTERS.index(chosen))
     if len(desk.scene.models) < len(LETTERS):
-        st.button("Add a model", on_click=partial(_add, desk), width="stretch")
+        st.button("Add a model", on_click=partial(_add, desk, desk.scene.models), width="stretch")
 
 
 def name_button(desk: Desk, place: int, name: str) -> None:
@@ -58,12 +82,30 @@ def _chosen(desk: Desk) -> str:
 
 def _choose(desk: Desk, name: str | None) -> None:
     desk.state["editing"] = name or DATA
+    desk.state.pop("removed", None)
+
+
+def _removal_note(desk: Desk) -> None:
+    """It stands where Remove stood, so that a second click there lands on no control."""
+    title, left = desk.state.get("removed", ("", ()))
+    if left == desk.scene.models:
+        with st.container(key="removed"):
+            text.show(text.note(f"Removed: {title}. Undo brings it back."))
 
 
 def _model(desk: Desk, place: int) -> None:
-    model = desk.scene.models[place]
-    change = partial(_edit, desk, comparison.with_changed_model, place)
-    form = Form(desk, model, change, f"model{place}-")
+    model, shown = desk.scene.models[place], _Shown(desk, place, desk.scene.models)
+    with st.container(horizontal=True, gap="xsmall"):
+        if st.button("Open alone", help="See this model on its own page.", width="stretch"):
+            share.go_to(desk.scene.with_model(model))
+        st.button(
+            "Remove",
+            disabled=len(shown.models) <= FEWEST,
+            on_click=shown.remove,
+            key=f"remove{place}of{len(shown.models)}",
+            width="stretch",
+        )
+    form = Form(desk, model, shown.change, f"model{place}-")
     form.choice("kind")
     if model.kind == "knn":
         model_controls.knn(form, sources.training_count(desk.scene))
@@ -74,25 +116,12 @@ def _model(desk: Desk, place: int) -> None:
         or len(list(filter(None, sources.samples_of(desk.scene).classes))) == 2
     ):
         form.slider("threshold", 0.01)
-    with st.container(horizontal=True, gap="xsmall"):
-        if st.button("Open alone", help="See this model on its own page.", width="stretch"):
-            share.go_to(desk.scene.with_model(model))
-        st.button(
-            "Remove",
-            disabled=len(desk.scene.models) <= FEWEST,
-            on_click=partial(_remove, desk, place),
-            width="stretch",
-        )
 
 
-def _add(desk: Desk) -> None:
-    _edit(desk, comparison.with_another_model)
-    _choose(desk, LETTERS[len(desk.scene.models) - 1])
-
-
-def _remove(desk: Desk, place: int) -> None:
-    _edit(desk, comparison.without_model, place)
-    _choose(desk, DATA)
+def _add(desk: Desk, shown: tuple[Model, ...]) -> None:
+    if desk.scene.models == shown:
+        _edit(desk, comparison.with_another_model)
+        _choose(desk, LETTERS[len(desk.scene.models) - 1])
 
 
 def _edit(desk: Desk, edit: Callable[..., Scene], *given: int, **values: Any) -> None:

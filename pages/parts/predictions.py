@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from mlcore.errors import quoted
 from mlcore.scene import words
 from mlcore.scene.fitted import fit_key
-from pages.parts import downloads, intake, text
+from pages.parts import downloads, intake, text, threshold
 from pages.parts.desk import Desk
 from pages.parts.text import Html
 
@@ -27,6 +27,7 @@ def show(desk: Desk) -> None:
             f"{words.listed(list(needed), 12)}; other columns are carried along."
         )
     )
+    threshold.note(desk, _PLACE)
     draft = intake.table(desk, _PLACE)
     if draft is None:
         desk.memo("predictions", None, lambda: None)  # Lets go of the last table.

@@ -6,8 +6,9 @@ import streamlit as st
 
 from mlcore.figures.tuning import NAMES, setting, sweep_figure
 from mlcore.scene import sources, words
+from mlcore.scene.changes import USUAL_THRESHOLD
 from mlcore.scene.tuning import TUNED, VALUES, Sweep, sweep, sweep_key
-from pages.parts import component, text
+from pages.parts import component, text, threshold
 from pages.parts.controls import Form
 from pages.parts.desk import Desk
 
@@ -51,6 +52,8 @@ def show(desk: Desk) -> None:
     component.chart(figure, f"{desk.name}-sweep", says, 270, desk.name if free else None)
     notes = _notes(found, sources.training_count(scene), advice)
     text.show(text.paragraph(_SAYS, "quiet"), *map(text.note, notes))
+    if scene.threshold != USUAL_THRESHOLD:  # Only then is the scene's own fit needed.
+        threshold.note(desk, "tune")
 
 
 def _verdict(found: Sweep, now: float, advice: bool) -> str:
@@ -63,7 +66,9 @@ def _verdict(found: Sweep, now: float, advice: bool) -> str:
         return f"Your {best}."
     if shares.get(now) == shares[found.best]:
         tied = f"Your {setting(found.name, now)} ties for best, at {shares[now]}"
-        return f"{tied}, with {setting(found.name, found.best)}."
+        level = [value for value in shares if shares[value] == shares[now] and value != now]
+        level.sort(key=lambda value: value != found.best)  # The one that the button offers leads.
+        return f"{tied}, with {words.listed([setting(found.name, value) for value in level])}."
     yours = f"; your {setting(found.name, now)} gets {shares[now]}" if now in shares else ""
     return f"{best.replace('degree', 'Degree')}{yours}."
 

@@ -9,7 +9,7 @@ from mlcore.scene import sources, words
 from mlcore.scene.fitted import Fitted, fit_key
 from mlcore.scene.words import number
 from mlcore.scene.working import Working, working
-from pages.parts import text
+from pages.parts import text, threshold
 from pages.parts.desk import Desk
 from pages.parts.text import Html
 
@@ -31,13 +31,13 @@ def verdict(fitted: KNN, why: Explanation) -> Html:
     rest = sorted((total for slot, total in why.votes.items() if slot != why.label), reverse=True)
     if not rest:
         return Html("{} is the only class. Add a sample of another.").format(winner)
-    if (threshold := fitted.model.threshold_) is not None:
+    if fitted.threshold:
         second = max(why.votes)
-        return Html("{} wins: {} has {} of the vote, and needs over {}.").format(
+        return Html("{} wins: {} has {} of the vote, and the threshold is {}.").format(
             winner,
             text.class_tag(fitted.samples, second),
             words.percent(why.votes[second] / sum(why.votes.values())),
-            words.percent(threshold),
+            words.percent(fitted.threshold),
         )
     if why.tied_classes:
         return Html("A tie at {} each: {} wins with the nearest sample.").format(
@@ -58,6 +58,7 @@ def show(desk: Desk) -> None:
     steps = [working(why, int(why.order[rank]), p) for rank in ranks]
     units = " Differences are in standard deviations." if scene.standardise else ""
     left_out = len(why.order) - len(ranks)
+    threshold.note(desk, "why")
     text.show(
         text.paragraph(
             Html(
@@ -127,12 +128,19 @@ def feature_titles(fitted: KNN) -> list[str]:
     return bare if standardised and len(set(bare)) == len(names) else names
 
 
+def _power(base: str, exponent: str) -> Html:
+    """A number with a sign or a power of ten of its own is bracketed: (8e−4)², not 8e−4²."""
+    if re.fullmatch(r"−[\d.]+|−?[\d.]+e−?\d+", base):
+        base = f"({base})"
+    return Html("{}<sup>{}</sup>").format(base, exponent)
+
+
 def _combined(terms: list[str], p: float) -> Html:
     if p == math.inf:
         return Html("max({})").format(Html(", ").join(terms))
     if p == 1:
         return Html(" + ").join(terms)
-    powers = Html(" + ").join(Html("{}<sup>{}</sup>").format(term, number(p)) for term in terms)
+    powers = Html(" + ").join(_power(term, number(p)) for term in terms)
     return Html("({})<sup>1/{}</sup>").format(powers, number(p))
 
 
@@ -142,9 +150,7 @@ def formula(fitted: KNN, p: float) -> Html:
 
 
 def worked(step: Working, row: int, p: float) -> Html:
-    total = (
-        Html(" = {}<sup>1/{}</sup>").format(step.total, number(p)) if p not in (1, math.inf) else ""
-    )
+    total = "" if p in (1, math.inf) else " = " + _power(step.total, f"1/{number(p)}")
     terms = (
         step.differences
         if len(step.differences) <= 4
@@ -162,7 +168,7 @@ def ranking(
     names, powered = feature_titles(fitted), p not in (1, math.inf)
     wide = len(names) > 2
     gaps = [f"|Δ{name}|" for name in names]
-    powers = [Html("{}<sup>{}</sup>").format(gap, number(p)) for gap in gaps] * powered
+    powers = [_power(gap, number(p)) for gap in gaps] * powered
     work, result = [*gaps, *powers, *["sum"] * powered], ["distance", "vote"]
     rows = []
     for rank, step in zip(ranks, steps, strict=True):

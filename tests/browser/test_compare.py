@@ -1,6 +1,8 @@
+import pytest
 from playwright.sync_api import expect
 
 from mlcore.scene.settings import Model
+from tests.browser.driver import LAPTOP, PHONE
 
 
 def test_models_are_added_changed_and_removed_and_zoom_together(visit):
@@ -43,3 +45,31 @@ def test_a_model_that_cannot_be_fitted_leaves_the_others_their_scores(visit):
     visitor.sees("In cross-validation")
     visitor.sees("of the 171 test samples")
     visitor.choose("Data", "Your drawing").sees("There are no samples yet")
+
+
+@pytest.mark.parametrize("viewport", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_clicking_remove_twice_removes_one_model_and_nothing_else(visit, viewport):
+    link = "/compare?models=knn:k:1,knn:k:2,knn:k:3,knn:k:4"
+    visitor = visit(link, viewport=viewport)
+    page, before = visitor.page, visitor.scene()
+    for answered in (False, True):  # The second click comes before the server's answer, or after.
+        remove = visitor.pick("B").page.get_by_role("button", name="Remove", exact=True)
+        remove.scroll_into_view_if_needed()
+        box = remove.bounding_box()
+        spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.click(*spot)
+        if answered:
+            page.wait_for_selector(".st-key-removed")
+        page.mouse.click(*spot)
+        visitor.sees("Removed: kNN, k = 2.")
+        assert visitor.scene() == before.but(models=[Model(k=1), Model(k=3), Model(k=4)])
+        assert visitor.press("Undo").scene() == before
+
+
+def test_the_compare_button_brings_the_model_and_names_one_that_made_room(visit):
+    visitor = visit("/knn?data=moons&k=7&threshold=0.3").press("Compare")
+    visitor.sees("D: kNN, k = 7, threshold 0.3")
+    visitor.sees("share of the vote is above 30%")
+    visitor.press("Send to logistic").sees("At ★ the chance of b")
+    visitor.slide("Degree", "ArrowRight").press("Compare").sees("yours replaced “kNN, k = 1”")
+    assert [model.degree for model in visitor.scene().models] == [1, 1, 1, 2]

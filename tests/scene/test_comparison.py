@@ -69,6 +69,15 @@ def test_a_fit_that_did_not_converge_says_so():
     assert [Contender(scene).caveat for scene in alone(opening("compare"))] == [""] * 3
 
 
+def test_a_diverged_fit_says_so_even_on_separated_classes():
+    model = Model(kind="logistic", solver="gradient", rate=100)
+    contender = Contender(with_data(opening("compare"), "iris").with_model(model))
+    steps = contender.fitted.model.steps_
+    assert contender.fitted.model.status_ == "separated"
+    assert steps[-1].loss > steps[0].loss
+    assert contender.caveat == "Its solver diverged."
+
+
 def test_there_are_two_to_four_models():
     four = comparison.with_another_model(CANCER)
     assert len(set(four.models)) == 4
@@ -91,6 +100,11 @@ def test_there_are_two_to_four_models():
             "A leads B by 10.0 points, more than the spread over folds (2.0 points)",
         ),
         (folds(A=[0.1, 0.2, 0.3], B=[0.3, 0.2, 0.1]), "A and B are level"),
+        (folds(A=[1, 1], B=[0, 1], C=[1, 1], D=[1, 1]), "A, C and D are level"),
+        (
+            folds(A=[0.5, 0.5, 0.5], B=[0.6, 0.6, 0.6], C=[0.3, 0.5, 0.7]),
+            "B leads A and C by 10.0 points, within the spread over folds (20.0 points)",
+        ),
         (folds(A=[1.0, 1.0]), "needs two models"),
     ],
 )

@@ -34,11 +34,14 @@ def test_threshold_moves_the_predictions(page):
     assert ((shares > 0.2) & (shares < 0.5)).any()
 
 
-def test_fitted_line_is_where_the_probability_meets_the_threshold_in_the_users_units():
+def test_a_threshold_leaves_the_fitted_line_at_one_half_and_moves_the_boundary():
     fitted = fit(read_url("/logistic?standardise=1&threshold=0.8"))
     a, b, c = boundary.fitted_line(fitted, fitted.model.weights_)
     assert a**2 + b**2 == pytest.approx(1)
-    assert fitted.probabilities(np.array([[2, -(2 * a + c) / b]]))[0, 1] == pytest.approx(0.8)
+    assert fitted.probabilities(np.array([[2, -(2 * a + c) / b]]))[0, 1] == pytest.approx(0.5)
+    a, b, c = boundary.line_weights(fitted, fitted.model.weights_)
+    y = (boundary.cut(fitted) - 2 * a - c) / b
+    assert fitted.probabilities(np.array([[2, y]]))[0, 1] == pytest.approx(0.8)
 
 
 def test_angle_counts_the_sides():

@@ -1,0 +1,87 @@
+"""What follows the data when it changes or is sent to another page, and what does not."""
+
+import pytest
+
+from mlcore.scene.changes import carried, changed, displaced, opening, with_data
+from mlcore.scene.comparison import with_changed_model, without_model
+from mlcore.scene.links import read_link, read_url, write_link
+from mlcore.scene.settings import Model
+from mlcore.scene.sources import EXAMPLE
+
+COMPARE = opening("compare")
+
+
+def scaling(scene):
+    return [model.standardise for model in scene.models]
+
+
+@pytest.mark.parametrize("page", ["knn", "logistic"])
+def test_new_data_starts_without_the_threshold(page):
+    scene = read_url(f"/{page}?threshold=0.2&data=moons")
+    assert scene.threshold == changed(scene, seed=5).threshold == 0.2
+    assert changed(scene, data="circles").threshold == 0.5
+    assert with_data(scene, "upload", EXAMPLE).threshold == 0.5
+    assert carried(read_url("/compare?data=cancer"), scene).threshold == 0.5
+    assert changed(scene, data="cancer", threshold=0.3).threshold == 0.3
+
+
+def test_compared_models_lose_their_thresholds_with_the_data():
+    scene = read_url("/compare?models=knn:threshold:0.2,logistic:threshold:0.7")
+    assert [model.threshold for model in scene.models] == [0.2, 0.7]
+    for after in (changed(scene, data="xor"), carried(opening("knn"), scene)):
+        assert {model.threshold for model in after.models} == {0.5}
+
+
+def test_samples_that_come_back_find_their_threshold():
+    scene = read_url("/logistic?data=cancer&threshold=0.2")
+    assert carried(carried(scene, opening("knn")), scene).threshold == 0.2
+
+
+def test_untouched_models_are_standardised_on_tables_only():
+    iris = changed(COMPARE, data="iris")
+    assert scaling(iris) == [True] * 3
+    assert scaling(changed(iris, data="moons")) == [False] * 3
+
+
+@pytest.mark.parametrize("start", ["moons", "iris"])
+@pytest.mark.parametrize("places", [[0], [1, 2], [0, 1, 2]])
+def test_the_users_standardise_outlasts_changes_of_data_and_reloads(start, places):
+    scene = changed(COMPARE, data=start)
+    for place in places:
+        scene = with_changed_model(scene, place, standardise=start == "moons")
+    chosen = scaling(scene)
+    for data in ("cancer", "xor", "penguins", "example", "iris"):
+        scene = read_link("compare", write_link(changed(scene, data=data)))
+        assert scaling(scene) == chosen
+    assert scaling(carried(opening("knn"), scene))[:3] == chosen
+
+
+def test_compare_gets_the_users_model_once_with_all_its_settings():
+    own = read_url("/logistic?data=cancer&solver=gradient&rate=3&l2=0.1&threshold=0.2")
+    there = carried(own, COMPARE)
+    assert there.models[-1] == Model(
+        kind="logistic", solver="gradient", rate=3, l2=0.1, threshold=0.2, standardise=True
+    )
+    assert [model.but(standardise=False) for model in there.models[:3]] == list(COMPARE.models)
+    assert displaced(COMPARE, there) is None
+    assert carried(own, there) == there
+    assert carried(own.but(k=9), there).models == there.models  # k does nothing to this model.
+    assert carried(there, there) == there
+
+
+def test_a_full_comparison_gives_up_a_model_of_its_own_first_and_names_it():
+    full = read_url("/compare?models=knn:k:2,knn:k:15,knn:k:4,knn:k:6")
+    once = carried(read_url("/knn?data=xor&k=7"), full)
+    assert [model.k for model in once.models] == [2, 4, 6, 7]
+    assert displaced(full, once) == Model(k=15)
+    twice = carried(read_url("/knn?data=iris&k=8"), once)
+    assert [model.k for model in twice.models] == [4, 6, 7, 8]
+    assert displaced(once, twice).k == 2
+
+
+@pytest.mark.parametrize("place", range(4))
+def test_an_edit_displaces_no_model(place):
+    full = read_url("/compare?models=knn:k:1,knn:k:15,knn:k:4,knn:k:6")
+    assert displaced(full, with_changed_model(full, place, k=9)) is None
+    assert displaced(full, without_model(full, place)) is None
+    assert displaced(full, changed(full, data="iris")) is None
