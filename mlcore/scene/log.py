@@ -1,5 +1,6 @@
 """A logistic fit's iteration log, and the arithmetic of one of its steps."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,8 @@ from mlcore.arrays import Matrix, Vector
 from mlcore.data.spreadsheet import to_csv
 from mlcore.models.logistic import Step
 from mlcore.scene.boundary import Logistic, terms
+
+DIGITS, MOST_DIGITS = 6, 15  # significant ones
 
 
 def weight_names(fitted: Logistic) -> list[str]:
@@ -56,6 +59,20 @@ class Update:
     hessian: Matrix
     following: Step | None
     direction: Vector | None  # H⁻¹g for Newton, g/n for gradient descent
+
+
+def digits_to_solve(hessian: Matrix) -> int:
+    """How many digits of H and g it takes to get H⁻¹g to about five.
+
+    Solving loses as many digits as the condition number has, once H is scaled to a unit diagonal.
+    """
+    with np.errstate(all="ignore"):
+        size = np.sqrt(hessian.diagonal())
+        scaled = hessian / size / size[:, None]
+    if not np.isfinite(scaled).all():
+        return DIGITS
+    lost = math.log10(min(np.linalg.cond(scaled), 10.0**MOST_DIGITS))
+    return min(DIGITS + int(lost), MOST_DIGITS)
 
 
 def update_from(fitted: Logistic, step: Step) -> Update:

@@ -19,6 +19,14 @@ def number(value: float, decimals: int = 4) -> str:
     return text.replace("-", "−")
 
 
+def significant(value: float, digits: int) -> str:
+    """This many significant digits, without trailing zeros."""
+    if not math.isfinite(value):
+        return number(value)
+    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
+
+
 def percent(share: float) -> str:
     """A share as a percentage, which reads 0% or 100% only if it is."""
     if math.isnan(share):

@@ -1,58 +1,97 @@
-"""One step of the solver, with its actual numbers."""
+"""One step of the solver, with its actual numbers. They follow the iteration player."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
-from mlcore.arrays import Vector
+from mlcore.models.logistic import Step
+from mlcore.progress import in_turn
 from mlcore.scene import boundary, log
+from mlcore.scene.boundary import Logistic
 from mlcore.scene.fitted import fit_key
-from mlcore.scene.words import number
+from mlcore.scene.words import significant
 from pages.parts import text
 from pages.parts.desk import Desk
 from pages.parts.text import Html
 
 MOST_WEIGHTS = 30
+Grid = list[list[str]]
+
+
+@dataclass(frozen=True)
+class _Written:
+    """All that changes from one iteration to the next."""
+
+    iteration: str
+    vectors: Grid  # for each weight: w, g, the direction and the next w
+    hessian: Grid
+    outcome: str
 
 
 def show(desk: Desk) -> None:
-    step = boundary.shown_step(desk.scene, desk.fitted())
-    with st.container(key="remarks"):
-        if 0 < step.iteration == len(desk.fitted().model.steps_) - 1 and desk.scene.shows("player"):
-            st.button(
-                "The fit has finished. Show its first step", on_click=partial(desk.set, iteration=0)
-            )
-    text.show(desk.memo("step", (fit_key(desk.scene), step.iteration), lambda: _step(desk)))
-
-
-def _step(desk: Desk) -> Html:
     scene, fitted = desk.scene, desk.fitted()
-    step = boundary.shown_step(scene, fitted)
-    update = log.update_from(fitted, step)
-    all_names = log.weight_names(fitted)
+    steps, at = fitted.model.steps_, boundary.shown_step(scene, fitted).iteration
+    with st.container(key="remarks"):
+        if 0 < at == len(steps) - 1 and scene.shows("player"):
+            st.button("Show the first step", on_click=partial(desk.set, iteration=0))
+    write = partial(_written, fitted)
+    frames = desk.memo("steps", fit_key(scene), lambda: in_turn(write, steps))
+    text.show(desk.memo("step", (fit_key(scene), at), partial(_step, desk, frames, at)))
+
+
+def _written(fitted: Logistic, step: Step) -> _Written:
+    update, descent = log.update_from(fitted, step), fitted.model.solver == "gradient"
+    solvable = update.direction is not None and not descent and len(update.weights) <= MOST_WEIGHTS
+    digits = log.digits_to_solve(update.hessian) if solvable else log.DIGITS
+    absent = np.full(len(update.weights), math.nan)
+    direction = absent if update.direction is None else update.direction
+    following = update.following.weights.ravel() if update.following else absent
+    vectors = np.column_stack([update.weights, update.gradient, direction, following])
+    return _Written(
+        str(step.iteration),
+        [
+            list(map(significant, row, (log.DIGITS, digits, log.DIGITS, log.DIGITS)))
+            for row in vectors[:MOST_WEIGHTS].tolist()
+        ],
+        [
+            [significant(value, digits) for value in row]
+            for row in update.hessian[:MOST_WEIGHTS, :MOST_WEIGHTS].tolist()
+        ],
+        _outcome(update, descent),
+    )
+
+
+def _step(desk: Desk, frames: list[_Written], at: int) -> Html:
+    scene, all_names = desk.scene, log.weight_names(desk.fitted())
     names, descent = all_names[:MOST_WEIGHTS], scene.solver == "gradient"
-    columns = {"w": update.weights, "gradient g": update.gradient}
-    if update.direction is not None:
-        columns["g / n" if descent else "H⁻¹g"] = update.direction
-    if update.following:
-        columns["next w"] = update.following.weights.ravel()
-    formula = "w ← w − rate · Φᵀ(z − t) / n" if descent else "w ← w − (ΦᵀRΦ)⁻¹Φᵀ(z − t)"
+    gradient, hessian = "Φᵀ(z − t)", "ΦᵀRΦ"
+    if scene.l2:
+        gradient, hessian = f"{gradient} + nλDw", f"{hessian} + nλD"
+    factor = f"({gradient})" if scene.l2 else gradient
+    formula = f"w ← w − rate · {factor} / n" if descent else f"w ← w − ({hessian})⁻¹{factor}"
+    ignored = ", which gradient descent ignores" if descent else ""
     parts = [
-        text.heading(f"From iteration {step.iteration}"),
+        text.heading("From iteration " + _playing([frame.iteration for frame in frames], at)),
         text.paragraph(Html("<big>{}</big>").format(formula), "formula"),
-        text.paragraph(_legend(desk), "quiet"),
-        _grid(
+        text.paragraph(_legend(desk, gradient), "quiet"),
+        text.table(
             "The weights, their gradient and the step",
-            names,
-            list(columns),
-            list(zip(*columns.values(), strict=True)),
+            ["term", "w", "gradient g", "g / n" if descent else "H⁻¹g", "next w"],
+            _rows(names, [frame.vectors for frame in frames], at),
+            "step",
         ),
-        text.paragraph(_outcome(update, descent)),
-        text.heading(
-            "The curvature (Hessian), H = ΦᵀRΦ" + ", which gradient descent ignores" * descent
+        text.paragraph(_playing([frame.outcome for frame in frames], at)),
+        text.heading(f"The curvature (Hessian), H = {hessian}{ignored}"),
+        text.table(
+            "The Hessian",
+            ["term", *names],
+            _rows(names, [frame.hessian for frame in frames], at),
+            "step",
         ),
-        _grid("The Hessian", names, names, list(update.hessian)),
     ]
     if len(all_names) > MOST_WEIGHTS:
         parts.append(
@@ -63,18 +102,27 @@ def _step(desk: Desk) -> Html:
     return Html().join(parts)
 
 
-def _legend(desk: Desk) -> str:
+def _legend(desk: Desk, gradient: str) -> str:
     scene, fitted = desk.scene, desk.fitted()
+    classes = len(fitted.model.classes_)
     legend = (
         f"Φ has a row for each of the n = {len(fitted.train):,} training samples: a 1, then its "
-        f"{'standardised ' * scene.standardise}terms. z is the model's probability and t the "
-        "label, 0 or 1. The gradient g = Φᵀ(z − t) points uphill; R = diag(z(1 − z)). "
+        f"{'standardised ' if scene.standardise else ''}terms. z is the model's probability and t "
+        f"the label, 0 or 1. The gradient g = {gradient} points uphill; R = diag(z(1 − z)). "
         "g and H are sums here; the log shows |g| / n."
     )
-    if len(fitted.model.classes_) > 2:
-        legend += " g has a part for each class but the first, and H a block for each pair."
     if scene.l2:
-        legend += " g and H include the L2 penalty."
+        legend += (
+            f" λ = {scene.l2:g} is the L2 penalty, and D is the identity matrix with a 0 for the "
+            "intercept."
+        )
+    if classes > 2:
+        legend += " g has a part for each class but the first, and H a block for each pair."
+    if classes > 2 and scene.l2:
+        legend += (
+            f" D is multiplied by {classes - 1}/{classes} in a class's own block, and by "
+            f"−1/{classes} in the others."
+        )
     return legend
 
 
@@ -84,7 +132,7 @@ def _outcome(update: log.Update, descent: bool) -> str:
         return "No step follows this one. Step back with the player under the plot to see one."
     if following.restarted:
         return "No share of Newton's step lowered the loss, so it started again from zero."
-    length = number(following.step_length or 0)
+    length = significant(following.step_length or 0, log.DIGITS)
     if descent:
         return f"next w = w − {length} · g / n."
     if following.step_length == 1:
@@ -92,11 +140,14 @@ def _outcome(update: log.Update, descent: bool) -> str:
     return f"The full step would have raised the loss, so next w = w − {length} · H⁻¹g."
 
 
-def _grid(
-    says: str, names: list[str], header: list[str], values: Sequence[Sequence[float] | Vector]
-) -> Html:
-    rows = [
-        text.row([name, *map(number, line[: len(header)])])
-        for name, line in zip(names, values, strict=False)
+def _rows(names: list[str], grids: list[Grid], at: int) -> list[Html]:
+    """A table's rows, given its cells at each iteration."""
+    return [
+        text.row([name, *(_playing(cell, at) for cell in zip(*row, strict=True))])
+        for name, *row in zip(names, *grids, strict=True)
     ]
-    return text.table(says, ["term", *header], rows)
+
+
+def _playing(texts: Sequence[str], at: int) -> Html:
+    """The text of iteration `at`. It carries that of every other, for `player.js` to show."""
+    return Html('<span data-frames="{}">{}</span>').format("|".join(texts), texts[at])

@@ -35,6 +35,22 @@ def test_scrubbing_needs_no_server_and_keeps_everything_in_step(visit):
     assert visitor.shape("fitted")["path"] == line
 
 
+def test_the_step_tab_follows_play_without_the_server(visit):
+    visitor = visit("/logistic?tab=step&iteration=2")
+    tables = visitor.page.locator(".pg .step")
+    at_two = tables.all_text_contents()
+    visitor.press("Step back").press("Step back").sees("From iteration 0")
+    assert tables.all_text_contents() != at_two
+    with visitor.server.frozen():
+        visitor.page.get_by_role("button", name="Play", exact=True).click()
+        seen = visitor.page.wait_for_function(
+            """() => document.querySelector(".pg h2 [data-frames]").textContent === "2"
+                && [...document.querySelectorAll(".pg .step")].map(table => table.textContent)"""
+        )
+        assert seen.json_value() == at_two
+        visitor.sees("No step follows this one")
+
+
 def test_each_sample_is_as_faint_as_its_label_is_unlikely_and_plotly_redraws_none(visit):
     visitor = visit("/logistic?seed=7&noise=0.2&test=0")
     samples, rows = samples_of(visitor.scene()), visitor.trace("class1")["customdata"]
