@@ -10,6 +10,8 @@ from typing import Any, Literal
 import numpy as np
 
 from mlcore.scene import scoring, sources
+from mlcore.scene.code_notes import has_ties
+from mlcore.scene.code_ties import neighbours_class
 from mlcore.scene.fitted import Fitted, start_weights
 from mlcore.scene.settings import Scene
 
@@ -19,6 +21,7 @@ WIDTH = 96
 _IMPORTS = {  # A line is imported if the fit has these words.
     "mlcore.": "import mlcore",
     " Scaler.": "from mlcore.data.scaling import Scaler",
+    "cdist(": "from scipy.spatial.distance import cdist",
     "KNeighborsClassifier(": "from sklearn.neighbors import KNeighborsClassifier",
     " LogisticRegression(": "from sklearn.linear_model import LogisticRegression",
     "make_pipeline(": "from sklearn.pipeline import make_pipeline",
@@ -54,6 +57,12 @@ class ModelCode:
         folds = [] if len(fitted.test) or len(fitted.train) < 2 else scoring.folds_of(self.scene)
         return [fitted.samples.y[rows] for rows in (fitted.train, *(train for train, _ in folds))]
 
+    @cached_property
+    def _settles_ties(self) -> bool:
+        """Does the script need a kNN class of its own?"""
+        theirs = self.library == "sklearn" and self.scene.page != "logistic"
+        return theirs and has_ties(self.scene, self.fitted)
+
     @property
     def class_counts(self) -> list[int]:
         """How many classes each fit sees."""
@@ -72,7 +81,7 @@ class ModelCode:
         return f"scale({rows})" if self.scene.standardise else rows
 
     def predict(self, rows: str) -> str:
-        if self.scene.threshold == 0.5 or len(self.fitted.model.classes_) != 2:
+        if self.fitted.threshold is None:
             return f"model.predict({self.seen(rows)})"
         return f"predict(model, {self.seen(rows)})"
 
@@ -80,10 +89,11 @@ class ModelCode:
         """What the curves rank the rows by."""
         if self.scene.page == "logistic":
             return f"model.decision_function({self.seen(rows)})"
-        return f"model.predict_proba({self.seen(rows)})[:, 1]"
+        shares = f"model.predict_proba({self.seen(rows)})[:, 1]"
+        return f"{shares}.round(12)" if self.scene.weights == "distance" else shares
 
     def fit_function(self) -> str:
-        """`fit(rows)`, and `predict(model, X)` if there is a threshold to apply."""
+        """`fit(rows)`, with any class that it needs, and `predict(model, X)` for a threshold."""
         lines = ['"""Learn from these rows alone."""']
         if self.scene.standardise:
             scaler = "Scaler" if self.library == "mlcore" else "StandardScaler()"
@@ -94,7 +104,9 @@ class ModelCode:
             lines += self._our_logistic() if self.library == "mlcore" else self._their_logistic()
         lines.append(f"return {self.fitted_names}")
         code = "def fit(rows):\n" + indent("\n".join(lines), "    ")
-        if self.predict("").startswith("predict"):
+        if self._settles_ties:
+            code = f"{neighbours_class(self.scene.weights)}\n\n\n{code}"
+        if self.fitted.threshold:
             exact = "" if self.scene.page == "logistic" else ".round(12)"
             code += (
                 "\n\n\ndef predict(model, X):\n"
@@ -115,6 +127,8 @@ class ModelCode:
         settings = f'{k}, p={p}, weights="{scene.weights}"'
         if self.library == "mlcore":
             return [f"model = mlcore.KNNClassifier(k={settings})", self._fit_call()]
+        if self._settles_ties:
+            return [f"model = NearestNeighbours(k={k}, p={p})", self._fit_call()]
         if scene.p == 2 and not scene.standardise:  # Its other way loses digits far from 0.
             settings += ', algorithm="kd_tree"'
         return [f"model = KNeighborsClassifier(n_neighbors={settings})", self._fit_call()]

@@ -1,16 +1,18 @@
 """Where scikit-learn's result for a scene can differ from ours, found from the scene's own data."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from mlcore.arrays import Matrix
+from mlcore.arrays import Indices, Matrix
 from mlcore.models.knn import KNNClassifier
 from mlcore.models.neighbors import NeighborSearch
 from mlcore.models.ranking import tie_groups
-from mlcore.models.voting import leaders, winners
+from mlcore.models.voting import leaders
 from mlcore.progress import in_turn
 from mlcore.scene import scoring, sources, words
 from mlcore.scene.fitted import Fitted, fit
@@ -18,13 +20,9 @@ from mlcore.scene.settings import Scene
 
 PAST_K = 12  # How far past the k-th neighbour a distance tie is followed.
 
-_KNN = (
-    "The vote is tied for {}. scikit-learn gives a tie to the class listed first, and the "
-    "playground to the one with the nearest sample, so their answers differ there.",
-    "For {}, samples of different classes tie for the last place in the vote. The playground "
-    "takes the earlier row; scikit-learn may take another.",
-    "For {}, a distance to the power p is past what a float holds, so scikit-learn may pick the "
-    "wrong neighbours.",
+_OVERFLOW = (
+    "For {}, a distance to the power p is past what a float holds, so this script may pick the "
+    "wrong neighbours."
 )
 _SEPARATED = (
     "The classes are separated{}, so no weights are best, and each library stops somewhere else. "
@@ -39,28 +37,47 @@ _COLLINEAR = (
     "can change its results."
 )
 _EXTREME = "Some values are so large, small or close that scikit-learn may lose them, or refuse."
+_counted: WeakKeyDictionary[Fitted[Any], Counter[str]] = WeakKeyDictionary()
 
 
 def score_notes(scene: Scene, fitted: Fitted[Any]) -> list[str]:
     """About the fit, and the rows that are scored: the test rows, or else every fold's."""
-    X, scored = fitted.samples.X, [(fitted, fitted.test)]
-    if not len(fitted.test) and len(fitted.train) > 1:
-        folds = [(on, held) for on, held in scoring.folds_of(scene) if np.ptp(fitted.samples.y[on])]
-        scored = in_turn(lambda f: (fit(scoring.for_folds(scene), f[0]), f[1]), folds)
-    notes = [_EXTREME] * _extreme(X[:, fitted.columns])
+    notes = [_EXTREME] if _extreme(fitted.samples.X[:, fitted.columns]) else []
     if scene.page == "logistic":
-        return notes + _logistic_notes(scene, fitted, [each for each, _ in scored])
-    counts = sum(in_turn(lambda s: _knn_cases(s[0], X[s[1]]), scored), np.zeros(len(_KNN)))
-    noun = "test sample" if len(fitted.test) else "cross-validated sample"
-    found = zip(_KNN, counts, strict=True)
-    return notes + [note.format(words.counted(int(count), noun)) for note, count in found if count]
+        return notes + _logistic_notes(scene, fitted, [each for each, _ in _scored(scene, fitted)])
+    if count := _scored_cases(scene, fitted)["overflow"]:
+        noun = "test sample" if len(fitted.test) else "cross-validated sample"
+        notes.append(_OVERFLOW.format(words.counted(count, noun)))
+    return notes
 
 
 def query_notes(scene: Scene, fitted: Fitted[Any]) -> list[str]:
-    if scene.page == "logistic":
-        return []
-    counts = _knn_cases(fitted, sources.query_of(scene)[None])
-    return [note.format("the query") for note, count in zip(_KNN, counts, strict=True) if count]
+    if scene.page != "logistic" and _knn_cases(fitted, sources.query_of(scene)[None])["overflow"]:
+        return [_OVERFLOW.format("the query")]
+    return []
+
+
+def has_ties(scene: Scene, fitted: Fitted[KNNClassifier]) -> bool:
+    """Could a tie decide the answer for the query, or for a row that is scored?"""
+    at_query = _knn_cases(fitted, sources.query_of(scene)[None])
+    return bool(at_query["tie"] or _scored_cases(scene, fitted)["tie"])
+
+
+def _scored(scene: Scene, fitted: Fitted[Any]) -> list[tuple[Fitted[Any], Indices]]:
+    """Each model that the script scores, with the rows that it is scored on."""
+    if len(fitted.test) or len(fitted.train) < 2:
+        return [(fitted, fitted.test)]
+    folds = [(on, held) for on, held in scoring.folds_of(scene) if np.ptp(fitted.samples.y[on])]
+    return in_turn(lambda fold: (fit(scoring.for_folds(scene), fold[0]), fold[1]), folds)
+
+
+def _scored_cases(scene: Scene, fitted: Fitted[KNNClassifier]) -> Counter[str]:
+    """The search is slow, so its result is kept for as long as the fit lives."""
+    if fitted not in _counted:
+        X = fitted.samples.X
+        cases = in_turn(lambda each: _knn_cases(each[0], X[each[1]]), _scored(scene, fitted))
+        _counted[fitted] = sum(cases, Counter())
+    return _counted[fitted]
 
 
 def _extreme(X: Matrix) -> bool:
@@ -86,22 +103,24 @@ def _logistic_notes(scene: Scene, fitted: Fitted[Any], scored: Sequence[Fitted[A
     ]
 
 
-def _knn_cases(fitted: Fitted[KNNClassifier], X: Matrix) -> Matrix:
-    """How many of these rows each of `_KNN` is true of."""
-    model, counts = fitted.model, np.zeros(len(_KNN))
+def _knn_cases(fitted: Fitted[KNNClassifier], X: Matrix) -> Counter[str]:
+    """How often these rows meet a "tie" that could matter, and how many meet an "overflow"."""
+    model, counts = fitted.model, Counter[str]()
     k, p = model.search_.k, model.search_.p
     search = NeighborSearch(model.X_, min(k + PAST_K, len(model.X_)), p)
     for _, rows, distances in search.nearest(fitted.inputs(X)):
         voters, totals = model.poll(rows[:, :k], distances[:, :k])
-        if fitted.model.threshold_ is None:
-            counts[0] += (winners(voters, totals) != leaders(totals).argmax(axis=1)).sum()
+        if fitted.threshold is None:
+            counts["tie"] += int((leaders(totals).sum(axis=1) > 1).sum())
+        if model.weights_ == "distance":  # scikit-learn may find a twin sample not quite at 0.
+            counts["tie"] += int((distances[:, 0] == 0).sum())
         groups = tie_groups(distances)
         tied = groups == groups[:, k - 1 : k]
         mixed = (tied & (model.y_[rows] != voters[:, -1:])).any(axis=1)
         unseen = tied[:, -1] & (search.k < len(model.X_))
-        counts[1] += (tied[:, k:].any(axis=1) & (mixed | unseen)).sum()
+        counts["tie"] += int((tied[:, k:].any(axis=1) & (mixed | unseen)).sum())
         if p != math.inf:
             voting = distances[:, :k]
             digits = np.log10(voting, out=np.zeros(voting.shape), where=voting > 0)
-            counts[2] += (p * np.abs(digits) > 300).any(axis=1).sum()
+            counts["overflow"] += int((p * np.abs(digits) > 300).any(axis=1).sum())
     return counts

@@ -79,8 +79,8 @@ def curves(fitted: Fitted[Any]) -> Curves:
     model, inputs = fitted.model, fitted.inputs(fitted.samples.X[fitted.test])
     if isinstance(model, LogisticRegression):  # Log-odds keep their order where P rounds to 1.
         strength = model.decision_function(inputs)
-    else:
-        strength = model.predict_proba(inputs)[:, 1]
+    else:  # Shares that differ only by rounding error are tied.
+        strength = model.predict_proba(inputs)[:, 1].round(12)
     positive = int(model.classes_[1])
     wanted = fitted.samples.y[fitted.test] == positive
     return Curves(positive, roc_curve(wanted, strength), precision_recall_curve(wanted, strength))

@@ -11,13 +11,9 @@ from mlcore.scene.fitted import fit_key
 from pages.parts import downloads, scores, text
 from pages.parts.controls import Form
 from pages.parts.desk import Desk
+from pages.parts.run_commands import SCRIPT_FILE, commands
 
-SCRIPT_FILE = "playground.py"
 _LIBRARIES: dict[Library, str] = {"sklearn": "scikit-learn", "mlcore": "mlcore"}
-_NEEDS: dict[Library, str] = {
-    "sklearn": "It needs scikit-learn 1.6 or later.",
-    "mlcore": "It needs mlcore, which is installed with the playground.",
-}
 
 
 def show(desk: Desk) -> None:
@@ -28,8 +24,7 @@ def show(desk: Desk) -> None:
         scored = partial(code_notes.score_notes, scene, fitted)
         notes = code_notes.query_notes(scene, fitted) + desk.memo("notes", fit_key(scene), scored)
     script = export.script(library, notes)
-    says = f"This script prints the answer at ★ and the scores. {_NEEDS[library]}"
-    says += "" if export.inline else " Download the data too, and run it from that folder."
+    says = "This script prints the answer at ★ and the scores."
     text.show(text.heading("Get the code"), text.paragraph(says, "quiet"))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.segmented_control(
@@ -45,4 +40,7 @@ def show(desk: Desk) -> None:
         if not export.inline:
             downloads.button("Download data", export.csv, DATA_FILE)
     text.show(scores.finished_note(desk), *(text.note(note, "warning") for note in notes))
-    st.code(script, "python", height=max(240, 420 - 70 * len(notes)))
+    saved = "the script" if export.inline else "the script and the data"
+    text.show(text.paragraph(f"Download {saved}. In a terminal in that folder, run:", "quiet"))
+    st.code("\n".join(commands(library)), None, wrap_lines=True)
+    st.code(script, "python", height=max(200, 330 - 70 * len(notes)))

@@ -58,9 +58,12 @@ AGREEING = {
     "softmax": scene_of("logistic", "iris", features=(1,), standardise=False),
     "softmax with L2": scene_of("logistic", "penguins", l2=0.05),
 }
+TIED = {
+    "vote": scene_of("knn", "moons", k=2, noise=0.4),
+    "last place": drawn("knn", [[1, 0], [-1, 0], [9, 9]], [1, 0, 0], k=1, query=(0, 0)),
+    "to 12 digits": drawn("knn", [[0.4, 0], [0.2, 0]], [1, 0], k=1, query=(0.3, 0)),
+}
 DIFFERING = {
-    "vote is tied": scene_of("knn", "moons", k=2, noise=0.4),
-    "tie for the last place": drawn("knn", [[1, 0], [-1, 0], [9, 9]], [1, 0, 0], k=1, query=(0, 0)),
     "past what a float": drawn("knn", [[9e4, 9e4], [3e4, 4e4]], [0, 1], k=1, p=100),
     "are separated,": scene_of("logistic", "iris"),
     "separated in a fold": drawn("logistic", [[x, x * x] for x in range(6)], [0, 0, 1, 0, 1, 1]),
@@ -138,11 +141,45 @@ def test_a_difference_from_scikit_learn_is_named_and_mlcore_has_none(cause, tmp_
     assert printed(scene, "mlcore", tmp_path) == page_shows(scene)
 
 
-def test_the_count_of_tied_votes_is_the_number_of_answers_that_differ(tmp_path):
-    scene, theirs = DIFFERING["vote is tied"], {}
-    exec(saved(scene, "sklearn", tmp_path), theirs)
-    differing = (theirs["predicted"] != scorecard.scorecard(fit(scene)).predicted).sum()
-    assert f"tied for {differing} test samples" in " ".join(notes_on(scene))
+@pytest.mark.parametrize("name", TIED)
+def test_the_default_script_settles_ties_as_the_page_does(name, tmp_path):
+    assert printed(TIED[name], "sklearn", tmp_path) == page_shows(TIED[name])
+    assert notes_on(TIED[name]) == []
+
+
+def test_without_ties_the_script_uses_scikit_learns_own_classifier(tmp_path):
+    script = saved(AGREEING["generated"], "sklearn", tmp_path)
+    assert "model = KNeighborsClassifier(" in script
+    assert "class NearestNeighbours" not in script
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_default_script_agrees_on_a_grid_full_of_ties(seed, tmp_path):
+    random = np.random.RandomState(seed)
+    scene = drawn(
+        "knn",
+        random.randint(0, random.choice([4, 12]), (50, 2)) / 10,
+        random.randint(0, random.choice([2, 3]), 50),
+        k=int(random.randint(1, 9)),
+        p=random.choice([0.5, 1, 2, 3, math.inf]),
+        weights=str(random.choice(["uniform", "distance"])),
+        standardise=bool(random.randint(2)),
+        threshold=random.choice([0.5, 0.5, 0.25]),
+        test=random.choice([0, 0.4]),
+        query=(0.15, 0.2),
+    )
+    assert printed(scene, "sklearn", tmp_path) == page_shows(scene)
+
+
+def test_the_default_script_scores_the_red_wines_as_the_page_does(outside_cases, tmp_path):
+    table = np.loadtxt(outside_cases / "tables/winequality-red.csv", delimiter=";", skiprows=1)
+    grades, y = np.unique(table[:, -1], return_inverse=True)
+    columns = tuple(Column(f"measure {number}") for number in range(11))
+    samples = Samples(table[:, :-1], y, tuple(f"{grade:g}" for grade in grades), columns)
+    scene = scene_of("knn", "upload", samples, k=2)
+    output = printed(scene, "sklearn", tmp_path)
+    assert "Test accuracy: 303/480" in output
+    assert output == page_shows(scene)
 
 
 @pytest.mark.parametrize("name", DEGENERATE)
