@@ -1,9 +1,9 @@
 """The facilitator's page: a room's hand-ins, graded afresh."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from mlcore import progress
 from mlcore.errors import InputError
@@ -13,8 +13,8 @@ from mlcore.workshop import library, roster
 from mlcore.workshop.handin import MAX_HAND_IN_BYTES
 from mlcore.workshop.library import Library
 from mlcore.workshop.roster import MAX_HAND_INS, Learner
-from pages.parts import bench, downloads, results, review, session, share, text
-from pages.parts.desk import Desk
+from pages.parts import bench, downloads, layout, results, review, session, share, text
+from pages.parts.desk import Desk, File
 from pages.parts.text import Html
 
 _VIEWS = {
@@ -28,11 +28,12 @@ _VIEWS = {
 def page() -> None:
     exercises, desk = library.current(), session.visit().desk("facilitator", Scene)
     bench.opening(exercises)
-    graded: dict[str, Learner | str] = desk.state.setdefault("graded", {})
+    if not layout.ready(desk):
+        return
     with st.container(key="intake", horizontal=True, gap="medium"):
         text.show(Html("<h1>Facilitator</h1>"), text.paragraph(_invitation()))
-        box = f"hand-ins-{desk.state.get('batch', '')}"
-        _take(exercises, desk, session.value(box))
+        box = f"hand-ins-{session.visit().epoch}-{desk.state.get('batch', '')}"
+        _take(desk, session.value(box))
         st.file_uploader(
             "Hand-ins",
             accept_multiple_files=True,
@@ -40,6 +41,7 @@ def page() -> None:
             max_upload_size=MAX_HAND_IN_BYTES // 2**20,
             label_visibility="collapsed",
         )
+    graded = _graded(exercises, desk)
     if not graded:
         coming = "You will see who solved what, the commonest mistakes, and any learner's scene."
         text.show(text.paragraph(coming, "quiet"))
@@ -70,31 +72,43 @@ def _invitation() -> Html:
     )
 
 
-def _take(exercises: Library, desk: Desk, files: list[Any] | None) -> None:
-    """Grade the files that are new. An interrupted batch goes on where it stopped.
+def _take(desk: Desk, files: list[UploadedFile] | None) -> None:
+    """Follow what is put in the box and taken out of it.
 
-    `files` is None for a new box, as after a visit to another page. Earlier results then stay.
+    `files` is None for a new box, as after a visit to another page. Earlier files then stay.
     """
-    graded, in_box = desk.state["graded"], {file.file_id: file for file in files or ()}
+    in_box = {file.file_id: file for file in files or ()}
     if files is not None:
         for taken_out in desk.state.get("in box", set()) - in_box.keys():
-            graded.pop(taken_out, None)
+            desk.files.pop(taken_out, None)
     desk.state["in box"] = set(in_box)
-    new = [file for file_id, file in in_box.items() if file_id not in graded]
-    if len(graded) + len(new) > MAX_HAND_INS:
+    new = [file for file_id, file in in_box.items() if file_id not in desk.files]
+    if len(desk.files) + len(new) > MAX_HAND_INS:
         text.show(text.note(f"Only the first {MAX_HAND_INS:,} files are graded.", "error"))
+    for file in new[: max(MAX_HAND_INS - len(desk.files), 0)]:
+        desk.files[file.file_id] = File(file.name, file.getvalue())
 
-    def grade(file: Any) -> None:
+
+def _graded(exercises: Library, desk: Desk) -> dict[str, Learner | str]:
+    """Each file's marks, or what is wrong with it. An interrupted batch carries on later."""
+    graded: dict[str, Learner | str] = desk.state.setdefault("graded", {})
+    for taken_out in graded.keys() - desk.files.keys():
+        del graded[taken_out]
+
+    def grade(file_id: str) -> None:
+        file = desk.files[file_id]
         try:
-            graded[file.file_id] = roster.graded(exercises, file.name, file.getvalue())
+            graded[file_id] = roster.graded(exercises, file.name, file.content)
         except InputError as error:
-            graded[file.file_id] = f"{file.name}: {error}"
+            graded[file_id] = f"{file.name}: {error}"
 
-    progress.in_turn(grade, new[: MAX_HAND_INS - len(graded)])
+    progress.in_turn(grade, [file_id for file_id in desk.files if file_id not in graded])
+    return graded
 
 
 def _clear(desk: Desk) -> None:
     desk.state = {"batch": desk.state.get("batch", 0) + 1}
+    desk.files.clear()
     desk.forget_memos()
 
 

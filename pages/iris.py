@@ -18,7 +18,8 @@ MOST_K = 25
 
 def page() -> None:
     desk = session.visit().desk("iris", lecture.opening)
-    layout.ready(desk)
+    if not layout.ready(desk):
+        return
     step = st.query_params.get("step", "")
     step = step if step in STEPS else next(iter(STEPS))
     with st.container(key="iris-top", horizontal=True, vertical_alignment="center"):

@@ -106,7 +106,8 @@ class Wire:
         """Queue a letter, as the plot does. Like the browser, every later rerun repeats it."""
         self.letters += 1
         letter = {"n": self.letters, "kind": kind, "body": body, "desk": desk or self.page}
-        delivery = {"epoch": self.part("keeper")["epoch"], "letters": [letter]}
+        keeper = self.part("keeper")
+        delivery = {"epoch": keeper["epoch"], "stored": keeper["run"], "letters": [letter]}
         return self.set(self._part("keeper"), json_value=json.dumps({"delivery": delivery}))
 
     def text(self):

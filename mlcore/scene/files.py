@@ -17,8 +17,8 @@ FORMAT = "classifier-playground-scene"
 
 
 def to_document(scene: Scene) -> dict[str, Any]:
-    """Every setting, as plain JSON values."""
-    settings = scene.model_dump(exclude={"samples", "held"})
+    """Every setting, as plain JSON values. Whether to keep a table is each reader's choice."""
+    settings = scene.model_dump(exclude={"samples", "held", "remember"})
     for model in (settings, *settings["models"]):
         model["p"] = "inf" if model["p"] == math.inf else model["p"]
     settings["held"] = None if scene.held is None else packing.pack_rows(scene.held)
@@ -38,7 +38,7 @@ def from_document(document: Any) -> Scene:
         for name, unpack in (("samples", packing.unpack_samples), ("held", packing.unpack_rows))
         if isinstance(settings.get(name), str)
     }
-    return checked(Scene.of(settings | unpacked))
+    return checked(Scene.of(settings | unpacked | {"remember": False}))
 
 
 def write_scene(scene: Scene) -> bytes:

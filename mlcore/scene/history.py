@@ -6,6 +6,7 @@ from mlcore.scene.settings import Scene
 
 MAX_STEPS = 1_000
 MAX_BYTES = 16 * 2**20
+_NO_STEP = LOOKING | {"hide"}
 
 
 class History:
@@ -23,7 +24,7 @@ class History:
         Edits in a row that share a `stroke` make one undo step.
         """
         before, self.scene = self.scene, scene
-        if all(vars(before)[name] == new for name, new in scene if name not in LOOKING):
+        if all(vars(before)[name] == new for name, new in scene if name not in _NO_STEP):
             return False
         if stroke is None or stroke != self._stroke:
             self.past.append(before)
@@ -44,7 +45,7 @@ class History:
         now, then = self.scene, source.pop()
         sink.append(now)
         view = now.view if _plane(now) == _plane(then) else then.view
-        self.scene = then.but(tab=now.tab, view=view)
+        self.scene = then.but(tab=now.tab, hide=now.hide, view=view)
         self._stroke = None
 
     def _forget_oldest(self) -> None:

@@ -22,6 +22,7 @@ from mlcore.scene.sources import checked, is_table
 
 VERSION = 1
 ORIGIN_ALLOWANCE = 300  # Characters left for the host, the path and what chat apps add.
+PRIVATE = "data=upload"  # The whole address of a scene whose table stays in its tab.
 _LISTS = {"features", "axes", "query", "view", "hide"}
 _NAMES = [*(name for name in Scene.model_fields if name != "page"), "v", "kept", "end"]
 _NOT_OURS = re.compile(  # What chat apps, mailers and hosts add.
@@ -42,12 +43,11 @@ class LinkError(InputError):
 class SamplesElsewhere(InputError):
     """The link names samples that stayed in its author's browser."""
 
-    def __init__(self, digest: str) -> None:
+    def __init__(self) -> None:
         super().__init__(
             "The samples of this scene are not in the link, because they are private or too many, "
             "and this browser has no copy. Ask its author for the scene file."
         )
-        self.digest = digest
 
 
 def write_link(scene: Scene) -> str:
@@ -72,6 +72,22 @@ def write_link(scene: Scene) -> str:
 def is_private(scene: Scene) -> bool:
     """An uploaded table enters a link only when its owner asks."""
     return scene.data == "upload" and not scene.public
+
+
+def stays_in_tab(scene: Scene, link: str) -> bool:
+    """Is this a table that its owner has neither put in the link nor asked the browser to keep?"""
+    return scene.data == "upload" and not scene.remember and not is_whole(link)
+
+
+def names_a_table(link: str) -> bool:
+    """Is this written link's data an uploaded table?"""
+    return "&data=upload&" in link
+
+
+def kept_digest(link: str) -> str | None:
+    """The fingerprint of the samples that a link names but does not hold."""
+    found = re.search(r"(?i:kept)=(\w+)", link)
+    return found[1] if found else None
 
 
 def is_whole(link: str) -> bool:
@@ -168,7 +184,7 @@ def check_version(version: object, what: str) -> None:
 def _samples(texts: dict[str, str], find: Callable[[str], Samples | None]) -> Samples | None:
     if (digest := texts.pop("kept", None)) is not None:
         if (samples := find(digest)) is None:
-            raise SamplesElsewhere(digest)
+            raise SamplesElsewhere
         return samples
     return packing.unpack_samples(texts.pop("samples")) if "samples" in texts else None
 

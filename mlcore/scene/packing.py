@@ -81,6 +81,15 @@ def unpack_rows(text: str) -> list[int]:
     return rows
 
 
+def to_text(data: bytes) -> str:
+    """URL-safe base64, without padding."""
+    return base64.urlsafe_b64encode(data).rstrip(b"=").decode()
+
+
+def from_text(text: str) -> bytes:
+    return base64.b64decode(text + "=" * (-len(text) % 4), b"-_", validate=True)
+
+
 def _split(values: Vector) -> tuple[Bytes, Bytes]:
     """Each value's count of decimals, and its eight bytes."""
     decimals = np.full(len(values), _RAW, dtype=np.uint8)
@@ -108,7 +117,7 @@ def _deflate(parts: Iterable[bytes]) -> str:
     packer, packed = zlib.compressobj(9 if len(parts[-1]) < 10_000 else 1), b""
     for part in progress.tracked(parts):  # A block each, so that each gets its own code table.
         packed += packer.compress(part) + packer.flush(zlib.Z_BLOCK)
-    return base64.urlsafe_b64encode(packed + packer.flush()).rstrip(b"=").decode()
+    return to_text(packed + packer.flush())
 
 
 class _Inflater:
@@ -118,7 +127,7 @@ class _Inflater:
         self.damaged = InputError(f"The packed {what} are cut off or damaged. Ask for them again.")
         self._stream = zlib.decompressobj()
         try:
-            self._rest = base64.b64decode(text + "=" * (-len(text) % 4), b"-_", validate=True)
+            self._rest = from_text(text)
         except ValueError:
             raise self.damaged from None
 

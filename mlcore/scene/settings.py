@@ -271,6 +271,14 @@ class Scene(ModelSettings):
     public: Annotated[
         bool, About("Put my table in the link", "1 or 0", "Anyone with the link can then read it.")
     ] = False
+    remember: Annotated[
+        bool,
+        About(
+            "Keep my table in this browser",
+            "1 or 0",
+            "It is then there in a new tab or a bookmark, for anyone who uses this browser.",
+        ),
+    ] = False
     features: Annotated[
         Annotated[tuple[_Column, ...], Field(min_length=1), _sorted] | None,
         About("Features", "column numbers from 0, such as 0,2,3", "What the model may look at."),

@@ -1,32 +1,35 @@
-"""Keeps each page's scene in the address bar and the browser's storage, and gets it back.
+"""Opens the scene that an address names, and keeps the address up to date with the scene."""
 
-The browser is the safe place: a reload or another server starts a new visit, which knows nothing.
-"""
-
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, cast, get_args
-from urllib.parse import urlencode
+from typing import Any, get_args
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from mlcore.data.samples import Samples
 from mlcore.errors import InputError
 from mlcore.scene import links
 from mlcore.scene.changes import opening
-from mlcore.scene.packing import unpack_samples
 from mlcore.scene.settings import Page, Scene
-from pages.parts import session
+from pages.parts import backup, session
 from pages.parts.desk import Desk
 
 PAGES: tuple[Page, ...] = get_args(Page)
+_KEPT_BY_TAB = (*PAGES, "iris")  # An exercise's scene is kept with the learner's progress instead.
+_NO_TABLE = (
+    "This address stands for a private table, which is forgotten when its tab closes. "
+    "Upload the table again, or open its scene file under Share."
+)
 
 
 @dataclass
 class _Book:
-    saved: dict[str, str] = field(default_factory=dict)  # The tab's last link for each page.
+    """Links and changes wait here until their desk has its saved work back."""
+
+    links: dict[str, str] = field(default_factory=dict)
+    changes: dict[str, Callable[[Scene], Scene]] = field(default_factory=dict)
+    first: dict[str, str] = field(default_factory=dict)  # The page and link where the visit began.
     written: set[int] = field(default_factory=set)  # Hashes of the links since one was opened.
-    stored: dict[str, str] = field(default_factory=dict)  # The samples that the browser holds.
-    wants_saved: bool = False  # The visit began at an address that gave no scene.
 
 
 def _book() -> _Book:
@@ -35,11 +38,8 @@ def _book() -> _Book:
 
 
 def desk_of(page: Page) -> Desk:
-    """The desk of a playground page, with the scene that the tab last had there."""
-    desk = session.visit().desk(page, lambda: opening(page))
-    if (link := _book().saved.pop(page, None)) is not None:
-        _open(desk, link)
-    return desk
+    """The desk of a playground page."""
+    return session.visit().desk(page, lambda: opening(page))
 
 
 def arrive(page: str) -> None:
@@ -47,67 +47,61 @@ def arrive(page: str) -> None:
     visit, book = session.visit(), _book()
     if page == visit.page:
         return
+    for name, desk in visit.desks.items():
+        desk.dialog = ""
+        if name != page:
+            desk.forget_memos()
     if page in PAGES:
         params = st.query_params
         link = urlencode(
             [(name, text) for name in params for text in params.get_all(name)], safe=",:"
         )
-        desk = desk_of(page)
-        if links.names_a_scene(link) and hash((page, link)) not in book.written:
-            book.written.clear()
-            _open(desk, link, fresh=visit.page is None)
-        book.wants_saved = (
-            visit.page is None
-            and not desk.awaited
-            and desk.scene == opening(page)
-            and (bool(desk.link_fault) or not links.names_a_scene(link))
-        )
-    for name, desk in visit.desks.items():
-        desk.dialog = ""
-        if name != page:
-            desk.forget_memos()
+        desk_of(page)
+        if page not in book.changes and hash((page, link)) not in book.written:
+            book.links[page] = link
+        if visit.page is None:
+            book.first = {page: link}
     visit.page = page
 
 
-def replace(scene: Scene) -> None:
-    """Put a scene on its page. Undo there, or Back, returns to what it replaced."""
-    desk = desk_of(scene.page)
-    theirs = desk.scene.samples
-    desk.open(scene)
-    _book().written.clear()
-    if theirs is not None and theirs != scene.samples:
-        desk.notice = "These samples replaced the ones that were here. Undo brings those back."
+def open_link(desk: Desk, link: str) -> None:
+    _book().links[desk.name] = link
+    catch_up(desk)
 
 
-def resume(saved: dict[str, str], reconnected: bool) -> None:
-    """Take the tab's saved links. After a lost connection they are newer than the address."""
-    visit, book = session.visit(), _book()
-    for page, link in saved.items():
-        if page in PAGES and page != visit.page:
-            book.saved[page] = link
-        elif page in PAGES and (reconnected or book.wants_saved):
-            desk = desk_of(page)
-            fault = desk.link_fault
-            _open(desk, link, fresh=True)
-            desk.link_fault = desk.link_fault or ("" if reconnected else fault)
-    book.wants_saved = False
+def send(page: Page, change: Callable[[Scene], Scene]) -> None:
+    """Change the scene of a page on coming there. Undo there, or Back, returns to what it was."""
+    _book().changes[page] = change
 
 
-def deliver(digest: str, packed: str | None) -> None:
-    """Take samples from the browser's storage, or the news that it has none."""
-    for desk in session.visit().desks.values():
-        if desk.awaited and desk.awaited[0] == digest:
-            try:
-                samples = unpack_samples(packed) if packed else None
-            except InputError:
-                samples = None
-            _open(desk, desk.awaited[1], fresh=not desk.history.past, found=samples, last_try=True)
+def resume(saved: backup.Resume) -> None:
+    """Take what the tab holds. After a lost connection it is newer than the address."""
+    book = _book()
+    backup.current().resume(saved)
+    for page, link in book.first.items():
+        desk = session.visit().desks[page]
+        if saved.reconnected:
+            book.links.pop(page, None)
+            desk.link_fault = ""
+        elif not desk.history.past:
+            book.links[page] = link  # Once more, now on top of the saved scene.
 
 
-def confirm(page: str, digest: str) -> None:
-    """Note that the browser now holds a page's samples."""
-    if page in PAGES:
-        _book().stored[page] = digest
+def catch_up(desk: Desk) -> None:
+    """Give a desk its saved work and then what waits for it, or else mark it as awaited."""
+    book, saved = _book(), backup.current()
+    link = book.links.get(desk.name, "")
+    unanswered = _is_private(link) and desk.name in book.first and not saved.resumed
+    desk.awaited = saved.lacks(desk, link) or unanswered
+    if desk.awaited:
+        return
+    saved.restore(desk, newer=desk.name in _KEPT_BY_TAB and not desk.history.past)
+    if desk.name in book.links:
+        _open(desk, link)
+        del book.links[desk.name]
+    if desk.name in book.changes and desk.name == session.visit().page:
+        _replace(desk, book.changes.pop(desk.name)(desk.scene))
+    saved.release()
 
 
 def forget_scenes() -> None:
@@ -115,55 +109,65 @@ def forget_scenes() -> None:
     visit = session.visit()
     visit.desks.clear()
     visit.widgets.clear()
-    visit.state.pop("address", None)
+    for part in ("address", "backup"):
+        visit.state.pop(part, None)
 
 
 def instructions() -> dict[str, Any]:
-    """What the browser should write, keep and fetch."""
-    visit, book = session.visit(), _book()
-    told: dict[str, Any] = {"page": visit.page, "wantsSaved": book.wants_saved}
+    """What the browser should write in its address bar."""
+    visit, saved = session.visit(), backup.current()
+    told: dict[str, Any] = {"page": visit.page}
     if visit.page not in PAGES:
         return told
-    desk = visit.desks[visit.page]
-    if desk.awaited:
-        return told | {"fetch": desk.awaited[0]}
-    if desk.link_fault:  # Leave the address as it is, for the user to mend.
-        return told
-    scene = desk.scene
-    link = told["link"] = desk.memo("link", scene, lambda: links.write_link(scene))
-    book.written.add(hash((desk.name, link)))
-    if scene.samples is not None and not links.is_whole(link):
-        digest = scene.samples.digest
-        if book.stored.get(desk.name) != digest:
-            told["keep"] = {"digest": digest, "packed": links.packed(scene.samples)}
+    desk = desk_of(visit.page)
+    if desk.awaited or desk.link_fault:  # Leave a faulty address as it is, for the user to mend.
+        return told | {"waits": desk.awaited}
+    link = saved.link(desk.scene)
+    if desk.scene.data == "upload" and desk.scene.remember:
+        told["remembered"] = saved.remembered = saved.link(desk.scene.but(hide=()))
+    told["link"] = links.PRIVATE if links.stays_in_tab(desk.scene, link) else link
+    _book().written.add(hash((desk.name, told["link"])))
     return told
 
 
-def _open(
-    desk: Desk, link: str, fresh: bool = False, found: Samples | None = None, last_try: bool = False
-) -> None:
-    def find(digest: str) -> Samples | None:
-        scenes = [*(other.scene for other in session.visit().desks.values()), *desk.history.past]
-        known = [found, *(scene.samples for scene in scenes)]
-        return next((each for each in known if each is not None and each.digest == digest), None)
+def _is_private(link: str) -> bool:
+    names = dict(parse_qsl(link))
+    return names.get("data") == "upload" and not names.keys() & {"samples", "kept", "v"}
 
-    scene: Scene | None = None
-    fault, awaited = "", None
+
+def _open(desk: Desk, link: str) -> None:
+    if not links.names_a_scene(link):
+        desk.open(desk.scene.but(hide=()))
+    elif not _is_private(link):
+        _open_scene(desk, link)
+    elif "upload" in desk.own:
+        desk.open(desk.own["upload"])
+    else:
+        desk.link_fault, desk.notice = _NO_TABLE, ""
+
+
+def _open_scene(desk: Desk, link: str) -> None:
+    usual = opening(desk.scene.page)
+    untouched = desk.scene == usual and not desk.history.past
+    _book().written.clear()
     try:
-        scene = links.read_link(cast(Page, desk.name), link, find)
-    except links.SamplesElsewhere as error:
-        fault, awaited = (_unopened(error), None) if last_try else ("", (error.digest, link))
+        desk.open(links.read_link(usual.page, link, backup.current().samples))
     except InputError as error:
-        scene = getattr(error, "rest", None)
-        fault = (
-            f"This link has a mistake. {error} The rest is shown." if scene else _unopened(error)
+        rest = getattr(error, "rest", None)
+        if rest and rest != usual:
+            desk.open(rest)
+        desk.link_fault = (
+            f"This link has a mistake. {error} The rest is shown."
+            if rest
+            else f"This link cannot be opened. {error} What you see below is not its scene."
         )
-    if scene:
-        desk.open(scene)
-        if fresh:
-            desk.history.past.clear()
-    desk.link_fault, desk.awaited = fault, awaited
+    if untouched:
+        desk.history.past.clear()
 
 
-def _unopened(error: InputError) -> str:
-    return f"This link cannot be opened. {error} What you see below is not its scene."
+def _replace(desk: Desk, scene: Scene) -> None:
+    theirs = desk.scene.samples
+    desk.open(scene)
+    _book().written.clear()
+    if theirs is not None and theirs != scene.samples:
+        desk.notice = "These samples replaced the ones that were here. Undo brings those back."

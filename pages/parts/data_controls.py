@@ -10,7 +10,7 @@ from mlcore.data.seeds import MAX_SEED
 from mlcore.scene import sources
 from mlcore.scene.changes import carried
 from mlcore.scene.settings import ABOUT, DATA
-from pages.parts import text, upload
+from pages.parts import address, backup, text, upload
 from pages.parts.controls import Form
 from pages.parts.desk import Desk
 
@@ -20,11 +20,8 @@ N_STOPS = (10, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 750, 1000, 2000, 30
 def data(desk: Desk) -> None:
     """Which data, and how it is generated or which of its columns are used."""
     scene, form = desk.scene, Form.of(desk)
-    offered = {
-        name: title
-        for name, title in DATA.items()
-        if name != "upload" or name in {*desk.own, scene.data}
-    }
+    has_table = "upload" in {*desk.own, scene.data} or backup.current().remembered
+    offered = {name: title for name, title in DATA.items() if name != "upload" or has_table}
     if form.shows("data"):
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
             Form(desk, scene, partial(_choose, desk)).choice("data", offered)
@@ -76,6 +73,8 @@ def _choose(desk: Desk, data: str) -> None:
     """The user's own table or drawing comes back as they left it."""
     if data in desk.own:
         desk.open(carried(desk.own[data], desk.scene))
+    elif data == "upload":
+        address.open_link(desk, backup.current().remembered)
     else:
         desk.set(data=data)
 

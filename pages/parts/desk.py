@@ -1,15 +1,38 @@
 """One visitor's work on one scene."""
 
+import hashlib
 from collections.abc import Callable
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self, TypeVar
 
 from mlcore.errors import InputError
+from mlcore.scene.changes import opening
 from mlcore.scene.edits import Edit, Set
 from mlcore.scene.fitted import Fitted, fit, fit_key
 from mlcore.scene.history import History
 from mlcore.scene.settings import Scene
 
 T = TypeVar("T")
+OWN_DATA = ("upload", "drawn")
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.packed()).hexdigest()[:24]
+
+    def packed(self) -> bytes:
+        return self.name.encode(errors="replace") + b"\0" + self.content
+
+    @classmethod
+    def unpacked(cls, data: bytes) -> Self:
+        name, _, content = data.partition(b"\0")
+        return cls(name.decode(), content)
 
 
 class Desk:
@@ -21,7 +44,9 @@ class Desk:
         self.own: dict[str, Scene] = {}  # The last "upload" and the last "drawn" scene.
         self.notice = ""  # Why the last edit was refused, or what it replaced.
         self.link_fault = ""  # What was wrong with the link that led here, until the next edit.
-        self.awaited: tuple[str, str] | None = None  # The fingerprint and link of absent samples.
+        self.files: dict[str, File] = {}  # What the user gave, other than the scene's table.
+        self.awaited = False  # True while the browser has yet to send what it keeps for this desk.
+        self.link_hides: list[str] | None = None  # What the user chose to hide, under Share.
         self.drawable = True  # False where the plot has no drawing tools.
         self.dialog = ""  # The name of the open dialog.
         self.state: dict[str, Any] = {}  # What parts of the page keep between reruns.
@@ -30,6 +55,11 @@ class Desk:
     @property
     def scene(self) -> Scene:
         return self.history.scene
+
+    @property
+    def scenes(self) -> list[Scene]:
+        """Every scene that the desk can come back to."""
+        return [self.scene, *self.own.values(), *self.history.past, *self.history.future]
 
     def apply(self, edit: Edit, stroke: object = None) -> bool:
         """Make an edit, or leave the scene alone, say why and return False."""
@@ -51,8 +81,8 @@ class Desk:
         """Move on to another scene, as one undo step."""
         if self.history.record(scene, stroke):  # A notice outlasts mere looking around.
             self.notice = ""
-        self.link_fault, self.awaited = "", None
-        if scene.data in ("upload", "drawn"):
+        self.link_fault = ""
+        if scene.data in OWN_DATA:
             self.own[scene.data] = scene
 
     def undo(self) -> None:
@@ -64,6 +94,18 @@ class Desk:
         self.history.redo()
         self.notice = ""
         self.open(self.scene)
+
+    def drop_tables(self) -> None:
+        """Forget the files, the scenes of uploaded tables, and all that came of them."""
+        history = self.history
+        *history.past, history.scene = _without_tables([*history.past, self.scene]) or [
+            opening(self.scene.page)
+        ]
+        history.future = _without_tables(history.future)
+        self.own.pop("upload", None)
+        self.files.clear()
+        self.state.clear()
+        self.forget_memos()
 
     def memo(self, name: str, key: object, compute: Callable[[], T]) -> T:
         """`compute()`, unless `key` is what it was last time. One value is kept for each name."""
@@ -79,3 +121,7 @@ class Desk:
     def fitted(self) -> Fitted[Any]:
         """The scene's model. Raises `InputError` if the samples cannot be fitted."""
         return self.memo("fitted", fit_key(self.scene), lambda: fit(self.scene))
+
+
+def _without_tables(scenes: list[Scene]) -> list[Scene]:
+    return [scene for scene in scenes if scene.data != "upload"]

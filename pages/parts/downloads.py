@@ -40,8 +40,14 @@ def button(label: str, make: Callable[[], bytes | str], name: str, **more: Any) 
         message = component.encode("file", id=secrets.token_hex(8), name=name, data=data)
         downloads.made[label] = monotonic(), message
         downloads.wanted.discard(label)
-    downloads.made = {
-        each: made for each, made in downloads.made.items() if monotonic() - made[0] < OFFERED
-    }
     if label in downloads.made:
         component.mount(downloads.made[label][1], f"file-{label}")
+
+
+def tidy() -> None:
+    """After a whole rerun: forget a press whose button is gone, and the files that have left."""
+    downloads = _downloads()
+    downloads.wanted.clear()
+    downloads.made = {
+        label: made for label, made in downloads.made.items() if monotonic() - made[0] < OFFERED
+    }

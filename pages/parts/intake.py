@@ -11,13 +11,16 @@ from streamlit.typing import UploadedFile
 from mlcore.limits import MAX_FILE_BYTES
 from mlcore.scene import words
 from pages.parts import session, text
-from pages.parts.desk import Desk
+from pages.parts.desk import Desk, File
 from pages.parts.text import Html
 
 if TYPE_CHECKING:  # It loads pandas, which a visit without a table never needs.
     from mlcore.scene.drafts import Draft
 
-PRIVACY = "Your data stays with you: no one else sees it, and the server forgets it when you go."
+PRIVACY = (
+    "Your table is sent to the server that runs this app, which holds it in memory until a minute "
+    "after you close this tab. No other visitor sees it."
+)
 _TITLES = {
     "encoding": "Encoding",
     "separator": "Separator",
@@ -26,11 +29,16 @@ _TITLES = {
 }
 
 
-def table(desk: Desk, place: str) -> "Draft | None":
-    """The table that was given at this place. Until there is one, this asks for it."""
+def table(desk: Desk, place: str, kept: bool = True) -> "Draft | None":
+    """The table that was given at this place. Until there is one, this asks for it.
+
+    One that is `kept` outlasts a reload and a restart.
+    """
+    if place in desk.files and place not in desk.state:
+        _read(desk, place, desk.files[place])
     draft: Draft | None = desk.state.get(place)
     if draft is None:
-        _ask(desk, place)
+        _ask(desk, place, kept)
     else:
         _heading(desk, place, draft)
         _how_read(place, draft)
@@ -39,37 +47,44 @@ def table(desk: Desk, place: str) -> "Draft | None":
 
 def release(desk: Desk, place: str) -> None:
     """Let go of the table, and of the widgets whose callbacks hold it."""
+    desk.files.pop(place, None)
     if desk.state.pop(place, None) is not None:
         for name in ("sheet", *_TITLES, "label", "features"):
             session.unsync(f"{place}-{name}")
 
 
-def _ask(desk: Desk, place: str) -> None:
+def _ask(desk: Desk, place: str, kept: bool) -> None:
     st.file_uploader(
         "A CSV, TSV, text or Excel (xlsx) file",
         max_upload_size=MAX_FILE_BYTES // 2**20,
-        key=session.synced(f"{place}-file", None, partial(_take, desk, place)),
+        key=session.synced(f"{place}-file", None, partial(_take, desk, place, kept)),
     )
     with st.form(f"{place}-form", border=False):
         st.text_area(
             "Or paste cells from a spreadsheet",
             height=110,
-            key=session.synced(f"{place}-paste", "", partial(_take, desk, place)),
+            key=session.synced(f"{place}-paste", "", partial(_take, desk, place, kept)),
         )
         st.form_submit_button("Read the pasted cells")
 
 
-def _take(desk: Desk, place: str, given: UploadedFile | str | None) -> None:
-    from mlcore.scene.drafts import Draft
-
+def _take(desk: Desk, place: str, kept: bool, given: UploadedFile | str | None) -> None:
     if isinstance(given, UploadedFile):
-        draft = Draft(given.name, given.getvalue())
+        file = File(given.name, given.getvalue())
         _drop_from_streamlit(given)
     else:
-        draft = Draft("Pasted cells", (given or "").encode(errors="replace"))
-    desk.state[place] = draft
+        file = File("Pasted cells", (given or "").encode(errors="replace"))
+    if kept:
+        desk.files[place] = file
+    _read(desk, place, file)
     session.unsync(f"{place}-file")
     session.unsync(f"{place}-paste")
+
+
+def _read(desk: Desk, place: str, file: File) -> None:
+    from mlcore.scene.drafts import Draft
+
+    desk.state[place] = Draft(file.name, file.content)
 
 
 def _drop_from_streamlit(file: UploadedFile) -> None:

@@ -7,20 +7,26 @@ from typing import Any
 import streamlit as st
 
 from mlcore.scene.settings import TABS
-from pages.parts import guard, mail, session, text
+from pages.parts import backup, guard, mail, session, text
 from pages.parts.desk import Desk
 
 Part = Callable[[Desk], None]
+_NOT_STORED = (
+    "This browser's storage is full or blocked, so a reload would lose these samples. "
+    "To keep them, press Share and then Save scene."
+)
 
 
 def ready(desk: Desk) -> bool:
-    """Show what is wrong with the link, if anything. False while the samples are on their way."""
+    """Show what is wrong with the link, if anything. False while saved work is on its way."""
     mail.hand_over(desk)
+    if backup.current().has_more_to_ask():
+        st.rerun()
     with st.container(key="link-fault"):
         if desk.link_fault:
             text.show(text.note(desk.link_fault, "error"))
         if desk.awaited:
-            text.show(text.note("Fetching this scene's samples from your browser…"))
+            text.show(text.note("Fetching your work from this browser…"))
     return not desk.awaited
 
 
@@ -29,6 +35,8 @@ def notice(desk: Desk) -> None:
     with st.container(key="notice"):
         if desk.notice:
             text.show(text.note(desk.notice, "warning"))
+        if backup.current().would_lose(desk):
+            text.show(text.note(_NOT_STORED, "error"))
 
 
 def tabs(desk: Desk, parts: Mapping[str, Part], titles: Mapping[str, str] = {}) -> None:

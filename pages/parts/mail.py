@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from pages.parts import actions, address, component, locker, session
+from pages.parts import actions, address, backup, component, locker, session
 from pages.parts.desk import Desk
 
 KEY = "mail"
@@ -26,16 +26,13 @@ class _Letter(BaseModel):
 class _Delivery(BaseModel):
     epoch: str
     letters: list[_Letter] = Field(max_length=MAX_LETTERS)
+    stored: int = 0  # The last run whose news the browser has taken.
+    refused: bool = False  # Its storage is full or blocked.
 
 
-class _Resume(BaseModel):
-    saved: dict[str, str]
-    reconnected: bool
-
-
-class _Samples(BaseModel):
-    digest: str
-    packed: str | None = None
+class _Content(BaseModel):
+    id: str
+    data: str | None
 
 
 @dataclass
@@ -63,6 +60,7 @@ def receive() -> None:
         return
     if delivery.epoch != visit.epoch:  # Meant for a visit that has ended.
         return
+    backup.current().confirm(delivery.stored, delivery.refused)
     for letter in delivery.letters:
         if letter.n > box.read:
             try:
@@ -77,10 +75,11 @@ def receive() -> None:
 
 def hand_over(desk: Desk) -> None:
     """Apply the edits that came for this desk."""
+    address.catch_up(desk)
+    if desk.awaited:
+        return
     box = _box()
     for letter in [letter for letter in box.waiting if letter.desk == desk.name]:
-        if desk.awaited:
-            return
         box.waiting.remove(letter)
         actions.perform(desk, letter.kind, letter.body, letter.stroke)
 
@@ -93,7 +92,7 @@ def hand_over_all() -> None:
 def reply() -> None:
     """Mount the part that sends the letters and minds the address bar."""
     visit = session.visit()
-    told = address.instructions()
+    told = backup.current().instructions() | address.instructions()
     message = component.encode(
         "keeper", epoch=visit.epoch, ack=acknowledged(), run=visit.runs, **told
     )
@@ -102,11 +101,10 @@ def reply() -> None:
 
 def _read(letter: _Letter, box: _Box) -> None:
     if letter.kind == "resume":
-        address.resume(**dict(_Resume.model_validate(letter.body)))
-    elif letter.kind == "samples":
-        address.deliver(**dict(_Samples.model_validate(letter.body)))
-    elif letter.kind == "stored":
-        address.confirm(letter.desk, _Samples.model_validate(letter.body).digest)
+        address.resume(backup.Resume.model_validate(letter.body))
+    elif letter.kind == "content":
+        content = _Content.model_validate(letter.body)
+        backup.current().receive(content.id, content.data)
     elif letter.kind == "locker":
         locker.receive(letter.body)
     else:

@@ -1,6 +1,7 @@
 """Passing a scene on: as a link, a QR code or a file, or to the other model's page."""
 
 import html
+from collections.abc import Callable
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -20,27 +21,34 @@ _CARRY: dict[Page, str] = {"knn": "neighbours", "logistic": "logistic", "compare
 
 def actions(desk: Desk) -> None:
     """The row of buttons above the panel."""
-    if not desk.scene.shows("share"):
+    restricted = desk.scene.hide and desk.name in address.PAGES and not st.context.is_embedded
+    if not (desk.scene.shows("share") or restricted):
         return
     with st.container(horizontal=True, gap="xsmall", key="actions"):
-        layout.dialog_button(
-            desk,
-            "Share",
-            _dialog,
-            type="primary",
-            help="Copy the link, show its QR code, save or open a file.",
-        )
-        for page, title in _CARRY.items():
-            if page != desk.scene.page and page in session.visit().pages:
-                label = title if page == "compare" else f"Send to {title}"
-                if st.button(label, help="Take these samples to that page."):
-                    go_to(carried(desk.scene, address.desk_of(page).scene))
+        if desk.scene.shows("share"):
+            _buttons(desk)
+        if restricted:
+            st.button("Show all controls", type="tertiary", on_click=partial(desk.set, hide=()))
+
+
+def _buttons(desk: Desk) -> None:
+    about = "Copy the link, show its QR code, save or open a file."
+    layout.dialog_button(desk, "Share", _dialog, type="primary", help=about)
+    for page, title in _CARRY.items():
+        if page != desk.scene.page and page in session.visit().pages:
+            label = title if page == "compare" else f"Send to {title}"
+            if st.button(label, help="Take these samples to that page."):
+                _go(page, partial(carried, desk.scene))
 
 
 def go_to(scene: Scene) -> None:
     """Open a scene on its own page. Undo there brings back what it replaced."""
-    address.replace(scene)
-    st.switch_page(session.visit().pages[scene.page])
+    _go(scene.page, lambda there: scene)
+
+
+def _go(page: Page, change: Callable[[Scene], Scene]) -> None:
+    address.send(page, change)
+    st.switch_page(session.visit().pages[page])
 
 
 def page_url(page: str) -> str:
@@ -59,28 +67,29 @@ def _dialog(desk: Desk) -> None:
     with options:
         if desk.scene.data == "upload":
             Form.of(desk).switch("public")
-        hidden = st.multiselect(
+        hidden = list(desk.scene.hide) if desk.link_hides is None else desk.link_hides
+        st.multiselect(
             "Hide in this link",
             list(PARTS),
-            list(desk.scene.hide),
+            hidden,
+            key=Form.of(desk).key("hides", hidden, partial(setattr, desk, "link_hides")),
             format_func=PARTS.__getitem__,
             placeholder="Nothing: every control is shown",
             select_all=False,
         )
-    scene = desk.scene.but(hide=hidden)
+    scene = desk.scene.but(hide=hidden, remember=False)
     link = links.write_link(scene)
     with link_part:
         _link(scene, link)
     if links.is_whole(link):
         with st.expander("Embed in another page"):
             source = html.escape(f"{page_url(scene.page)}?{link}&embed=true")
-            size = 'width="100%" height="760"'
-            frame = f'<iframe src="{source}" title="Classifier Playground" {size}></iframe>'
+            more = 'width="100%" height="760" allow="clipboard-write"'
+            frame = f'<iframe src="{source}" title="Classifier Playground" {more}></iframe>'
             st.code(frame, "html", wrap_lines=True, height=110)
     with st.container(horizontal=True):
-        downloads.button(
-            "Save scene", partial(files.write_scene, scene), f"{scene.page}.scene.json"
-        )
+        whole = partial(files.write_scene, scene.but(hide=()))
+        downloads.button("Save scene", whole, f"{scene.page}.scene.json")
         downloads.button("Samples as CSV", partial(files.samples_csv, scene), "samples.csv")
     if file := st.file_uploader("Open a scene file", max_upload_size=MAX_SCENE_BYTES // 2**20):
         opened = files.read_scene(file.getvalue())
@@ -91,7 +100,7 @@ def _dialog(desk: Desk) -> None:
 def _link(scene: Scene, link: str) -> None:
     if not links.is_whole(link):
         why = (
-            "Your table stays with you, so there is no link to it unless you put it in one."
+            "Your table is private, so there is no link to it unless you put it in one."
             if links.is_private(scene)
             else f"This scene is too large for a link of {MAX_LINK_LENGTH:,} characters."
         )

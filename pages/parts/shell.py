@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import address, assets, guard, mail, queueing, session
+from pages.parts import address, assets, downloads, guard, mail, queueing, session
 
 _ICON = (assets.STATIC / "icon.svg").read_text(encoding="utf-8")
 
@@ -32,3 +32,4 @@ def _rerun(visit: session.Visit, pages: tuple[Any, ...]) -> None:
         mail.reply()
     with guard.watched(), guard.contained():
         page.run()
+    downloads.tidy()

@@ -6,7 +6,8 @@ import streamlit as st
 
 from mlcore.errors import InputError, quoted
 from mlcore.scene import sources, words
-from pages.parts import intake, layout, session, text
+from mlcore.scene.settings import ABOUT
+from pages.parts import backup, intake, layout, session, text
 from pages.parts.desk import Desk
 from pages.parts.text import Html
 
@@ -27,14 +28,25 @@ def button(desk: Desk) -> None:
 
 def _dialog(desk: Desk) -> None:
     with st.container(key="upload", gap="xsmall"):
-        draft = intake.table(desk, _PLACE)
+        draft = intake.table(desk, _PLACE, kept=False)
         if draft is None:
             shape = "One row for each sample, and one column for the class to predict."
             text.show(text.paragraph(f"{shape} {intake.PRIVACY}", "quiet"))
+            _eraser(desk)
         elif draft.reading:
             _first_rows(draft)
             _columns(draft)
             _finish(desk, draft, _account(draft))
+
+
+def _eraser(desk: Desk) -> None:
+    about = "Removes all that you uploaded from this tab, this browser and the server."
+    if backup.current().has_tables() and st.button("Erase my tables", help=about):
+        for each in session.visit().desks.values():
+            intake.release(each, "predict")
+        backup.current().erase_tables()
+        desk.notice = "Your tables are erased."
+        layout.close_dialog(desk)
 
 
 def _first_rows(draft: "Draft") -> None:
@@ -101,12 +113,12 @@ def _line(title: str, body: str) -> Html:
 def _finish(desk: Desk, draft: "Draft", ready: bool) -> None:
     from mlcore.scene.drafts import rows_left_out
 
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="upload-end"):
+    with st.container(horizontal=True, vertical_alignment="center", key="upload-end"):
         use = st.button("Use this table", type="primary", disabled=not ready or bool(draft.problem))
-        text.show(
-            text.paragraph("Your data stays with you, and enters a link only if you ask.", "quiet")
-        )
+        remember = st.checkbox(ABOUT["remember"].title, help=ABOUT["remember"].help)
+    lasts = "until you erase it, here under Upload" if remember else "until you close this tab"
+    text.show(text.paragraph(f"It stays {lasts}, and enters a link only if you ask.", "quiet"))
     if use:
-        desk.open(draft.opened_in(desk.scene))
+        desk.open(draft.opened_in(desk.scene).but(remember=remember))
         desk.notice = rows_left_out(draft.prepared)
         layout.close_dialog(desk)

@@ -53,7 +53,7 @@ def test_a_newcomer_uploads_chooses_k_reads_the_matrix_and_gets_the_code(
     best = visitor.tab("Which k?").page.get_by_role("button", name=re.compile("^Use k"))
     k = re.search(r"\d+", best.inner_text())[0]
     best.click()
-    expect(page).to_have_url(re.compile(f"&k={k}&"))
+    expect(page.get_by_role("slider", name="Neighbours, k")).to_have_attribute("aria-valuetext", k)
     cells = visitor.tab("Scores").page.get_by_label("Confusion matrix").locator("td.count")
     expect(cells.first).to_be_visible()
     assert sum(map(int, cells.all_inner_texts())) == tested
@@ -72,13 +72,12 @@ def test_a_table_survives_a_reload_and_a_failed_upload_and_is_shared_only_on_req
 ):
     visitor = use(give(visit("/knn", at=own_server).press("Upload"), SEEDLINGS))
     page = visitor.page
-    expect(page).to_have_url(re.compile("kept="))
+    expect(page).to_have_url(re.compile(r"/knn\?data=upload$"))
     address = page.url
-    assert "samples=" not in address
     held = page.request.get(f"{visitor.server.url}/_stcore/metrics").text()
     assert "cache_memory_bytes" in held
     assert "UploadedFileManager" not in held  # Listed while Streamlit holds any upload.
-    visit(address).sees("this browser has no copy")
+    visit(address).sees("forgotten when its tab closes")
 
     page.reload()
     visitor.sees("57 samples")

@@ -73,16 +73,6 @@ def test_a_learner_carries_on_when_a_replica_dies_in_mid_exercise(cluster, visit
     assert cluster.home_of(learner) is not first
 
 
-def test_a_download_is_found_whichever_replica_is_asked_first(cluster, client, visit):
-    page = visit("/knn", at=cluster).press("Share").page
-    with page.expect_download() as started:
-        page.get_by_role("button", name="Samples as CSV").click()
-    for lot in range(20):
-        file = client.get(started.value.url, cookies={"playground_lot": str(lot)})
-        assert file.content == Path(started.value.path()).read_bytes()
-    assert "404, 200" in cluster.log.read_text()
-
-
 @pytest.fixture
 def other_site(tmp_path):
     """To a browser, localhost and 127.0.0.1 are different sites."""

@@ -2,6 +2,7 @@
 // only then hand the plot its message. Here the plot reads its message as it comes off the wire,
 // and Streamlit gets all of a short rerun at once, after the plot has been painted.
 // No message is lost or reordered, so a page on which this starts too late is only slower.
+import { clickDone } from "./clicks.js"
 import { onScreen } from "./drawing.js"
 import { currentEpoch, setBusy } from "./post.js"
 
@@ -60,13 +61,13 @@ function tap(socket, parts) {
     if (startsRerun(bytes)) {
       release() // One that was cut short, as by a change of page. Streamlit builds on its effects.
       held = []
-      timer = setTimeout(release, LONGEST_HOLD_MS)
+      timer = setTimeout(() => clickDone().then(release), LONGEST_HOLD_MS)
       setBusy("rerun", true)
     }
     if (held) {
       event.stopImmediatePropagation()
       held.push(event.data)
-      if (endsRerun(bytes)) onScreen.then(release)
+      if (endsRerun(bytes)) onScreen.then(clickDone).then(release)
     }
     if (bytes.length < 1e6) show(bytes)
   })

@@ -1,97 +1,97 @@
-// Keeps the scene in the address bar and the tab's storage, and hands it to a new visit.
-import { acknowledge, begin, post, setBusy, unansweredEdits } from "./post.js"
-import { findSamples, keepSamples, savedLinks, setTabItem, tabItem } from "./storage.js"
+// Stores what Python wants kept, and hands it to a new visit.
+import { addressIsBehind, showAddress } from "./address.js"
+import { pointerUp } from "./clicks.js"
+import { answered } from "./connection.js"
+import { acknowledge, begin, post, receipt, resend, setBusy, unansweredEdits } from "./post.js"
+import * as storage from "./storage.js"
 
-const BUSY_MS = 350 // Browsers limit how often an address may be rewritten.
+const REOPEN_MS = 60_000 // A closed tab that is reopened later than this has lost its private tables.
+const BULKY = 6000 // Characters of news that are worth a rerun to confirm.
+const CONFIRM_MS = 300 // An edit that is sent meanwhile takes the receipt along.
 
 let epoch = null
 let resume = null
 let latest = null
-let fetching = null
-let keeping = null
-let timer = null
-let recentWrites = []
+let erasures = 0
+let asked = new Set()
+let taken = new Set()
+let storing = Promise.resolve()
+let confirming = null
 
 export function keeper(message, _, send) {
   if (message.epoch !== epoch) greet(message)
   acknowledge(message.ack, send)
   document.documentElement.dataset.playgroundRun = message.run
-  if (resume && resume.n > message.ack) return // Until then, this is not the user's scene.
+  answered()
+  if (resume && resume.n > message.ack) return // Until then, this is not the user's work.
+  if (latest?.run === message.run) return
   latest = message
-  if (message.fetch !== fetching) fetchSamples(message.fetch)
-  setBusy("keep", Boolean(message.keep))
-  if (message.keep) keep(message)
-  else if (message.link) write(message)
+  fetchContents(message.fetch)
+  keep(message)
 }
 
 function greet(message) {
-  const left = epoch === null ? tabItem("left") : null
-  const reloadedEarly = left?.address === location.href
-  const reconnected = epoch !== null || reloadedEarly
-  const pages = Object.keys(savedLinks)
-  const useful = reconnected || pages.some(page => page !== message.page || message.wantsSaved)
-  resume = useful ? { kind: "resume", body: { saved: { ...savedLinks }, reconnected } } : null
-  epoch = message.epoch
-  fetching = keeping = null
-  setTabItem("left", null)
-  begin(epoch, [...(resume ? [resume] : []), ...(reloadedEarly ? left.letters : [])])
+  const left = epoch === null ? storage.tabItem("left") : null
+  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload"
+  if (left && !reloaded && Date.now() - left.at > REOPEN_MS) storage.forgetPrivate()
+  if (epoch === null) storage.dropExpired()
+  const leftEarly = left?.address === location.href
+  const reconnected = "playgroundRun" in document.documentElement.dataset || leftEarly
+  const [links, remembered] = [storage.tabItem("links") ?? {}, storage.remembered()]
+  const useful = message.waits || remembered || Object.keys({ ...storage.texts, ...links }).length
+  resume = useful ? { kind: "resume", body: { texts: { ...storage.texts }, links, remembered, reconnected } } : null
+  ;[epoch, latest, erasures] = [message.epoch, null, 0]
+  asked.clear()
+  storage.setTabItem("left", null)
+  begin(epoch, [...(resume ? [resume] : []), ...(leftEarly ? left.letters : [])])
 }
 
 addEventListener("pagehide", () => {
   const letters = unansweredEdits()
-  if (timer || letters.length) setTabItem("left", { address: location.href, letters })
+  const early = addressIsBehind() || letters.length ? { address: location.href, letters } : {}
+  storage.setTabItem("left", { at: Date.now(), ...early })
 })
+addEventListener("pageshow", event => event.persisted && storage.setTabItem("left", null))
 
-async function fetchSamples(digest) {
-  fetching = digest
-  setBusy("fetch", Boolean(digest))
-  if (digest) post("samples", { digest, packed: await findSamples(digest) })
+function fetchContents(ids) {
+  const coming = ids.filter(id => !asked.has(id))
+  asked = new Set(ids)
+  setBusy("fetch", ids.length > 0)
+  Promise.all(coming.map(storage.findContent)).then(found => found.forEach((data, at) => post("content", { id: coming[at], data })))
 }
 
-// The address names the samples only once they are safely stored.
-async function keep({ page, keep: samples }) {
-  const name = `${page} ${samples.digest}`
-  if (keeping === name) return
-  keeping = name
-  await keepSamples(page, samples)
-  if (keeping !== name) return
-  if (latest.page === page && latest.keep?.digest === samples.digest) write(latest)
-  post("stored", { digest: samples.digest }, { desk: page })
+function keep(message) {
+  const { texts, contents, run } = message
+  const written = Object.entries(texts).map(([name, text]) => storage.setText(name, text))
+  storage.setTabItem("links", null)
+  for (const content of contents) if (!taken.has(content.id)) storage.unstored.set(content.id, content)
+  taken = new Set(contents.map(content => content.id))
+  receipt.stored = run
+  if (contents.length || JSON.stringify(texts).length > BULKY) confirmSoon()
+  const erase = message.erasures > erasures
+  erasures = message.erasures
+
+  // The address names samples only once they are stored. Those in mid-drag never are.
+  setBusy("keep", true)
+  storing = storing.then(async () => {
+    if (erase) await storage.eraseTables()
+    if (storage.unstored.size) await pointerUp()
+    if (message !== latest) return
+    const refused = !(await storage.storeContents()) || written.includes(false)
+    if (refused !== receipt.refused) confirmSoon()
+    receipt.refused = refused
+    if (message !== latest) return
+    if (message.remembered) storage.remember(message.remembered)
+    showAddress(message)
+    setBusy("keep", false)
+  })
 }
 
-function write({ page, link }) {
-  savedLinks[page] = link
-  setTabItem("links", savedLinks)
-  recentWrites = recentWrites.filter(at => at > performance.now() - 2000)
-  if (recentWrites.length < 4) writeAddress()
-  else timer ??= setTimeout(writeAddress, BUSY_MS)
-  setBusy("address", Boolean(timer))
-}
-
-function writeAddress() {
-  clearTimeout(timer)
-  timer = null
-  setBusy("address", false)
-  const { page } = latest
-  if (!location.pathname.endsWith(`/${page}`) || !savedLinks[page] || !latest.link) return
-  const embedding = location.search.slice(1).split("&").filter(pair => pair.startsWith("embed"))
-  const search = `?${[savedLinks[page], ...embedding].join("&")}`
-  if (search === location.search) return
-  recentWrites.push(performance.now())
-  history.replaceState(history.state, "", search)
-  if (location.pathname.includes("/~/+/")) {
-    // Community Cloud shows the app in a frame, and copies this into the real address bar.
-    const update = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: search }
-    parent.postMessage(update, location.origin)
-  }
-}
-
-// A click may lead to another page, and Back must find this one's address up to date.
-addEventListener("click", event => timer && event.target.closest?.("a") && writeAddress(), true)
-
-// Before it switches page, Streamlit adds a history entry for the same page without its scene.
-const pushState = history.pushState.bind(history)
-history.pushState = (state, unused, url) => {
-  const pointless = latest?.link && location.pathname.endsWith(`/${latest.page}`) && new URL(url, location).pathname === location.pathname
-  if (!pointless) pushState(state, unused, url)
+function confirmSoon() {
+  clearTimeout(confirming)
+  setBusy("receipt", true)
+  confirming = setTimeout(() => {
+    resend()
+    setBusy("receipt", false)
+  }, CONFIRM_MS)
 }

@@ -1,6 +1,7 @@
 // Letters to Python: numbered, sent a batch at a time, and resent until acknowledged.
 
 const BATCH = 200
+const BATCH_CHARACTERS = 8e6 // Further contents wait for the next batch.
 const RESEND_MS = 3000
 const PAINT_WAIT_MS = 1500
 
@@ -18,6 +19,10 @@ const reasons = new Set()
 
 const isEdit = letter => /^[A-Z]/.test(letter.kind) // Edits are named after their Python classes.
 
+// Goes with every batch: the last run whose news is stored, and whether storage refused any of it.
+export const receipt = { stored: 0, refused: false }
+
+export const isBusy = reason => reasons.has(reason)
 export const currentEpoch = () => epoch
 export const unansweredEdits = () => letters.filter(isEdit)
 
@@ -45,6 +50,7 @@ export function post(kind, body, { desk = "", stroke = null, merge = null } = {}
 // A new visit knows nothing, so `first` goes before whatever the old one never answered.
 export function begin(newEpoch, first) {
   epoch = newEpoch
+  receipt.stored = 0
   letters = [...first, ...letters.filter(letter => isEdit(letter) || letter.kind === "locker")]
   sent = acknowledged = painted = counter
   for (const letter of letters) letter.n = ++counter
@@ -71,6 +77,12 @@ export function flush(now = false) {
   else timer ??= setTimeout(deliver, PAINT_WAIT_MS)
 }
 
+// Starts a rerun, even with nothing new to say.
+export const resend = () => send && deliver()
+
+// Sends the letters that would otherwise wait for the answer to earlier ones.
+export const sendAll = () => letters.at(-1)?.n > sent && resend()
+
 function pause() {
   clearTimeout(timer)
   timer = null
@@ -78,9 +90,10 @@ function pause() {
 
 function deliver() {
   pause()
-  const batch = letters.slice(0, BATCH)
-  bulky = batch.some(letter => letter.kind === "samples" || letter.kind === "locker")
-  send("delivery", { epoch, letters: structuredClone(batch), at: Date.now() })
+  let size = 0
+  const batch = letters.slice(0, BATCH).filter((letter, at) => (size += letter.kind === "content" ? (letter.body.data?.length ?? 0) : 0) < BATCH_CHARACTERS || !at)
+  bulky = batch.some(letter => ["resume", "content", "locker"].includes(letter.kind))
+  send("delivery", { epoch, ...receipt, letters: structuredClone(batch), at: Date.now() })
   if (!batch.length) return
   sent = batch.at(-1).n
   timer = setTimeout(deliver, RESEND_MS)

@@ -16,9 +16,9 @@ export function share({ url, qr }, parent) {
   })
 }
 
-// A room reaches the app over plain http, where browsers offer only the older way to copy.
+// On plain http, and in a frame that lacks `allow`, browsers offer only the older way to copy.
 async function toClipboard(field) {
-  if (navigator.clipboard) return navigator.clipboard.writeText(field.value).then(() => true, () => false)
+  if (await navigator.clipboard?.writeText(field.value).then(() => true, () => false)) return true
   field.select()
   return document.execCommand("copy")
 }

@@ -1,0 +1,46 @@
+// Keeps the scene in the address bar, without adding to the browser's history.
+import { setBusy } from "./post.js"
+
+const BUSY_MS = 350 // Browsers limit how often an address may be rewritten.
+
+let wanted = {}
+let timer = null
+let recentWrites = []
+
+export const addressIsBehind = () => Boolean(timer)
+
+const isHere = () => wanted.link && location.pathname.endsWith(`/${wanted.page}`)
+
+export function showAddress({ page, link }) {
+  wanted = { page, link }
+  recentWrites = recentWrites.filter(at => at > performance.now() - 2000)
+  if (recentWrites.length < 4) write()
+  else timer ??= setTimeout(write, BUSY_MS)
+  setBusy("address", Boolean(timer))
+}
+
+function write() {
+  clearTimeout(timer)
+  timer = null
+  setBusy("address", false)
+  if (!isHere()) return
+  const embedding = location.search.slice(1).split("&").filter(pair => pair.startsWith("embed"))
+  const search = `?${[wanted.link, ...embedding].join("&")}`
+  if (search === location.search) return
+  recentWrites.push(performance.now())
+  history.replaceState(history.state, "", search)
+  if (location.pathname.includes("/~/+/")) {
+    // Community Cloud shows the app in a frame, and copies this into the real address bar.
+    const update = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: search }
+    parent.postMessage(update, location.origin)
+  }
+}
+
+// A click may lead to another page, and Back must find this one's address up to date.
+addEventListener("click", event => timer && event.target.closest?.("a") && write(), true)
+
+// Before it switches page, Streamlit adds a history entry for the same page without its scene.
+const pushState = history.pushState.bind(history)
+history.pushState = (state, unused, url) => {
+  if (!isHere() || new URL(url, location).pathname !== location.pathname) pushState(state, unused, url)
+}

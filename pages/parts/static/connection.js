@@ -1,0 +1,60 @@
+// Brings the page back to life after a lost connection.
+// Streamlit reruns only if a run was cut short. An idle page would keep the widgets of a visit that
+// has ended, and the first thing typed or pressed would be thrown away.
+import { currentEpoch, isBusy, resend, setBusy } from "./post.js"
+
+const POLL_MS = 30
+const LONG_RUN_MS = 1500 // A run that takes longer has drawn its controls by then.
+const GIVE_UP_MS = 20_000
+const ASLEEP_MS = 30_000
+
+let heard = true
+
+const state = name => document.querySelector("[data-test-connection-state]")?.getAttribute(`data-test-${name}-state`)
+const connected = () => state("connection") === "CONNECTED"
+
+export function answered() {
+  heard = true
+}
+
+// Settles once the server has answered everything, and its answer is on the page.
+export async function caughtUp() {
+  const start = performance.now()
+  let [quiet, calm] = [start, 0]
+  while (calm < 3 && connected() && performance.now() - start < GIVE_UP_MS) {
+    await new Promise(resolve => setTimeout(resolve, POLL_MS))
+    const waiting = !heard || isBusy("letters") || isBusy("fetch")
+    if (waiting) quiet = performance.now()
+    const drawn = (state("script") === "notRunning" && !isBusy("rerun")) || performance.now() - quiet > LONG_RUN_MS
+    calm = !waiting && drawn ? calm + 1 : 0
+  }
+}
+
+function lock(locked) {
+  for (const node of document.querySelectorAll("[data-testid=stMain], [role=dialog]")) {
+    node.inert = locked
+    node.ariaDisabled = locked || null
+  }
+  setBusy("reconnect", locked)
+}
+
+let recovery = 0
+new MutationObserver(async () => {
+  if (!connected() || !currentEpoch()) return
+  const [mine, focused] = [++recovery, document.activeElement]
+  heard = false
+  lock(true)
+  resend()
+  await caughtUp()
+  if (mine !== recovery) return
+  lock(false)
+  focused?.focus({ preventScroll: true })
+}).observe(document.documentElement, { subtree: true, attributeFilter: ["data-test-connection-state"] })
+
+// After a sleep, a browser may learn that its line is dead only by using it.
+let awake = Date.now()
+setInterval(() => {
+  if (document.hidden) return
+  if (Date.now() - awake > ASLEEP_MS && connected()) resend()
+  awake = Date.now()
+}, 500)
