@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 
 from mlcore import LogisticRegression
+from mlcore.models import solvers
 
 X_D, Y_D = np.repeat([[0.0], [1.0]], 4, axis=0), np.array([1, 0, 0, 0, 1, 1, 1, 0])
 
@@ -65,6 +66,14 @@ def test_a_step_that_overshoots_is_halved_until_the_loss_falls():
     assert first.step_length < 1
     assert model.loss_at(2 * first.weights - start.weights) > start.loss > first.loss
     assert_allclose(model.weights_, [-log(3), log(9)], rtol=1e-12)
+
+
+def test_the_log_would_show_a_step_that_went_up(monkeypatch):
+    monkeypatch.setattr(solvers, "_goes_down", lambda *_: True)  # No step is halved.
+    start, first = LogisticRegression(max_iter=1).fit(X_D, Y_D, start=[0, 5]).steps_
+    scores = first.weights[0] + first.weights[1] * X_D[:, 0]
+    assert first.loss == pytest.approx(np.mean(np.logaddexp(0, scores) - Y_D * scores))
+    assert first.loss > start.loss
 
 
 @pytest.mark.parametrize("start", [(0, 5), (0, 900), (1e200, 0)])

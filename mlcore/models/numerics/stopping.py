@@ -21,6 +21,7 @@ from mlcore.progress import report
 LAST_SHIFT = 1e-6  # Newton squares its error, so a step this short leaves only rounding.
 NEGLIGIBLE_LOSS = 1e-6
 STALLED = 1e-10  # A step that promises no more than this, yet is long, hints at separation.
+ROUNDING = 1e-9  # The share of the objective by which rounding may seem to raise it.
 PATIENCE = 400  # iterations, when Newton runs only to learn about the data
 
 
@@ -90,7 +91,7 @@ def _newton(problem: Problem, start: Matrix, max_iter: int, safeguarded: bool) -
             if safeguarded:
                 raise out_of_range("small")
             return Run(steps, Ending.DIVERGED)
-        if safeguarded and step.objective > steps[-1].objective:  # Only by rounding.
+        if safeguarded and 0 < step.objective - steps[-1].objective <= ROUNDING * step.objective:
             loss = step.loss if problem.l2 else steps[-1].loss
             step = replace(step, loss=loss, objective=steps[-1].objective)
         steps.append(step)
@@ -151,7 +152,7 @@ def _descend(problem: Problem, start: Matrix, rate: float, max_iter: int) -> Run
 
 
 def _out_of_steps(steps: list[Step]) -> Run:
-    worse = steps[-1].objective > steps[0].objective * (1 + 1e-9)
+    worse = steps[-1].objective > steps[0].objective * (1 + ROUNDING)
     return Run(steps, Ending.DIVERGED if worse else Ending.LIMIT)
 
 

@@ -145,6 +145,8 @@ def test_degenerate_data_gives_a_finite_result_or_a_refusal(X, classes, start, m
     for step in model.steps_:
         assert np.isfinite([*step.weights.flat, step.objective, step.gradient_norm]).all()
     if model.solver == "newton":
-        assert all(b.objective <= a.objective for a, b in pairwise(model.steps_))
+        # Among such sizes, a start other than zero may not survive the change to Newton's units.
+        steps = model.steps_[1:] if start else model.steps_
+        assert all(b.objective <= a.objective for a, b in pairwise(steps))
     assert_allclose(model.predict_proba(X).sum(axis=1), 1)
     assert (model.standard_errors_ is None) == (model.status_ != "converged" or model.l2 > 0)
