@@ -1,6 +1,7 @@
 """What both classifiers share, including what scikit-learn's tools expect of a model."""
 
 import inspect
+import sys
 from abc import ABC, abstractmethod
 from typing import Any, Self
 
@@ -44,10 +45,19 @@ class Classifier(ABC):
         self._columns = list(X.columns) if hasattr(X, "columns") else None
         return matrix, codes
 
+    def _check_fitted(self) -> None:
+        if hasattr(self, "classes_"):
+            return
+        message = "This model has not been fitted. Call fit(X, y) first."
+        if sys.modules.get("sklearn"):
+            from mlcore.models.sklearn_errors import NotFittedInputError
+
+            raise NotFittedInputError(message)
+        raise InputError(message)
+
     def _queries(self, X: Any) -> Matrix:
         """Check rows to predict. A DataFrame's columns are matched by name, not position."""
-        if not hasattr(self, "classes_"):
-            raise InputError("This model has not been fitted. Call fit(X, y) first.")
+        self._check_fitted()
         if self._columns and hasattr(X, "columns") and list(X.columns) != self._columns:
             if missing := [name for name in self._columns if name not in X.columns]:
                 raise InputError(f"These columns were in the fit but are missing now: {missing}.")
@@ -71,6 +81,11 @@ class Classifier(ABC):
 
     def __sklearn_tags__(self) -> Any:
         # Only scikit-learn calls this, so it is installed whenever this runs.
-        from sklearn.utils import ClassifierTags, Tags, TargetTags
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
 
-        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
+        return Tags(
+            "classifier",
+            TargetTags(required=True),
+            classifier_tags=ClassifierTags(),
+            input_tags=InputTags(sparse=True),
+        )

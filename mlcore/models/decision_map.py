@@ -44,7 +44,7 @@ def decision_map(
     `axes` are the features along x and y; None is an axis that the model does not use. Any other
     features keep the values that they have in the point `through`.
     """
-    model._queries([])  # Refuses a model that has not been fitted.
+    model._check_fitted()
     xs, ys = (pixel_centres(*_checked_range(ends), size) for ends in (x_range, y_range))
     x_axis, y_axis = _checked_axes(axes, model.n_features_in_)
     plane = Plane(

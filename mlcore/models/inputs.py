@@ -1,5 +1,9 @@
-"""Turns lists, arrays and DataFrames into checked arrays, or says what is wrong with them."""
+"""Turns lists, arrays, sparse matrices and DataFrames into checked arrays, or says what is wrong.
 
+Where scikit-learn has a usual phrase for a fault, the message has it too.
+"""
+
+import math
 from typing import Any
 
 import numpy as np
@@ -7,31 +11,57 @@ import numpy as np
 from mlcore.arrays import Indices, Labels, Matrix
 from mlcore.errors import InputError, quoted
 
+MAX_DENSE_BYTES = 2**30
+
 
 def as_matrix(X: Any, features: int | None = None) -> Matrix:
     """`X` as finite floats with one row a sample, and `features` columns if that is given."""
+    X = dense(X)
+    if isinstance(X, np.ndarray) and X.dtype.kind == "c":
+        raise InputError("Complex data not supported. Make the real and imaginary parts features.")
     try:
         matrix = np.asarray(X, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
         raise InputError(_why_not_numbers(X)) from None
     if matrix.shape == (0,):
         matrix = matrix.reshape(0, features or 1)
-    if matrix.ndim != 2 or matrix.shape[1] == 0:
-        raise InputError(
-            "Samples must be a table with one row a sample and at least one feature, "
-            f"such as [[3, 2]]. These have shape {matrix.shape}."
-        )
-    if features is not None and matrix.shape[1] != features:
-        raise InputError(
-            f"The model was fitted on {features} features, but these rows have {matrix.shape[1]}."
-        )
+    _check_shape(matrix.shape, features)
     if not np.isfinite(matrix).all():
         row, column = np.argwhere(~np.isfinite(matrix))[0]
         raise InputError(
             f"Row {row}, column {column} is {matrix[row, column]}. "
-            "Fill it in with a finite number, or leave the row out."
+            "A model cannot use NaN or infinity. Fill in a finite number, or leave the row out."
         )
     return matrix
+
+
+def dense(X: Any) -> Any:
+    """A sparse matrix as an array, and anything else as it is."""
+    if not hasattr(X, "toarray"):
+        return X
+    if (size := 8 * math.prod(X.shape)) > MAX_DENSE_BYTES:
+        raise InputError(
+            f"With its zeros filled in, this sparse matrix takes {size / 2**20:,.0f} MB, and the "
+            f"limit is {MAX_DENSE_BYTES // 2**20:,} MB. Use fewer features or rows."
+        )
+    return X.toarray()
+
+
+def _check_shape(shape: tuple[int, ...], features: int | None) -> None:
+    if len(shape) != 2:
+        raise InputError(
+            f"These samples have shape {shape}. "
+            "Reshape your data into a table with one row a sample, such as [[3, 2]]."
+        )
+    if shape[1] == 0:
+        raise InputError(
+            f"The samples have 0 feature(s) (shape={shape}) while a minimum of 1 is required."
+        )
+    if features is not None and shape[1] != features:
+        raise InputError(
+            f"X has {shape[1]} features, but mlcore is expecting {features} features as input, "
+            "as many as the model was fitted on."
+        )
 
 
 def _why_not_numbers(X: Any) -> str:
@@ -46,7 +76,29 @@ def _why_not_numbers(X: Any) -> str:
 
 
 def as_labels(y: Any, rows: int) -> Labels:
+    """`y` as one class a row. Numbers must be whole: with fractions, y is a measurement."""
+    labels = one_per_row(y, rows)
+    if (fraction := _first_fraction(labels)) is not None:
+        raise InputError(
+            f"y has the value {fraction}, so it looks continuous, and a classifier needs classes. "
+            "Group the values into classes. If they are classes already, give them as text."
+        )
+    return labels
+
+
+def _first_fraction(labels: Labels) -> float | None:
+    """The first label that is not a whole number. NaN is no label, and text is never a number."""
+    if labels.dtype.kind == "O" and not any(isinstance(label, str) for label in labels):
+        labels = np.array([label for label in labels if isinstance(label, float | np.floating)])
+    if labels.dtype.kind != "f":
+        return None
+    return next(iter(labels[(labels > np.floor(labels)) | np.isinf(labels)]), None)
+
+
+def one_per_row(y: Any, rows: int) -> Labels:
     """`y` as one label a row, each of the type and spelling it was given."""
+    if y is None:
+        raise InputError("A classifier requires y to be passed, but the target y is None.")
     labels = np.asarray(y, dtype=object) if _mixed(y) else np.asarray(y)
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]
@@ -65,15 +117,19 @@ def training_set(X: Any, y: Any) -> tuple[Matrix, Labels, Indices]:
     matrix = as_matrix(X)
     if not len(matrix):
         raise InputError("There are no samples. Add at least one.")
-    labels = as_labels(y, len(matrix))
+    return matrix, *encode(as_labels(y, len(matrix)))
+
+
+def encode(labels: Labels) -> tuple[Labels, Indices]:
+    """The distinct labels in order, and each row's index into them."""
     if labels.dtype.kind == "O":
-        return matrix, *_encode_objects(labels)
+        return _encode_objects(labels)
     if labels.dtype.kind == "i" and labels.min() >= 0 and labels.max() < 1000:
-        return matrix, *_encode_small(labels)
+        return _encode_small(labels)
     classes, codes = np.unique(labels, return_inverse=True)
     if classes.dtype.kind == "f" and np.isnan(classes[-1]):
         raise _unlabelled(int(np.isnan(labels).argmax()))
-    return matrix, classes, codes
+    return classes, codes
 
 
 def _encode_small(labels: Labels) -> tuple[Labels, Indices]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from mlcore.arrays import Indices, Labels, Matrix, Vector
 from mlcore.errors import InputError
-from mlcore.models.inputs import as_labels, training_set
+from mlcore.models.inputs import as_labels, encode, one_per_row, training_set
 from mlcore.models.knn import KNNClassifier, checked_k
 from mlcore.models.voting import leaders, passes, vote_weights
 from mlcore.progress import in_turn
@@ -119,7 +119,7 @@ def _checked_ks(ks: Iterable[int], samples: int | None, where: str = "") -> list
 
 def _fold_numbers(folds: Any, samples: Matrix) -> Indices:
     try:
-        return training_set(samples, folds)[2]
+        return encode(one_per_row(folds, len(samples)))[1]
     except InputError:
         raise InputError(f"folds must name a fold for each of the {len(samples)} rows.") from None
 

@@ -11,7 +11,7 @@ from mlcore.arrays import Indices, Matrix, Vector
 from mlcore.errors import InputError, quoted
 from mlcore.models.base import Classifier
 from mlcore.models.distance import checked_p, gaps_between, minkowski
-from mlcore.models.inputs import as_matrix
+from mlcore.models.inputs import as_matrix, dense
 from mlcore.models.neighbors import NeighborSearch
 from mlcore.models.ranking import nearest_first, tie_groups
 from mlcore.models.voting import (
@@ -136,6 +136,7 @@ class KNNClassifier(Classifier):
 
     def as_point(self, query: Any) -> Vector:
         """One query, given as its features or as a table of one row."""
+        query = dense(query)
         if hasattr(query, "to_frame"):  # A pandas Series: a table's row, if it has the names.
             named = set(getattr(self, "_columns", None) or [None]) <= set(query.index)
             query = query.to_frame().T if named else query.tolist()

@@ -72,6 +72,7 @@ class LogisticRegression(Classifier):
         self.weights_: Matrix = run.steps[-1].weights
         self.intercept_: Any = float(self.weights_[0]) if classes == 2 else self.weights_[:, 0]
         self.coef_: Matrix = self.weights_[..., 1:]
+        self.n_iter_ = run.steps[-1].iteration
         self.status_ = words.status(run)
         self.reason_ = words.reason(run, self.solver)
         self.textbook_stop_ = textbook_stop(run.steps)
@@ -109,7 +110,7 @@ class LogisticRegression(Classifier):
     @np.errstate(all="ignore")
     def loss_at(self, weights: Any) -> float:
         """The mean negative log-likelihood of the training data under these weights."""
-        self._require_fit()
+        self._check_fitted()
         scores = self._scores(self._design[:, 1:], weights)
         own = scores[np.arange(len(scores)), self._codes]
         return float(np.logaddexp.reduce(scores - own[:, None], axis=1).mean())
@@ -117,7 +118,7 @@ class LogisticRegression(Classifier):
     @np.errstate(all="ignore")
     def derivatives(self, weights: Any) -> tuple[Vector, Matrix]:
         """Φᵀ(z − t) and ΦᵀRΦ, plus the penalty's part: summed over the samples, and flattened."""
-        self._require_fit()
+        self._check_fitted()
         objective, rows = self._problem().in_user_units, len(self._codes)
         point = objective.at(as_weights(weights, self._shape))
         return rows * point.gradient.ravel(), rows * objective.hessian(point, exact=True)
@@ -154,10 +155,6 @@ class LogisticRegression(Classifier):
         return Problem(design, self._codes, len(self.classes_), self._l2, terms)
 
     def _scores(self, X: Any, weights: Any) -> Matrix:
-        self._require_fit()
+        self._check_fitted()
         scores: Matrix = self.scores_along(X, [self.weights_ if weights is None else weights])[0]
         return scores
-
-    def _require_fit(self) -> None:
-        if not hasattr(self, "weights_"):
-            self._queries([])  # It refuses an unfitted model.
