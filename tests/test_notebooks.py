@@ -1,7 +1,11 @@
 """Runs each notebook in a real kernel, as it is handed out and with its own solutions."""
 
+import json
 import os
 import re
+import subprocess
+import sysconfig
+import venv
 from pathlib import Path
 
 import nbformat
@@ -58,6 +62,37 @@ def test_unsolved_notebook_runs_to_its_end_and_says_what_is_left_to_do(name):
     checks, printed = run(notebook)
     assert all("Nothing to check yet." in check for check in checks)
     assert "Finish step" in printed
+
+
+@pytest.fixture
+def environment(tmp_path, monkeypatch):
+    """The kernel “new”, in an environment that borrows our libraries but has no mlcore."""
+    folder = tmp_path / "environment"
+    venv.create(folder, symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", vars={"base": folder})
+    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    start = [str(Path(paths["scripts"], "python")), "-m", "ipykernel", "-f", "{connection_file}"]
+    kernel = tmp_path / "kernels" / "new"
+    kernel.mkdir(parents=True)
+    (kernel / "kernel.json").write_text(json.dumps({"argv": start, "display_name": "new"}))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    return folder
+
+
+@pytest.mark.parametrize(("name", "source"), [("knn", "clone"), ("newton", "ZIP file")])
+def test_the_first_cell_installs_mlcore(name, source, environment, tmp_path):
+    notebook, folder = read(name), ROOT / "notebooks"
+    install, first_use = [cell for cell in notebook.cells if cell.cell_type == "code"][:2]
+    if source == "ZIP file":
+        if not (ROOT / ".git").exists():
+            pytest.skip("This copy of the project is not a git repository")
+        subprocess.run(["git", "archive", "-o", tmp_path / "a b.zip", "HEAD"], cwd=ROOT, check=True)
+        install.source, folder = install.source.replace('".."', '"a b.zip"'), tmp_path
+    where = nbformat.v4.new_code_cell("import mlcore; print(mlcore.__file__)")
+    notebook.cells = [install, first_use, where]
+    NotebookClient(notebook, kernel_name="new", timeout=300).execute(cwd=folder)
+    assert where.outputs[0].text.startswith(str(environment))
 
 
 def test_the_manuals_example_prints_what_the_manual_shows(capsys):
