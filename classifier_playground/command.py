@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from ipaddress import IPv4Address
 from pathlib import Path
 
-from classifier_playground import room
+from classifier_playground import console, room
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    console.escape_what_cannot_be_encoded()
     parser = _parser()
     options = parser.parse_args(arguments)
     if options.command == "verify":

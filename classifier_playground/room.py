@@ -27,11 +27,11 @@ def addresses() -> list[IPv4Address]:
     return sorted(outward, key=lambda address: (virtual[address], address.is_link_local))
 
 
-def invitation(urls: list[str], terminal: bool) -> str:
-    """The first address with its QR code, then the others. A log file gets no code."""
+def invitation(urls: list[str], with_code: bool) -> str:
+    """The first address and perhaps its QR code, then the other addresses."""
     first, *others = urls
     lines = [f"Anyone on this network can open {first}"]
-    if terminal:
+    if with_code:
         lines += ["", *_qr_code(first), ""]
     if others:
         lines.append(f"If the room is on another of this computer's networks: {', '.join(others)}")

@@ -12,7 +12,7 @@ import streamlit as st
 from streamlit import net_util, runtime
 from streamlit.web import cli
 
-from classifier_playground import room
+from classifier_playground import console, room
 
 _PACKAGE = Path(__file__).resolve().parent
 APP = (_PACKAGE / "web" if (_PACKAGE / "web").is_dir() else _PACKAGE.parent) / "app.py"
@@ -39,7 +39,8 @@ def announce(room_address: IPv4Address | None) -> None:
     path = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     urls = [f"http://{host}:{st.get_option('server.port')}{path}/" for host in hosts]
     if room_address:
-        print(room.invitation(urls, sys.stdout.isatty()))
+        console.enable_colours()
+        print(room.invitation(urls, with_code=console.shows_blocks()))
     else:
         print(f"Classifier Playground is at {urls[0]}")
     print("Press Ctrl+C to stop it.", flush=True)

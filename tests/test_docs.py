@@ -50,3 +50,12 @@ def test_links_between_pages_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_work_in_windows_powershell(page):
+    """Version 5.1 has no &&, no NAME=value before a command, and expands no * for a program."""
+    content = page.read_text(encoding="utf-8")
+    assert "&&" not in content
+    for block in re.findall(r"```(?:sh|powershell)\n(.*?)```", content, re.S):
+        assert not re.search(r"^ *([A-Z_]+=|export |source )|\*|\\$", block, re.M), block

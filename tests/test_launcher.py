@@ -3,6 +3,7 @@
 No test opens the app to a network: `--room` is judged by what it tells Streamlit and prints.
 """
 
+import os
 import re
 import shutil
 import signal
@@ -10,6 +11,7 @@ import socket
 import subprocess
 import sys
 import tomllib
+import venv
 import zipfile
 from ipaddress import IPv4Address
 from queue import SimpleQueue
@@ -23,7 +25,8 @@ import segno
 from streamlit import net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-from classifier_playground import command, room, server
+from classifier_playground import command, console, room, server
+from scripts import environment
 from tests.browser.driver import ROOT, Server
 
 INTERFACES = {
@@ -101,6 +104,29 @@ def test_the_printed_qr_code_holds_the_address_in_dark_on_light(launch, monkeypa
     assert dark[: len(wanted)] == wanted
 
 
+def test_the_windows_console_is_told_to_obey_colour_codes_before_any_is_printed(
+    launch, monkeypatch
+):
+    colorama = SimpleNamespace(just_fix_windows_console=lambda: print("colours on"))
+    monkeypatch.setitem(sys.modules, "colorama", colorama)
+    monkeypatch.setattr(console, "sys", SimpleNamespace(platform="win32", stdout=sys.stdout))
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    printed = launch("--room").printed
+    assert printed.index("colours on") < printed.index("\x1b")
+
+
+@pytest.mark.parametrize(
+    ("terminal", "encoding"), [(False, "utf-8"), (True, "cp1252"), (True, "cp932")]
+)
+def test_output_that_cannot_show_a_qr_code_gets_the_address_alone(
+    launch, monkeypatch, terminal, encoding
+):
+    stdout = SimpleNamespace(isatty=lambda: terminal, encoding=encoding)
+    monkeypatch.setattr(console, "sys", SimpleNamespace(platform="linux", stdout=stdout))
+    printed = launch("--room").printed
+    assert "http://192.0.2.7:8501/" in printed and printed.isascii() and "\x1b" not in printed
+
+
 def test_another_sites_page_is_refused_without_asking_an_outside_host(launch):
     assert "--logger.hideWelcomeMessage=true" in launch("--room").flags  # The welcome asks too.
     assert not is_url_from_allowed_origins("https://example.invalid")
@@ -143,6 +169,42 @@ def output(*arguments, cwd=ROOT, status=0):
     done = subprocess.run(arguments, cwd=cwd, capture_output=True, text=True)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp932"])
+def test_verify_reports_faults_whatever_the_code_page(tmp_path, encoding):
+    (tmp_path / "w₀.toml").write_text("title =")
+    done = subprocess.run(
+        [sys.executable, "-m", "classifier_playground", "verify", tmp_path],
+        cwd=ROOT,
+        env=os.environ | {"PYTHONIOENCODING": encoding},
+        capture_output=True,
+        encoding=encoding,
+    )
+    assert (done.returncode, done.stderr) == (1, "")
+    assert done.stdout.startswith("w\\u2080.toml") and done.stdout.endswith("1 error.\n")
+
+
+@pytest.mark.parametrize("minor", [10, 15])
+def test_an_unsupported_python_is_named_before_anything_is_installed(minor):
+    with pytest.raises(SystemExit, match=rf"This is Python 3\.{minor}, .* needs 3\.11 to 3\.14"):
+        environment.check_version((3, minor))
+
+
+def test_after_the_start_command_its_python_imports_both_libraries_from_any_folder(
+    tmp_path, monkeypatch
+):
+    """uv fills the environment, as it is quicker. pip then finds all but scikit-learn there."""
+    folder = tmp_path / "environment"
+    venv.create(folder, symlinks=os.name != "nt")
+    output(*UV, "pip", "install", "-p", folder, "-c", environment.LOCK, "-r", environment.APP)
+    monkeypatch.setenv("PLAYGROUND_VENV", str(folder))
+    printed = output(sys.executable, "-m", "scripts.run", "--help")
+    python = re.search("Code tab with (.*)", printed)[1]
+    code = "import mlcore, sklearn; print(mlcore.KNNClassifier(1).fit([[0]], [7]).predict([[1]]))"
+    assert output(python, "-I", "-c", code, cwd=tmp_path) == "[7]\n"
+    assert "Installing" not in output(sys.executable, "-m", "scripts.run", "--help")
+    shutil.rmtree(folder)
 
 
 UV = (sys.executable, "-m", "uv")
