@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,6 +20,7 @@ from pages.parts.desk import Desk
 from pages.parts.text import Html
 
 MOST_WEIGHTS = 30
+QUICK = 10_000_000  # Past this many rows × weights × iterations, all the Hessians take a while.
 Grid = list[list[str]]
 
 
@@ -38,9 +40,18 @@ def show(desk: Desk) -> None:
     with st.container(key="remarks"):
         if 0 < at == len(steps) - 1 and scene.shows("player"):
             st.button("Show the first step", on_click=partial(desk.set, iteration=0))
-    write = partial(_written, fitted)
-    frames = desk.memo("steps", fit_key(scene), lambda: in_turn(write, steps))
-    text.show(desk.memo("step", (fit_key(scene), at), partial(_step, desk, frames, at)))
+    slow = len(fitted.train) * steps[0].weights.size * len(steps) > QUICK
+    with st.empty() if slow else nullcontext():
+        frames = desk.memo("steps", fit_key(scene), partial(_frames, desk, at if slow else None))
+        text.show(desk.memo("step", (fit_key(scene), at), partial(_step, desk, frames, at)))
+
+
+def _frames(desk: Desk, first: int | None) -> list[_Written]:
+    """Every iteration. The one numbered `first` is put on screen while the rest are worked out."""
+    fitted = desk.fitted()
+    if first is not None:
+        text.show(_step(desk, [_written(fitted, fitted.model.steps_[first])], 0))
+    return in_turn(partial(_written, fitted), fitted.model.steps_)
 
 
 def _written(fitted: Logistic, step: Step) -> _Written:

@@ -65,6 +65,17 @@ def test_every_newton_step_can_be_solved_from_the_digits_shown(link):
         assert w - step == pytest.approx(following, abs=2e-5 * abs(following).max())
 
 
+def test_a_slow_fit_shows_its_own_step_first_and_then_holds_them_all(monkeypatch):
+    scene, counts, write = read_url("/logistic?iteration=2"), [], newton_step._step
+    quick = shown(scene, newton_step)
+    monkeypatch.setattr(newton_step, "QUICK", 0)
+    monkeypatch.setattr(
+        newton_step, "_step", lambda *args: counts.append(len(args[1])) or write(*args)
+    )
+    assert shown(scene, newton_step) == quick
+    assert counts == [1, len(fit(scene).model.steps_)]
+
+
 @pytest.mark.parametrize("classes", [2, 3])
 def test_with_l2_the_formulas_shown_give_the_numbers_shown(classes):
     scene = read_url(f"/logistic?data=blobs&classes={classes}&l2=0.3&test=0&iteration=1")

@@ -104,7 +104,7 @@ export class Player {
     this.slider.value = at
     setText(this.label, `iteration ${at} of ${this.last}`)
     for (const node of document.querySelectorAll("[data-live]")) setText(node, texts[node.dataset.live] ?? "")
-    for (const node of document.querySelectorAll("[data-frames]")) setText(node, node.dataset.frames.split("|")[at] ?? "")
+    for (const node of document.querySelectorAll("[data-frames]")) setText(node, node.dataset.frames.split("|")[at] ?? node.textContent)
     if (at === iteration && this.stamp === reel.stamp) return
     const sameFit = this.stamp === reel.stamp
     iteration = at
