@@ -72,10 +72,11 @@ def test_rows_are_selected_copied_and_deleted(visit):
 
 
 def test_typing_without_enter_counts_and_outlasts_a_rerun(visit):
-    visitor = type_cell(visit(TABLE), 0, 0, "8")
+    visitor = type_cell(visit(TABLE, lag_ms=300), 0, 0, "8")
     visitor.page.keyboard.type("0.")
-    visitor.settle().page.keyboard.type("5")
-    assert visitor.download("Download CSV").splitlines()[1:3] == [b'8.0,3.0,"a"', b'0.5,4.0,"a"']
+    visitor.settle().page.keyboard.type("5\n6")  # The 6 has to wait for the answer to the 5.
+    saved = visitor.download("Download CSV").splitlines()
+    assert saved[1:4] == [b'8.0,3.0,"a"', b'0.5,4.0,"a"', b'6.0,4.0,"a"']
     click_cell(visitor, 2, 2).page.keyboard.type("b")
     assert samples_of(visitor.tab("Scores").scene()).labels[2] == "b"
 
