@@ -1,0 +1,73 @@
+"""Every page works unstyled too, so only geometry shows that the styles are in force."""
+
+import re
+from itertools import accumulate, pairwise
+
+import pytest
+
+from tests.browser.driver import LAPTOP, PHONE, ROOT
+from tests.engines.browsers import wait_for
+
+CONTROLS, PLOT, PANEL = ".st-key-controls", ".pg-canvas .surface", ".st-key-panel"
+MAPS = ".st-key-models .surface"
+CARDS = ".st-key-start [data-testid=stColumn]:has(img)"
+
+# For each page: what stands side by side on a laptop, and what is stacked on a phone.
+PAGES = {
+    "/": ([CARDS], [CARDS]),
+    "/knn": ([CONTROLS, PLOT, PANEL], [PLOT, CONTROLS, PANEL]),
+    "/logistic": ([CONTROLS, PLOT, PANEL], [PLOT, CONTROLS, PANEL]),
+    "/compare": ([CONTROLS, MAPS], [".st-key-models", CONTROLS]),
+    "/iris": ([PLOT, ".st-key-iris-controls"], [".st-key-iris-controls", PLOT]),
+    "/workshop": ([".st-key-tracks > *"], [".st-key-tracks > *"]),
+    "/workshop?step=norms": ([".st-key-card", PLOT, PANEL], [".st-key-card", PLOT, PANEL]),
+    "/facilitator": ([".st-key-intake > *"], [".st-key-intake > *"]),
+}
+
+
+def in_order(visitor, selectors, start, end):
+    """Does each box end before the next one starts?"""
+    boxes = []
+    for selector in selectors:
+        boxes += wait_for(lambda selector=selector: visitor.boxes(selector), selector)
+    return len(boxes) > 1 and all(one[end] <= two[start] for one, two in pairwise(boxes))
+
+
+def check_fit(visitor, path, viewport):
+    """The page uses the screen's width and no more, and plotly fills each square plot."""
+    overflow = """const main = document.querySelector("[data-testid=stMain]")
+    return [main, document.documentElement].map(node => node.scrollWidth - node.clientWidth)"""
+    assert visitor.run(overflow) == [0, 0], path
+    [content] = visitor.boxes("[data-testid=stMainBlockContainer] > *")
+    assert content["left"] < 25 and content["top"] < 60, path  # Streamlit's own are 70 and 84.
+    assert content["right"] > viewport["width"] - 40, path
+    for plot in visitor.boxes(PLOT):
+        assert plot["width"] == pytest.approx(plot["height"], abs=1), path
+    visitor.wait(
+        """return [...document.querySelectorAll(".pg-canvas .figure")].every(gd =>
+            gd.layout?.width === gd.clientWidth && gd.layout.height === gd.clientHeight)"""
+    )
+
+
+def test_every_page_is_in_columns_on_a_laptop_and_stacked_on_a_phone(visit):
+    visitor = visit("/")
+    for path, (columns, rows) in PAGES.items():
+        visitor.browser.resize(**LAPTOP)
+        assert in_order(visitor.open(path), columns, "left", "right"), path
+        check_fit(visitor, path, LAPTOP)
+        for plot in visitor.boxes(PLOT):
+            assert plot["width"] > 240 and plot["bottom"] <= LAPTOP["height"], path
+
+        visitor.browser.resize(**PHONE)
+        assert in_order(visitor.settle(), rows, "top", "bottom"), path
+        check_fit(visitor, path, PHONE)
+
+    # An engine drops a rule whose selector it does not know.
+    known = "[...document.styleSheets].find(sheet => sheet.href?.endsWith('/style.css')).cssRules"
+    sheets = (ROOT / "pages" / "parts" / "static").glob("*.css")
+    assert visitor.run(f"return {known}.length") == sum(map(count_rules, sheets))
+
+
+def count_rules(sheet):
+    braces = re.findall("[{}]", sheet.read_text(encoding="utf-8"))
+    return list(accumulate(1 if brace == "{" else -1 for brace in braces)).count(0)
