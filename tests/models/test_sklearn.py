@@ -69,7 +69,7 @@ def test_grid_search_over_knn_is_the_same_on_sparse_and_dense_columns():
 @pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.csr_array])
 def test_a_sparse_row_can_be_explained(kind):
     rows = kind([[0, 0], [3, 4]])
-    assert KNNClassifier(k=1).fit(rows, ["a", "b"]).explain(rows[1]).distances.tolist() == [5, 0]
+    assert KNNClassifier(k=1).fit(rows, ["a", "b"]).explain(rows[1:]).distances.tolist() == [5, 0]
 
 
 @both_models
