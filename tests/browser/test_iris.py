@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from mlcore.data.bundled import LECTURE_TEST_ROWS
 
 
@@ -29,3 +31,9 @@ def test_flowers_are_chosen_on_the_plot_and_the_step_survives_a_reload(visit):
     learner.sees("Accuracy with k = 3")
     learner.settle().page.go_back()
     learner.sees("Each neighbour votes")
+
+
+def test_k_and_the_flower_survive_a_reload(visit):
+    learner = visit("/iris?step=vote").slide("Neighbours, k", "Home").press("Next mistake")
+    before = learner.page.locator(".st-key-iris").inner_text()
+    expect(learner.reload().page.locator(".st-key-iris")).to_have_text(before, use_inner_text=True)

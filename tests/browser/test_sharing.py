@@ -124,16 +124,44 @@ def test_bad_links_and_files_say_what_is_wrong(visit):
     visitor.sees("cut off or damaged")
 
 
-def test_presenter_can_hide_controls_and_embed_the_page(visit):
-    presenter = visit("/knn").press("Share")
-    presenter.page.get_by_role("combobox", name="Hide in this link").fill("All drawing")
-    presenter.page.get_by_role("option", name="All drawing tools").click()
-    field = presenter.page.get_by_label("Link to this scene")
+def hide_drawing(visitor):
+    visitor.press("Share").page.get_by_role("combobox", name="Hide in this link").fill("All draw")
+    visitor.page.get_by_role("option", name="All drawing tools").click()
+    field = visitor.page.get_by_label("Link to this scene")
     expect(field).to_have_value(re.compile("hide=draw"))
+    visitor.page.get_by_role("heading", name="Share").click()
+    return field
+
+
+def test_presenter_can_hide_controls_and_embed_the_page(visit):
+    presenter = visit("/knn")
+    hide_drawing(presenter)
+    presenter.page.get_by_text("Embed in another page").click()
+    code = presenter.page.locator("code", has_text="<iframe").text_content()
     host = visit("/")
     host.page.goto(f"{host.server.url}/_stcore/health")
-    host.page.set_content(f'<iframe width=1300 height=740 src="{field.input_value()}&embed=true">')
+    host.page.set_content(code)
     frame = host.page.frame_locator("iframe")
     expect(frame.get_by_text("b wins")).to_be_visible()
     expect(frame.locator(".tools button")).to_have_text(["Query", "Pan"])
+    expect(frame.get_by_text("Show all controls")).to_have_count(0)
     assert host.page.frames[1].evaluate("location.search").endswith("embed=true")
+
+
+def test_hidden_controls_are_remembered_for_the_link_and_stay_out_of_the_authors_work(visit):
+    author = visit("/knn")
+    restricted = hide_drawing(author).input_value()
+    assert read_scene(author.download("Save scene")).hide == ()
+    author.press("Close").reload().press("Share").sees("Link copied")
+    assert author.page.evaluate("navigator.clipboard.readText()") == restricted
+    assert author.scene().hide == ()
+
+
+def test_there_is_a_way_back_from_hidden_controls(visit):
+    restricted = "/knn?k=5&hide=draw,share"
+    visitor = visit(restricted)
+    assert visitor.reload().scene().hide == ("draw", "share")
+    assert (visitor.open("/knn").scene().hide, visitor.scene().k) == ((), 5)
+    assert visitor.open(restricted).go("Compare").go("Nearest neighbours").scene().hide == ()
+    visitor.open(restricted).type("Type k", 1).press("Show all controls").press("Undo")
+    assert (visitor.scene().hide, visitor.scene().k) == ((), 5)

@@ -33,9 +33,10 @@ export function keeper(message, _, send) {
 function greet(message) {
   const left = epoch === null ? storage.tabItem("left") : null
   const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload"
-  if (left && !reloaded && Date.now() - left.at > REOPEN_MS) storage.forgetPrivate()
+  const reopened = left && !reloaded && Date.now() - left.at > REOPEN_MS
+  if (reopened) storage.forgetPrivate()
   if (epoch === null) storage.dropExpired()
-  const leftEarly = left?.address === location.href
+  const leftEarly = !reopened && left?.address === location.href
   const reconnected = "playgroundRun" in document.documentElement.dataset || leftEarly
   const [links, remembered] = [storage.tabItem("links") ?? {}, storage.remembered()]
   const useful = message.waits || remembered || Object.keys({ ...storage.texts, ...links }).length
