@@ -5,10 +5,13 @@ import os
 import platform
 from importlib import import_module
 
+from classifier_playground import console
+
 SUITES = ("knn", "logistic", "tables", "browser", "controls", "room")
 
 
 def main() -> None:
+    console.escape_what_cannot_be_encoded()
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
         "suites", nargs="*", metavar="suite", help=f"of {', '.join(SUITES)}; all by default"

@@ -48,7 +48,7 @@ def with_data(scene: Scene, data: str, samples: Samples | None = None) -> Scene:
         changes["noise"] = 0.05 if data == "line" else 0.15
     if samples is not None and len(samples.columns) == 1:
         changes["axes"] = (0, 0)
-    return scene.but(data=data, samples=samples, public=False, **changes)
+    return scene.but(data=data, samples=samples, public=False, remember=False, **changes)
 
 
 def changed(scene: Scene, **values: Any) -> Scene:

@@ -16,8 +16,8 @@ from mlcore.data.samples import Samples
 from mlcore.errors import InputError, quoted
 from mlcore.limits import MAX_LINK_LENGTH
 from mlcore.scene import packing
-from mlcore.scene.changes import opening, with_data
-from mlcore.scene.settings import USED_BY, Kind, Model, ModelSettings, Page, Scene
+from mlcore.scene.changes import opening, settings_in_use, with_data
+from mlcore.scene.settings import Model, Page, Scene
 from mlcore.scene.sources import checked, is_table
 
 VERSION = 1
@@ -189,13 +189,8 @@ def _samples(texts: dict[str, str], find: Callable[[str], Samples | None]) -> Sa
     return packing.unpack_samples(texts.pop("samples")) if "samples" in texts else None
 
 
-def _model_settings(kind: Kind, model: ModelSettings) -> list[str]:
-    extra = {"gradient": ["rate"], "hand": ["w0", "w1", "w2"]}.get(model.solver, [])
-    return [*USED_BY[kind], *(extra if kind == "logistic" else [])]
-
-
 def _in_use(scene: Scene) -> list[str]:
-    names = ["models"] if scene.page == "compare" else _model_settings(scene.page, scene)
+    names = ["models"] if scene.page == "compare" else settings_in_use(scene.page, scene)
     if generator := GENERATORS.get(scene.data):
         names = ["n", "noise", "seed", *["classes"] * generator.multiclass, *names]
     elif "random" in {scene.start, *(model.start for model in scene.models)}:
@@ -213,7 +208,7 @@ def _text(value: Any) -> str:
     if isinstance(value, tuple):
         return ",".join(map(_text, value))
     if isinstance(value, Model):
-        used, usual = _model_settings(value.kind, value), Model(kind=value.kind)
+        used, usual = settings_in_use(value.kind, value), Model(kind=value.kind)
         pairs = [pair for pair in value if pair[0] in used or pair not in usual]
         return ":".join([value.kind, *(f"{name}:{_text(setting)}" for name, setting in pairs)])
     if isinstance(value, bool):

@@ -43,13 +43,14 @@ class Backup:
         self._writer = Writer()
         self._saved: dict[str, SavedDesk] = {}  # The desks that this visit has not used yet.
         self._wanted: dict[str, _Unpack] = {}  # By fingerprint, as are the next two.
-        self._asked: set[str] = set()
+        self._told: set[str] = set()
         self._found: dict[str, Samples | File | None] = {}
         self._refused = False
         self._erasures = 0
 
     def instructions(self) -> dict[str, Any]:
         """What the browser should store, erase and send."""
+        self._told = self._loose_ends()
         visit, held, writer = session.visit(), self._store.texts, Writer(self._writer)
         for saved in self._saved.values():
             named = held.keys() & {*saved.steps, *saved.contents}
@@ -59,7 +60,6 @@ class Backup:
         writer.texts |= {f"desk/{name}": saved.model_dump_json() for name, saved in desks.items()}
         self._writer, writer.before = writer, None
         self._store.update(visit.runs, writer.texts, writer.contents.values())
-        self._asked = set(self._wanted)
         fetch = [self._store.id_of(digest) for digest in self._wanted]
         return self._store.news(visit.runs) | {"fetch": fetch, "erasures": self._erasures}
 
@@ -101,9 +101,13 @@ class Backup:
         self._wanted |= lacking
         return bool(lacking)
 
-    def has_more_to_ask(self) -> bool:
-        """Has a need come up since this rerun's instructions were sent?"""
-        return bool(self._wanted.keys() - self._asked)
+    def is_behind(self) -> bool:
+        """Has the page, since this rerun's instructions, taken a file or come to lack something?"""
+        return bool(self._loose_ends() - self._told)
+
+    def _loose_ends(self) -> set[str]:
+        files = (file for desk in session.visit().desks.values() for file in desk.files.values())
+        return {*self._wanted, *(file.digest for file in files)}
 
     def receive(self, content_id: str, data: str | None) -> None:
         """Take what was asked for, or the news that the browser does not have it."""

@@ -20,8 +20,6 @@ _NOT_STORED = (
 def ready(desk: Desk) -> bool:
     """Show what is wrong with the link, if anything. False while saved work is on its way."""
     mail.hand_over(desk)
-    if backup.current().has_more_to_ask():
-        st.rerun()
     with st.container(key="link-fault"):
         if desk.link_fault:
             text.show(text.note(desk.link_fault, "error"))

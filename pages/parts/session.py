@@ -91,12 +91,6 @@ def synced(name: str, shown: Any, change: Callable[[Any], None]) -> str:
     return widget.key
 
 
-def is_alive(name: str) -> bool:
-    """Does a synced widget still have its state? It loses it once a rerun leaves it out."""
-    widget = visit().widgets.get(name)
-    return widget is not None and widget.key in st.session_state
-
-
 def unsync(name: str) -> None:
     """Stop listening to a widget."""
     visit().widgets.pop(name, None)

@@ -37,7 +37,8 @@ def _buttons(desk: Desk) -> None:
     for page, title in _CARRY.items():
         if page != desk.scene.page and page in session.visit().pages:
             label = title if page == "compare" else f"Send to {title}"
-            if st.button(label, help="Take these samples to that page."):
+            taken = "these samples and this model" if page == "compare" else "these samples"
+            if st.button(label, help=f"Take {taken} to that page."):
                 _go(page, partial(carried, desk.scene))
 
 

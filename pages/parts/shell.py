@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import address, assets, downloads, guard, mail, queueing, session
+from pages.parts import address, assets, backup, downloads, guard, mail, queueing, session
 
 _ICON = (assets.STATIC / "icon.svg").read_text(encoding="utf-8")
 
@@ -33,3 +33,5 @@ def _rerun(visit: session.Visit, pages: tuple[Any, ...]) -> None:
     with guard.watched(), guard.contained():
         page.run()
     downloads.tidy()
+    if backup.current().is_behind():
+        st.rerun()

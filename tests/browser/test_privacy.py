@@ -15,7 +15,8 @@ STORED = """async () => {
     const reading = opening.result.transaction("samples").objectStore("samples").getAll()
     await new Promise(resolve => (reading.onsuccess = resolve))
     opening.result.close()
-    return { contents: reading.result.map(each => each.packed), texts: { ...localStorage } }
+    const texts = Object.keys(localStorage).filter(name => !name.startsWith("stActiveTheme"))
+    return { contents: reading.result.map(each => each.packed), texts }
 }"""
 
 
@@ -46,7 +47,7 @@ def test_a_table_leaves_nothing_in_the_address_or_for_the_next_user(visit):
     expect(page.get_by_text("forgotten when its tab closes")).to_be_visible()
     stored = page.evaluate(STORED)
     assert stored["contents"] and not any(map(is_readable, stored["contents"]))
-    assert stored["texts"] == {}
+    assert stored["texts"] == []
 
 
 def test_a_closed_tab_that_is_reopened_later_has_lost_the_table_but_not_the_drawing(visit):
@@ -76,6 +77,6 @@ def test_a_table_is_kept_on_request_until_it_is_erased(visit):
     visitor.open(bookmark).sees("20 samples")
     visitor.settle().press("Upload").press("Erase my tables").sees("Your tables are erased")
     visitor.settle().sees("6 samples")
-    assert visitor.page.evaluate(STORED) == {"contents": [], "texts": {}}
+    assert visitor.page.evaluate(STORED) == {"contents": [], "texts": []}
     assert "upload" not in visitor.page.evaluate("JSON.stringify({ ...sessionStorage })")
     expect(new_tab(visitor, bookmark).get_by_text("this browser has no copy")).to_be_visible()

@@ -1,4 +1,5 @@
 // The plot that can be drawn on: Python's latest figure, plus the edits still on their way to it.
+import { caughtUp } from "./connection.js"
 import { element, refill, rule, setText } from "./dom.js"
 import { download, painter } from "./drawing.js"
 import { listen } from "./gestures.js"
@@ -130,7 +131,8 @@ class Canvas {
     this.node.dataset.settled = !this.pending().length
   }
 
-  download(format) {
+  async download(format) {
+    await caughtUp() // The click may have committed a typed value.
     download(this.plot, this.shown, format)
   }
 }

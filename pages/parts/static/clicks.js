@@ -1,6 +1,8 @@
 // Makes a click on a button mean what the user meant, though the page changes under the pointer.
 import { sendAll } from "./post.js"
 
+const DOWNLOADS = "[class*=st-key-download-], [title^=Download]"
+
 let down = Promise.resolve()
 let lift = null
 let onButton = false
@@ -31,7 +33,7 @@ function meaning(target) {
 addEventListener("click", event => {
   const now = meaning(event.target)
   if (event.detail <= 1) first = now
-  else if (now !== first || now?.startsWith("st-key-download-")) {
+  else if (now !== first || event.target.closest?.(DOWNLOADS)) {
     event.preventDefault()
     return event.stopImmediatePropagation()
   }

@@ -5,7 +5,7 @@ import { currentEpoch, isBusy, resend, setBusy } from "./post.js"
 
 const POLL_MS = 30
 const LONG_RUN_MS = 1500 // A run that takes longer has drawn its controls by then.
-const GIVE_UP_MS = 20_000
+const GIVE_UP_MS = 60_000
 const ASLEEP_MS = 30_000
 
 let heard = true
@@ -18,14 +18,15 @@ export function answered() {
 }
 
 // Settles once the server has answered everything, and its answer is on the page.
-export async function caughtUp() {
+// It waits no longer than `patience` for a run to end.
+export async function caughtUp(patience = GIVE_UP_MS) {
   const start = performance.now()
   let [quiet, calm] = [start, 0]
   while (calm < 3 && connected() && performance.now() - start < GIVE_UP_MS) {
     await new Promise(resolve => setTimeout(resolve, POLL_MS))
     const waiting = !heard || isBusy("letters") || isBusy("fetch")
     if (waiting) quiet = performance.now()
-    const drawn = (state("script") === "notRunning" && !isBusy("rerun")) || performance.now() - quiet > LONG_RUN_MS
+    const drawn = (state("script") === "notRunning" && !isBusy("rerun")) || performance.now() - quiet > patience
     calm = !waiting && drawn ? calm + 1 : 0
   }
 }
@@ -45,7 +46,7 @@ new MutationObserver(async () => {
   heard = false
   lock(true)
   resend()
-  await caughtUp()
+  await caughtUp(LONG_RUN_MS)
   if (mine !== recovery) return
   lock(false)
   focused?.focus({ preventScroll: true })

@@ -113,6 +113,7 @@ export function eraseTables() {
 // Erases the scenes and samples that this tab and this browser hold.
 export function eraseScenes() {
   for (const name of Object.keys(texts)) setText(name, null)
+  for (const key of attempt(() => Object.keys(sessionStorage), [])) if (key.startsWith(`${PREFIX}drafts `)) sessionStorage.removeItem(key)
   setTabItem("links", null)
   attempt(() => localStorage.removeItem(REMEMBERED))
   return withContents(store => store.clear())

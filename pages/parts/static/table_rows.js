@@ -76,7 +76,6 @@ export class Rows {
   send(kind, body) {
     const drafts = String(this.kept.table) === String(body.table) ? this.kept.drafts : []
     const letter = post(kind, { ...body, drafts }, { desk: this.desk })
-    letter.private = this.message.private // It holds a row's values, so must not be stored.
     this.letters.push(letter)
     this.preview(letter)
   }
