@@ -14,6 +14,7 @@ from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 from mlcore import progress
 from mlcore.errors import InputError
 from mlcore.scene import files
+from mlcore.workshop import rules
 from mlcore.workshop.exercise import MAX_ITEMS, Answer, Attempt, Exercise, Line, Name
 from mlcore.workshop.grading import Verdict, grade
 from mlcore.workshop.library import ID, MAX_EXERCISES
@@ -26,7 +27,10 @@ MAX_PACKED_LENGTH = 80_000  # of one scene's samples, which bounds what unpackin
 MAX_LEARNER_NAME = 60
 MAX_CHECKS = 9_999
 LEARNER = "[0-9a-f]{16}"
+LearnerId = Annotated[str, Field(pattern=f"^{LEARNER}$")]
+LearnerName = Annotated[str, Field(min_length=1, max_length=MAX_LEARNER_NAME)]
 _M = TypeVar("_M", bound=BaseModel)
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,12 @@ class Work:
         checks = min(self.checks + 1, MAX_CHECKS)
         return replace(self, checked=self.draft, checks=checks, mistakes=mistakes)
 
+    def same_as(self, other: "Work") -> bool:
+        """Looking around does not make other work."""
+        if not (self.draft.same_as(other.draft) and _same(self.checked, other.checked)):
+            return False
+        return replace(self, draft=other.draft, checked=other.checked) == other
+
 
 @dataclass(frozen=True)
 class HandIn:
@@ -59,6 +69,7 @@ class HandIn:
     name: str
     saved: datetime
     works: dict[str, Work]
+    formerly: tuple[str, ...] = ()  # Other names under which this learner has handed in.
 
 
 def merged(exercise: Exercise, ours: Work, theirs: Work) -> Work:
@@ -69,6 +80,34 @@ def merged(exercise: Exercise, ours: Work, theirs: Work) -> Work:
         return work.mark(exercise).status == "right", begun
 
     lead, other = (theirs, ours) if progress_of(theirs) > progress_of(ours) else (ours, theirs)
+    return _with_record_of(lead, other)
+
+
+def caught_up(exercise: Exercise, base: Work, ours: Work, theirs: Work) -> Work:
+    """Two tabs' changes to `base` as one. Where both changed a thing, theirs was stored first.
+
+    That one stands, since ours was made without knowing of it.
+    """
+
+    def latest(was: _T, our: _T, their: _T) -> _T:
+        return our if their == was else their
+
+    drafts = base.draft, ours.draft, theirs.draft
+    moved_on = rules.differences(theirs.draft.scene, base.draft.scene)
+    scene = theirs.draft.scene if moved_on else ours.draft.scene
+    answers = {
+        name: typed
+        for name in theirs.draft.answers | ours.draft.answers
+        if (typed := latest(*(draft.answers.get(name) for draft in drafts)))
+    }
+    last = ours if _same(theirs.checked, base.checked) else theirs
+    solved = (work for work in (theirs, ours) if work.mark(exercise).status == "right")
+    checked = next(solved, last).checked or theirs.checked
+    return _with_record_of(replace(theirs, draft=Attempt(scene, answers), checked=checked), ours)
+
+
+def _with_record_of(lead: Work, other: Work) -> Work:
+    """`lead`, with whatever more `other` records. Nothing that was counted is ever taken back."""
     return Work(
         lead.draft,
         lead.checked or other.checked,
@@ -78,6 +117,10 @@ def merged(exercise: Exercise, ours: Work, theirs: Work) -> Work:
         max(lead.checks, other.checks),
         _union(lead.mistakes, other.mistakes),
     )
+
+
+def _same(first: Attempt | None, second: Attempt | None) -> bool:
+    return first.same_as(second) if first and second else first is second
 
 
 class _Attempt(BaseModel):
@@ -96,8 +139,9 @@ class _Work(BaseModel):
 
 
 class _HandIn(BaseModel):
-    learner: str = Field(pattern=f"^{LEARNER}$")
-    name: str = Field(min_length=1, max_length=MAX_LEARNER_NAME)
+    learner: LearnerId
+    name: LearnerName
+    formerly: tuple[LearnerName, ...] = Field((), max_length=MAX_ITEMS)
     saved: AwareDatetime
     exercises: dict[Annotated[str, Field(pattern=f"^{ID}$")], _Work] = Field(
         max_length=MAX_EXERCISES
@@ -129,6 +173,7 @@ def write_hand_in(hand_in: HandIn) -> bytes:
         "version": VERSION,
         "learner": hand_in.learner,
         "name": hand_in.name,
+        "formerly": hand_in.formerly[-MAX_ITEMS:],
         "saved": hand_in.saved.isoformat(timespec="seconds"),
         "exercises": {key: _work_document(work) for key, work in hand_in.works.items()},
     }
@@ -142,7 +187,7 @@ def read_hand_in(data: bytes) -> HandIn:
     read = _validated(_HandIn, document)
     reader = _SceneReader()
     works = {key: _work(read.exercises[key], reader) for key in progress.tracked([*read.exercises])}
-    return HandIn(read.learner, read.name, read.saved, works)
+    return HandIn(read.learner, read.name, read.saved, works, read.formerly)
 
 
 def write_work(work: Work) -> str:

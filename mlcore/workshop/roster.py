@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial, reduce
+from itertools import chain
 
 from mlcore import progress
 from mlcore.data.spreadsheet import to_csv
 from mlcore.workshop.grading import SHORTCUT, STATUSES, UNLISTED, Status, Verdict
 from mlcore.workshop.handin import Work, merged, read_hand_in
 from mlcore.workshop.library import Library
+from mlcore.workshop.names import alike, folded
 
 MAX_HAND_INS = 1_000
 
@@ -24,6 +26,7 @@ class Learner:
     works: dict[str, Work]
     verdicts: dict[str, Verdict]
     unknown: frozenset[str]  # Exercises in the hand-in that this workshop does not have.
+    formerly: tuple[str, ...] = ()  # Other names under which they have handed in.
 
     def status(self, key: str) -> Status:
         return self.verdicts[key].status if key in self.verdicts else "blank"
@@ -40,29 +43,44 @@ def graded(library: Library, file: str, data: bytes) -> Learner:
     marks = progress.in_turn(lambda key: works[key].mark(library.exercises[key]), list(works))
     verdicts = dict(zip(works, marks, strict=True))
     name, unknown = " ".join(hand_in.name.split()), frozenset(hand_in.works.keys() - works.keys())
-    return Learner(hand_in.learner, name, hand_in.saved, (file,), works, verdicts, unknown)
+    return Learner(
+        hand_in.learner, name, hand_in.saved, (file,), works, verdicts, unknown, hand_in.formerly
+    )
 
 
 def gathered(library: Library, results: Iterable[Learner]) -> list[Learner]:
-    """One entry a person, by name. One person's files are merged, and namesakes are numbered.
-
-    A shared browser gives several people one id, so a person is an id and a name together.
-    """
-    people: dict[tuple[str, str], list[Learner]] = {}
-    for result in sorted(results, key=lambda result: result.saved, reverse=True):
-        people.setdefault((result.name.casefold(), result.learner), []).append(result)
-    taken = {name for name, _ in people}
-    namesakes, learners = Counter(name for name, _ in people), []
+    """One entry a person, by their latest name. Their files are merged; namesakes are numbered."""
+    people = sorted(_people(results), key=lambda files: (folded(files[0].name), files[0].learner))
+    namesakes, learners = Counter(folded(files[0].name) for files in people), []
     numbers: Counter[str] = Counter()
-    for name, learner in progress.tracked(sorted(people)):
-        person = reduce(partial(_joined, library), people[name, learner])
+    for files in progress.tracked(people):
+        person = reduce(partial(_joined, library), files)
+        name = folded(person.name)
         if namesakes[name] > 1:
             numbers[name] += 1
-            while f"{name} ({numbers[name]})" in taken:
+            while f"{name} ({numbers[name]})" in namesakes:
                 numbers[name] += 1
             person = replace(person, name=f"{person.name} ({numbers[name]})")
         learners.append(person)
     return learners
+
+
+def _people(results: Iterable[Learner]) -> list[list[Learner]]:
+    """Each person's files, the newest first.
+
+    Release 1.1.0 gave one id to all who shared a browser, so the names must agree as well.
+    """
+    by_id: dict[str, list[list[Learner]]] = {}
+    for result in sorted(results, key=lambda result: (result.saved, len(result.formerly))):
+        people = by_id.setdefault(result.learner, [])
+        names = {folded(name) for name in (result.name, *result.formerly)}
+        named = [files for files in people if any(folded(each.name) in names for each in files)]
+        amended = [files for files in people if alike(files[0].name, result.name)]
+        own = named or amended[-1:]
+        people[:] = [files for files in people if files not in own]
+        earlier = sorted(chain(*own), key=lambda each: each.saved, reverse=True)
+        people.append([result, *earlier])
+    return list(chain(*by_id.values()))
 
 
 def _joined(library: Library, newer: Learner, older: Learner) -> Learner:
@@ -72,7 +90,11 @@ def _joined(library: Library, newer: Learner, older: Learner) -> Learner:
         if works[key].checked is not newer.works[key].checked:
             verdicts[key] = older.verdicts[key]
     files, unknown = newer.files + older.files, newer.unknown | older.unknown
-    return replace(newer, files=files, works=works, verdicts=verdicts, unknown=unknown)
+    names = dict.fromkeys((*newer.formerly, older.name))
+    formerly = tuple(name for name in names if folded(name) != folded(newer.name))
+    return replace(
+        newer, files=files, works=works, verdicts=verdicts, unknown=unknown, formerly=formerly
+    )
 
 
 def mistakes(library: Library, learners: Sequence[Learner]) -> list[tuple[str, str, int, int]]:

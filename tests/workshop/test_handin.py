@@ -6,6 +6,7 @@ import random
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ from mlcore.errors import InputError
 from mlcore.workshop import handin, roster
 from mlcore.workshop.exercise import Attempt
 from mlcore.workshop.grading import SHORTCUT, UNLISTED, grade
-from mlcore.workshop.handin import HandIn, Work, merged, read_hand_in, write_hand_in
+from mlcore.workshop.handin import HandIn, Work, caught_up, merged, read_hand_in, write_hand_in
 from mlcore.workshop.library import BUILT_IN, read_folder
 
 LIBRARY = read_folder(BUILT_IN)
@@ -37,8 +38,9 @@ def worked(key, *tries):
     return work
 
 
-def file_of(name="Ana", learner=1, day=1, **works):
-    return write_hand_in(HandIn(f"{learner:016x}", name, datetime(2027, 1, day, tzinfo=UTC), works))
+def file_of(name="Ana", learner=1, day=1, formerly=(), **works):
+    saved = datetime(2027, 1, day, tzinfo=UTC)
+    return write_hand_in(HandIn(f"{learner:016x}", name, saved, works, formerly))
 
 
 def room(*files):
@@ -129,6 +131,42 @@ def test_merging_never_puts_a_blank_over_a_draft():
     assert merged(FLIP, blank, draft).draft == merged(FLIP, draft, blank).draft == draft.draft
 
 
+def test_two_tabs_each_keep_what_only_they_changed_and_the_stored_change_wins_the_rest():
+    exercise = LIBRARY.exercises["distance"]
+    start = exercise.start
+    base = Work(Attempt(start, {"straight": "1", "grid": "1"}))
+    zoomed = start.but(view=(0, 1, 0, 1))
+    ours = Work(Attempt(zoomed, {"straight": "ours", "grid": "ours"}), hints=2)
+    theirs = Work(Attempt(start, {"straight": "theirs", "grid": "1"}), saw_solution=True)
+    assert caught_up(exercise, base, ours, theirs) == Work(
+        Attempt(zoomed, {"straight": "theirs", "grid": "ours"}), hints=2, saw_solution=True
+    )
+    moved = Work(Attempt(start.but(query=(4, 4)), {"grid": "1"}))
+    assert caught_up(exercise, base, replace(base, draft=Attempt(zoomed)), moved).draft == Attempt(
+        moved.draft.scene
+    )
+
+
+def test_whatever_two_tabs_did_the_record_only_grows():
+    chance = random.Random(0)
+    tries = [worked("flip", *each) for each in [(), (0,), (1, 2), (None,), (2, None)]]
+
+    def some_work():
+        hints, guess = chance.randint(0, 2), chance.choice([None, "a", "b"])
+        seen = chance.random() < 0.5
+        return replace(chance.choice(tries), hints=hints, prediction=guess, saw_solution=seen)
+
+    for _ in range(200):
+        base, ours, theirs = some_work(), some_work(), some_work()
+        both = caught_up(FLIP, base, ours, theirs)
+        assert both.prediction == (theirs.prediction or ours.prediction)
+        for one in (ours, theirs):
+            assert both.hints >= one.hints and both.checks >= one.checks
+            assert both.saw_solution >= one.saw_solution and {*both.mistakes} >= {*one.mistakes}
+            assert both.mark(FLIP).status == "right" or one.mark(FLIP).status != "right"
+        assert caught_up(FLIP, theirs, theirs, both).same_as(both)  # So the tabs come to rest.
+
+
 def test_one_learners_files_merge_in_any_order():
     early = file_of(day=1, flip=worked("flip", None), tie=worked("tie", 0))
     late = file_of(" ana", day=2, flip=worked("flip", 0), tie=worked("tie", None))
@@ -140,6 +178,29 @@ def test_one_learners_files_merge_in_any_order():
 def test_namesakes_and_sharers_of_a_browser_stay_apart():
     learners = room(file_of("Ana", 1), file_of("Ana", 2), file_of("Ana (1)", 3), file_of("Bo", 1))
     assert [each.name for each in learners] == ["Ana (2)", "Ana (3)", "Ana (1)", "Bo"]
+
+
+def test_an_amended_name_is_one_learner_under_the_latest_name():
+    files = [
+        file_of("Ana", day=1, flip=worked("flip", None)),
+        file_of("Ana Slva", day=2),
+        file_of("Ana Silva", day=3, tie=worked("tie", None)),
+    ]
+    for order in permutations(files):
+        (learner,) = room(*order)
+        assert (learner.name, learner.solved) == ("Ana Silva", 2)
+        assert learner.formerly == ("Ana Slva", "Ana")
+
+
+def test_a_file_can_declare_a_former_name_but_only_for_its_own_id():
+    bob, robert = file_of("Bob", 1, day=1), file_of("Robert", 1, day=2, formerly=("Bob",))
+    assert [each.name for each in room(bob, robert)] == ["Robert"]
+    assert [each.name for each in room(file_of("Bob", 2), robert)] == ["Bob", "Robert"]
+
+
+def test_a_short_name_does_not_join_two_people_who_share_it():
+    files = file_of("Ana", day=1), file_of("Ana Silva", day=2), file_of("Ana Costa", day=3)
+    assert [each.name for each in room(*files)] == ["Ana Costa", "Ana Silva"]
 
 
 def test_mistakes_and_guesses_are_counted_by_learner():
