@@ -18,7 +18,8 @@ def page() -> None:
     with st.container(key="course-faults"), guard.contained():
         mine = course.current(exercises)
         desk = _take_input(mine, step) if mine else None
-    locker.mount()  # Before the drawing, so that work is stored even if a rerun is cut short.
+    if step != HAND_IN:  # Before the drawing, so that work is stored even if a rerun is cut short.
+        locker.mount()
     if mine is None:
         text.show(text.paragraph("Fetching your progress from this browser…", "quiet"))
     elif step and desk:
@@ -28,17 +29,26 @@ def page() -> None:
         hand_in.show(mine)
     else:
         _welcome(mine, lost=step is not None)
+    if mine and locker.is_refused():
+        hand_in.unsaved(mine)
+    if step == HAND_IN:  # After the drawing, since a download records who handed in.
+        locker.mount()
 
 
 def _take_input(mine: Course, step: str | None) -> Desk | None:
-    hand_in.take_upload(mine)
-    if step not in mine.library.exercises:
-        return None
-    mine.desk(step)
-    if mine.wants_check == step:
+    """This tab's input comes first, so that it is merged with other tabs' work."""
+    exercises = mine.library.exercises
+    for key in {mine.last_step, step}:  # An edit can arrive along with the click that leaves.
+        if key in exercises:
+            mine.desk(key)
+    mine.last_step = step
+    if step in exercises and mine.wants_check == step:
         mine.check(step)
     mine.wants_check = None
-    return mine.desk(step)
+    if not (step in exercises and mine.desk(step).awaited):  # Or its edits are still to come.
+        locker.catch_up(mine.catch_up)
+    hand_in.take_upload(mine)
+    return mine.desk(step) if step in exercises else None
 
 
 def _exercise(mine: Course, key: str, desk: Desk) -> None:

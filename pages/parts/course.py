@@ -1,13 +1,13 @@
 """One learner's way through the workshop. Their browser keeps it, one text for each exercise."""
 
 import re
-import secrets
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 import streamlit as st
+from pydantic import TypeAdapter, ValidationError
 
 from mlcore.errors import InputError
 from mlcore.scene.settings import Scene
@@ -16,46 +16,57 @@ from mlcore.workshop.exercise import Attempt
 from mlcore.workshop.grading import Status, Verdict, grade
 from mlcore.workshop.handin import HandIn, Work
 from mlcore.workshop.library import Library
+from mlcore.workshop.names import NO_NAME, People, folded, new_id
 from pages.parts import locker, mail, session
 from pages.parts.desk import Desk
 
 HAND_IN = "hand_in"  # The last step. No exercise can have this id.
-_LEARNER, _NAME = "workshop/learner", "workshop/name"
+_LEARNER, _NAME, _PEOPLE = "workshop/learner", "workshop/name", "workshop/people"
+_WORK = "workshop/work/"
+_SOLVED = "workshop/solved/"  # Release 1.1.0 kept a second copy of solved work here.
+_IDS = TypeAdapter(dict[handin.LearnerName, handin.LearnerId])
 
 
 class Course:
-    """Nothing is stored for an exercise until the learner works on it, so no blank replaces work.
-
-    A solved exercise is stored a second time, where a stale tab's draft cannot overwrite it.
-    """
+    """Nothing is stored for an exercise until the learner works on it."""
 
     def __init__(self, library: Library, stored: dict[str, str]) -> None:
         self.library = library
-        known = re.fullmatch(handin.LEARNER, stored.get(_LEARNER, ""))
-        self.learner = known[0] if known else secrets.token_hex(8)
-        self.name = stored.get(_NAME, "")[: handin.MAX_LEARNER_NAME]
+        self.learner = new_id()  # The id of the first person to hand in from this browser.
+        self.name = ""
+        self.people = People()
         self.works: dict[str, Work] = {}
         self.marks: dict[str, Verdict] = {}
         self.feedback: dict[str, Verdict] = {}  # What the last press of Check said.
         self.unreadable: set[str] = set()
         self.wants_check: str | None = None
+        self.last_step: str | None = None
         self.state: dict[str, Any] = {}  # What the current step keeps between reruns.
-        self._stored: dict[str, str] | None = None
+        for name in (_LEARNER, _NAME, _PEOPLE):
+            self._read_identity(name, stored.get(name, ""))
+        if _PEOPLE not in stored and self.name.strip():  # Release 1.1.0 kept only the last name.
+            self.people.sign(self.name.strip(), self.learner)
+        for key in library.exercises:
+            for name in (_WORK + key, _SOLVED + key):
+                if name in stored and (work := self._read_work(key, stored[name])):
+                    self._merge(key, work)
 
-    def take(self, stored: dict[str, str]) -> None:
-        """Take in the browser's texts: at first all, and later what another tab has added."""
-        if stored is self._stored:
-            return
-        for key in self.library.exercises:
-            kinds = ["work"] * (key not in self.works) + ["solved"] * (self.status(key) != "right")
-            for name in (f"workshop/{kind}/{key}" for kind in kinds):
-                if name in stored:
-                    self.unreadable.add(key)
-                    with suppress(InputError):
-                        if self._merge(key, handin.read_work(stored[name])):
-                            self._open(key, self.works[key].draft.scene)
-        self.unreadable -= self.works.keys()
-        self._stored = stored  # Only now, since a newer rerun can interrupt the grading above.
+    def catch_up(self, name: str, before: str | None, text: str) -> None:
+        """Take in a text that another tab has changed, and store whatever this tab has to add."""
+        key = name.rpartition("/")[2]
+        if name in (_LEARNER, _NAME, _PEOPLE):
+            self._read_identity(name, text)
+            locker.put(name, self._identity()[name])
+        elif key in self.library.exercises and (theirs := self._read_work(key, text)):
+            exercise = self.library.exercises[key]
+            base = self._read_work(key, before) if before else None
+            work = handin.caught_up(
+                exercise, base or Work(Attempt(exercise.start)), self.work(key), theirs
+            )
+            if not work.same_as(self.work(key)):
+                self._adopt(key, work)
+                self._open(key, work.draft.scene)
+            locker.put(_WORK + key, text if work.same_as(theirs) else handin.write_work(work))
 
     def work(self, key: str) -> Work:
         return self.works.get(key) or Work(Attempt(self.library.exercises[key].start))
@@ -102,6 +113,9 @@ class Course:
         answers = {name: text for name, text in (draft.answers | {question: typed}).items() if text}
         self.change(key, draft=replace(draft, answers=answers))
 
+    def open_hint(self, key: str, number: int) -> None:
+        self.change(key, hints=max(number, self.work(key).hints))
+
     def check(self, key: str) -> None:
         if self.status(key) == "right":
             return
@@ -118,12 +132,38 @@ class Course:
 
     def rename(self, name: str) -> None:
         self.name = name
-        locker.put(_NAME, name)
-        locker.put(_LEARNER, self.learner)
+        self._store_identity()
 
-    def hand_in(self) -> bytes:
-        name = self.name.strip() or "No name"
-        return handin.write_hand_in(HandIn(self.learner, name, datetime.now(UTC), dict(self.works)))
+    def hand_in(self, same: bool | None = None) -> bytes:
+        """The file. `same` says if the learner is the one whom `people.before` names."""
+        name, learner, formerly = self.name.strip(), self.learner, tuple[str, ...]()
+        if name:
+            learner = self.people.sign(name, self.learner, same)
+            formerly = self.people.formerly(name)
+            self._store_identity()
+        now = datetime.now(UTC)
+        return handin.write_hand_in(
+            HandIn(learner, name or NO_NAME, now, dict(self.works), formerly)
+        )
+
+    def is_own(self, hand_in: HandIn) -> bool:
+        """Is it safe to restore without asking? It is if nobody else's name or work is here."""
+        name = self.name.strip()
+        if not name:
+            return not self.works and not self.people.ids
+        same_name = folded(name) == folded(hand_in.name)
+        return same_name and self.people.id_of(name) in (None, hand_in.learner)
+
+    def claim(self, hand_in: HandIn) -> None:
+        """Become the learner of this hand-in, so that the facilitator sees one person."""
+        if not self.people.ids:
+            self.learner = hand_in.learner
+        if hand_in.name != NO_NAME:
+            self.name = self.name.strip() or hand_in.name
+            for name in (*hand_in.formerly, hand_in.name, self.name):
+                if self.people.id_of(name) is None:
+                    self.people.ids[name] = hand_in.learner
+        self._store_identity()
 
     def restore(self, hand_in: HandIn) -> list[str]:
         """Merge a hand-in. Returns the exercises where the different work that was here stays."""
@@ -131,48 +171,75 @@ class Course:
         for key in self.library.order:
             if key in self.works:
                 self.desk(key)  # So that Undo can bring back a draft that is replaced.
-            if (theirs := hand_in.works.get(key)) and self._merge(key, theirs):
+            if (theirs := hand_in.works.get(key)) and self._fits(key, theirs):
+                self._merge(key, theirs)
                 draft = self.works[key].draft
-                kept += [key] * (not draft.same_as(theirs.draft))
+                if not draft.same_as(theirs.draft):
+                    kept.append(key)
                 self._open(key, draft.scene)
                 self._store(key)
-        if self.name.strip().casefold() in ("", hand_in.name.casefold()):
-            self.learner = hand_in.learner
-            self.rename(hand_in.name)
         return kept
 
-    def _merge(self, key: str, theirs: Work) -> bool:
+    def _fits(self, key: str, work: Work) -> bool:
         """False for work on another model, from before the exercise was replaced."""
-        exercise = self.library.exercises[key]
-        if theirs.draft.scene.page != exercise.start.page:
-            return False
-        work = handin.merged(exercise, self.works[key], theirs) if key in self.works else theirs
-        self.works[key], self.marks[key] = work, work.mark(exercise)
+        return work.draft.scene.page == self.library.exercises[key].start.page
+
+    def _read_work(self, key: str, text: str) -> Work | None:
+        with suppress(InputError):
+            if self._fits(key, work := handin.read_work(text)):
+                return work
+        if key not in self.works:
+            self.unreadable.add(key)
+        return None
+
+    def _merge(self, key: str, theirs: Work) -> None:
+        exercise, ours = self.library.exercises[key], self.works.get(key)
+        self._adopt(key, handin.merged(exercise, ours, theirs) if ours else theirs)
+
+    def _adopt(self, key: str, work: Work) -> None:
+        self.works[key], self.marks[key] = work, work.mark(self.library.exercises[key])
         if work.checked:
             self.feedback[key] = self.marks[key]
-        return True
+        self.unreadable.discard(key)
 
     def _open(self, key: str, scene: Scene) -> None:
         if desk := session.visit().desks.get(f"exercise-{key}"):
             desk.open(scene.but(hide=desk.scene.hide))
 
     def _store(self, key: str) -> None:
-        text, solved = handin.write_work(self.works[key]), f"workshop/solved/{key}"
         locker.put(_LEARNER, self.learner)
-        locker.put(f"workshop/work/{key}", text)
-        if self.status(key) == "right" and solved not in (locker.contents() or {}):
-            locker.put(solved, text)
+        locker.put(_WORK + key, handin.write_work(self.works[key]))
         self.unreadable.discard(key)
+
+    def _identity(self) -> dict[str, str]:
+        people = _IDS.dump_json(self.people.ids).decode()
+        return {_LEARNER: self.learner, _NAME: self.name, _PEOPLE: people}
+
+    def _store_identity(self) -> None:
+        for name, text in self._identity().items():
+            locker.put(name, text)
+
+    def _read_identity(self, name: str, text: str) -> None:
+        if name == _NAME:
+            self.name = text[: handin.MAX_LEARNER_NAME]
+        elif name == _LEARNER and re.fullmatch(handin.LEARNER, text):
+            self.learner = text
+        elif name == _PEOPLE:
+            with suppress(ValidationError):
+                theirs = _IDS.validate_json(text)
+                only_ours = {
+                    each: learner for each, learner in self.people.ids.items() if each not in theirs
+                }
+                self.people = People(theirs | only_ours)
 
 
 def current(library: Library) -> Course | None:
     """The visitor's course, or None until their browser has said what it holds."""
-    state, stored = session.visit().state, locker.contents()
+    state, stored = session.visit().state, locker.opening()
     if stored is None:
         return None
     course: Course = state.get("course") or Course(library, stored)
     state["course"] = course
-    course.take(stored)
     return course
 
 

@@ -7,7 +7,8 @@ import streamlit as st
 
 from mlcore.errors import InputError
 from mlcore.scene import words
-from mlcore.workshop.handin import MAX_HAND_IN_BYTES, MAX_LEARNER_NAME, read_hand_in
+from mlcore.workshop.handin import MAX_HAND_IN_BYTES, MAX_LEARNER_NAME, HandIn, read_hand_in
+from mlcore.workshop.names import NO_NAME
 from pages.parts import downloads, session, text
 from pages.parts.course import Course, go, start_over
 from pages.parts.text import Html
@@ -20,25 +21,47 @@ def show(course: Course) -> None:
         _start_over(course)
 
 
+def unsaved(course: Course) -> None:
+    """The warning that the browser stores nothing. It goes last on the page, so moves nothing."""
+    with st.container(key="unsaved", horizontal=True, vertical_alignment="center"):
+        warning = Html(
+            "<b>Your work is not being saved:</b> this browser's storage is full or blocked. "
+            "Download it before you close or reload this tab. “Hand in” can restore the file."
+        )
+        text.show(text.note(warning, "error"))
+        downloads.button("Download my work", partial(_file, course), _file_name(course))
+
+
 def take_upload(course: Course) -> None:
-    """Merge the file in the upload box, and empty the box."""
-    if not (file := session.value(_upload_key(course))):
-        return
-    try:
-        hand_in = read_hand_in(file.getvalue())
-        kept = course.restore(hand_in)
-    except InputError as error:
-        note = text.note(f"{file.name}: {error}", "error")
-    else:
-        found = len(hand_in.works.keys() & course.library.exercises.keys())
-        told = f"Merged {hand_in.name}'s work on {words.counted(found, 'exercise')}."
-        if kept:
-            numbers = words.listed([course.library.number(key) for key in kept], 20)
-            told += f" On {numbers}, the work that was here is as far on, so it stays."
-        if others := len(hand_in.works) - found:
-            told += f" {words.counted(others, 'other is', 'others are')} not in this workshop."
-        note = text.note(told, "success")
-    course.state |= {"restored": note, "upload": f"restore-{file.file_id}"}
+    """Read the file in the upload box, and merge it once it is clear whose it is."""
+    state = course.state
+    if file := session.value(_upload_key(course)):
+        try:
+            hand_in = read_hand_in(file.getvalue())
+        except InputError as error:
+            state |= {"offered": None, "restored": text.note(f"{file.name}: {error}", "error")}
+        else:
+            state |= {"offered": hand_in, "restored": None}
+            state["own"] = True if course.is_own(hand_in) else None
+        state |= {"upload": f"restore-{file.file_id}", "erasing": False}  # That empties the box.
+    if state.get("offered") and state["own"] is not None:
+        told = _merge(course, state["offered"], state["own"])
+        state |= {"offered": None, "restored": text.note(told, "success")}
+
+
+def _merge(course: Course, hand_in: HandIn, own: bool) -> str:
+    kept = course.restore(hand_in)
+    if own:
+        course.claim(hand_in)
+    found = len(hand_in.works.keys() & course.library.exercises.keys())
+    whose = "the" if hand_in.name == NO_NAME else f"{hand_in.name}'s"
+    told = f"Merged {whose} work on {words.counted(found, 'exercise')}."
+    if kept:
+        numbers = words.listed([course.library.number(key) for key in kept], 20)
+        told += f" On {numbers}, the work that was here is as far on, so it stays."
+    if others := len(hand_in.works) - found:
+        told += f" {words.counted(others, 'other is', 'others are')} not in this workshop."
+    return told
 
 
 def _upload_key(course: Course) -> str:
@@ -54,19 +77,35 @@ def _download(course: Course) -> None:
             "file, and send it to your facilitator. You can hand in again later."
         ),
     )
-    name = course.name.strip()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="signature"):
         key = session.synced("learner-name", course.name, course.rename)
         st.text_input(
             "Your name", course.name, MAX_LEARNER_NAME, key, placeholder="Type it first", live=True
         )
-        downloads.button(
-            "Download my hand-in",
-            course.hand_in,
-            "-".join([*re.findall(r"\w+", name), "hand-in.json"]),
-            type="primary",
-            disabled=not name,
-        )
+        # Never disabled from here, which would lose a click that comes right after the typing.
+        make = partial(_file, course)
+        downloads.button("Download my hand-in", make, _file_name(course), type="primary")
+    with st.container(key="same-person"):
+        _same_person(course)
+
+
+def _same_person(course: Course) -> None:
+    """Only the learner knows if a changed name is an amended one or another person's."""
+    name = course.name.strip()
+    if name and (other := course.people.before(name)):
+        same = course.state.get("same", course.people.are_one(name, other))
+        key = session.synced("same-person", same, lambda now: course.state.update(same=now))
+        st.checkbox(f"I am the same person as {text.label(other)}, who worked here", same, key)
+
+
+def _file(course: Course) -> bytes:
+    file = course.hand_in(course.state.get("same"))
+    course.state.pop("same", None)
+    return file
+
+
+def _file_name(course: Course) -> str:
+    return "-".join([*re.findall(r"\w+", course.name), "hand-in.json"])
 
 
 def _restore(course: Course) -> None:
@@ -80,20 +119,43 @@ def _restore(course: Course) -> None:
         max_upload_size=MAX_HAND_IN_BYTES // 2**20,
         label_visibility="collapsed",
     )
-    if note := course.state.get("restored"):
-        text.show(note)
-        st.button("Go to the exercises", on_click=partial(go, None))
+    with st.container(key="restored"):
+        if offered := course.state.get("offered"):
+            _whose(course, offered)
+        elif note := course.state.get("restored"):
+            text.show(note)
+            st.button("Go to the exercises", on_click=partial(go, None))
+
+
+def _whose(course: Course, hand_in: HandIn) -> None:
+    name = course.name.strip()
+    theirs = "has no name" if hand_in.name == NO_NAME else f"is {hand_in.name}'s"
+    ours = f"is {name}'s" if name else "has no name yet"
+    question = Html(
+        "<b>Is this your file?</b> It {}, and the work here {}. "
+        "Nothing has changed so far, and a merge cannot be undone."
+    )
+    text.show(text.note(question.format(theirs, ours), "warning"))
+    choices: dict[str, tuple[str, dict[str, bool | None]]] = {
+        "cancel": ("Cancel", {"offered": None}),
+        "mine": ("It is mine: merge it", {"own": True}),
+        "theirs": ("It is someone else's: merge it anyway", {"own": False}),
+    }
+    with st.container(horizontal=True):
+        for choice, (label, answer) in choices.items():
+            choose = partial(course.state.update, answer, erasing=False)
+            st.button(label, key=f"{choice}-{_upload_key(course)}", on_click=choose)
 
 
 def _start_over(course: Course) -> None:
     text.show(
         text.heading("Leaving a shared computer?"),
-        text.paragraph("Start over erases your name, your work and your scenes from this browser."),
+        text.paragraph("Start over erases your name, your work and your scenes, in every tab."),
     )
     asking = course.state.get("erasing", False)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True):  # The question comes beside its button, never in its place.
+        ask = partial(course.state.update, erasing=True)
+        st.button("Start over", on_click=ask, disabled=asking)
         if asking:
             st.button("Keep my work", on_click=partial(course.state.update, erasing=False))
             st.button("Yes, erase everything", on_click=start_over, type="primary")
-        else:
-            st.button("Start over", on_click=partial(course.state.update, erasing=True))

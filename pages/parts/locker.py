@@ -1,5 +1,10 @@
-"""Texts that stay in the visitor's browser, across reloads, tabs and server restarts."""
+"""Texts that stay in the visitor's browser, across reloads, tabs and server restarts.
 
+The browser writes a text only over the one that this tab last saw. If another tab has changed it,
+the browser reports both versions instead, and waits for them to be merged here.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,14 +14,21 @@ from pages.parts import address, component, session
 
 
 class _Report(BaseModel):
-    items: dict[str, str]
+    epoch: str
+    number: int
+    seen: dict[str, str] = {}  # What was in storage when this tab last read or wrote it.
+    unsaved: dict[str, str] = {}  # This tab's texts that are not in storage yet.
+    news: dict[str, str] = {}  # What other tabs have stored since.
+    refused: bool = False
 
 
 @dataclass
 class _Locker:
-    items: dict[str, str] | None = None
+    opening: dict[str, str] | None = None
     changed: dict[str, str] = field(default_factory=dict)
-    wipes: int = 0
+    report: _Report | None = None
+    merged: int = 0  # The number of the last report whose news has been merged.
+    wiped: bool = False
 
 
 def _locker() -> _Locker:
@@ -24,27 +36,45 @@ def _locker() -> _Locker:
     return locker
 
 
-def contents() -> dict[str, str] | None:
-    """What the browser holds, or None until it has answered. It may be damaged or forged."""
-    return _locker().items
+def opening() -> dict[str, str] | None:
+    """The tab's texts as this visit began, or None until it answers. They may be damaged."""
+    return _locker().opening
+
+
+def is_refused() -> bool:
+    """Is the browser's storage full or blocked? The texts then last only as long as the page."""
+    report = _locker().report
+    return report is not None and report.refused
 
 
 def receive(body: dict[str, Any]) -> None:
+    locker, report = _locker(), _Report.model_validate(body)
+    if report.epoch != session.visit().epoch or locker.wiped:
+        return
+    if locker.opening is None:
+        locker.opening, locker.changed = report.seen | report.unsaved, dict(report.unsaved)
+    locker.report = report
+
+
+def catch_up(merge: Callable[[str, str | None, str], None]) -> None:
+    """Call `merge(name, text before, text now)` for each text that another tab has changed.
+
+    It should `put` the result, and be safe to repeat, since a newer rerun can interrupt it.
+    """
     locker = _locker()
-    locker.items = _Report.model_validate(body).items | locker.changed
+    if locker.report and locker.report.number != locker.merged:
+        for name, text in locker.report.news.items():
+            merge(name, locker.report.seen.get(name), text)
+        locker.merged = locker.report.number
 
 
 def put(name: str, text: str) -> None:
-    """Keep a text. Only names that were put are written, so two tabs can each keep their own."""
-    locker = _locker()
-    if locker.items is not None and locker.items.get(name) != text:
-        locker.items[name] = locker.changed[name] = text
+    _locker().changed[name] = text
 
 
 def wipe() -> None:
     """Empty everything that the playground keeps in this browser, and on the server for it."""
-    locker = _locker()
-    locker.items, locker.changed, locker.wipes = {}, {}, locker.wipes + 1
+    session.visit().state["locker"] = _Locker(opening={}, wiped=True)
     address.forget_scenes()
 
 
@@ -54,8 +84,8 @@ def mount() -> None:
     message = component.encode(
         "locker",
         epoch=session.visit().epoch,
-        asks=locker.items is None,
+        merged=locker.merged,
         items=locker.changed,
-        wipes=locker.wipes,
+        wiped=locker.wiped,
     )
     component.mount(message, "locker")

@@ -21,9 +21,7 @@ def marks(library: Library, learners: list[Learner]) -> None:
     ]
     rows = [text.row(["Solved by", "", *(f"{share:.0%}" for share in shares), ""], kind="chosen")]
     rows += [
-        text.row(
-            [each.name, each.solved, *(_cell(each, key) for key in order), len(each.files)],
-        )
+        text.row([_name(each), each.solved, *(_cell(each, key) for key in order), len(each.files)])
         for each in learners
     ]
     titles = [
@@ -36,6 +34,12 @@ def marks(library: Library, learners: list[Learner]) -> None:
         text.table("Marks", ["Learner", "Solved", *titles, "Files"], rows, "roster marks"),
         text.paragraph("   ".join(map(library.title, order)), "quiet"),
     )
+
+
+def _name(learner: Learner) -> str:
+    if not learner.formerly:
+        return learner.name
+    return Html("{} <small>(formerly {})</small>").format(learner.name, ", ".join(learner.formerly))
 
 
 def _cell(learner: Learner, key: str) -> Html:

@@ -5,9 +5,12 @@ from functools import partial
 import streamlit as st
 
 from mlcore.workshop.exercise import MAX_ANSWER_LENGTH, Exercise, Prediction
-from pages.parts import bench, session, text
+from pages.parts import bench, locker, session, text
 from pages.parts.course import HAND_IN, Course, go
 from pages.parts.text import Html
+
+_KEPT = "Your mark is kept, so play on with the scene if you like."
+_NOT_KEPT = "This browser has not stored your mark. Download your work to keep it."
 
 
 def show(course: Course, key: str) -> None:
@@ -25,6 +28,7 @@ def show(course: Course, key: str) -> None:
         _questions(course, key)
         _buttons(course, key)
         text.show(_feedback(course, key), *_help(course, key))
+        _more_help(course, key)
 
 
 def _prediction(course: Course, key: str, title: Html, prediction: Prediction) -> None:
@@ -80,18 +84,34 @@ def _questions(course: Course, key: str) -> None:
 
 
 def _buttons(course: Course, key: str) -> None:
-    exercise, work = course.library.exercises[key], course.work(key)
+    """No click changes this row, and each button's key ties it to its exercise."""
     with st.container(horizontal=True, key="task-buttons", gap="xsmall"):
         # A callback runs before the rerun has taken in the latest edits, so it only asks.
-        st.button("Check", type="primary", on_click=partial(setattr, course, "wants_check", key))
-        if work.hints < len(exercise.hints):
-            hint = partial(course.change, key, hints=work.hints + 1)
-            label = f"Hint {work.hints + 1} of {len(exercise.hints)}"
-            st.button(label, on_click=hint, key=f"hint-{key}")
-        elif not work.saw_solution:
-            st.button("Show solution", on_click=partial(course.change, key, saw_solution=True))
-        st.button("Reset", on_click=partial(course.reset, key))
-        st.button("Skip", type="tertiary", on_click=partial(go, course.following(key)))
+        check = partial(setattr, course, "wants_check", key)
+        st.button("Check", key=f"check-{key}", type="primary", on_click=check)
+        _help_button(course, key, 1)
+        st.button("Reset", key=f"reset-{key}", on_click=partial(course.reset, key))
+        skip = partial(go, course.following(key))
+        st.button("Skip", key=f"skip-{key}", type="tertiary", on_click=skip)
+
+
+def _more_help(course: Course, key: str) -> None:
+    """The next help is offered below the last, so its text takes the place of its button."""
+    hints = min(course.work(key).hints, len(course.library.exercises[key].hints))
+    if hints and not course.work(key).saw_solution:
+        _help_button(course, key, hints + 1)
+
+
+def _help_button(course: Course, key: str, number: int) -> None:
+    """The button for one hint, or after the last hint, for the solution."""
+    work, count = course.work(key), len(course.library.exercises[key].hints)
+    if number <= count:
+        label, used = f"Hint {number} of {count}", work.hints >= number
+        reveal = partial(course.open_hint, key, number)
+    else:
+        label, used = "Show solution", work.saw_solution
+        reveal = partial(course.change, key, saw_solution=True)
+    st.button(label, key=f"help-{number}-{key}", on_click=reveal, disabled=used)
 
 
 def _feedback(course: Course, key: str) -> Html:
@@ -105,14 +125,13 @@ def _feedback(course: Course, key: str) -> Html:
 
 
 def _help(course: Course, key: str) -> list[Html]:
-    """What was last asked for comes first, so that it is on screen."""
     exercise, work = course.library.exercises[key], course.work(key)
     hints = enumerate(exercise.hints[: work.hints], 1)
     parts = [_aside(f"Hint {number}.", exercise, hint) for number, hint in hints]
     if work.saw_solution:
-        parts.append(_aside("The lesson.", exercise, exercise.lesson))
         parts.append(_aside("Solution.", exercise, exercise.solution.text))
-    return parts[::-1]
+        parts.append(_aside("The lesson.", exercise, exercise.lesson))
+    return parts
 
 
 def _solved(course: Course, key: str, title: Html) -> None:
@@ -123,13 +142,15 @@ def _solved(course: Course, key: str, title: Html) -> None:
     if course.solved(track) == len(track):
         text.show(text.note(f"That completes the track: {exercise.track}.", "success"))
     label = "hand in" if following == HAND_IN else text.label(library.exercises[following].title)
-    st.button(f"Next: {label}", type="primary", on_click=partial(go, following))
+    with st.container(key="onward", horizontal_alignment="right"):
+        onward = partial(go, following)
+        st.button(f"Next: {label}", key=f"next-{key}", type="primary", on_click=onward)
     again = bench.prose(exercise, exercise.prompt)
     text.show(
         Html("<details><summary>The task, and a worked solution</summary>{}{}</details>").format(
             again, _aside("Solution.", exercise, exercise.solution.text)
         ),
-        text.paragraph("Your mark is kept, so play on with the scene if you like.", "quiet"),
+        text.paragraph(_NOT_KEPT if locker.is_refused() else _KEPT, "quiet"),
     )
 
 

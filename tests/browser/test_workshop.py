@@ -130,9 +130,10 @@ def test_on_a_phone_a_hand_in_is_merged_and_start_over_erases_it(visit):
     assert check.bounding_box()["y"] < plot.bounding_box()["y"]
     ana.press("2 ○").type("Query y", 4.5).type("Query x", 2).press("Check").press("Hand in")
     upload(ana, GOLDEN / "v1-begun.json")
-    ana.sees("You have solved 2 of 15")
+    ana.press("It is mine: merge it").sees("You have solved 2 of 15")
     ana.sees("On 2, the work that was here")
-    ana.settle().press("Start over").press("Yes, erase everything").sees("Start: Measure")
+    ana.settle().press("Start over").page.get_by_role("button", name="Yes, erase").click()
+    ana.sees("Start: Measure")
     ana.page.wait_for_function("!Object.keys(localStorage).some(key => key.includes('workshop/'))")
 
 

@@ -130,9 +130,10 @@ async def walk(server, seed):
                 await draw(wire, canvas, chance)
             else:
                 await use_a_widget(wire, chance)
-            if (wire.part("locker") or {}).get("asks"):
-                await wire.post("locker", {"items": {}}).run()
-            if (wire.part("locker") or {}).get("wipes"):
+            locker = wire.part("locker") or {}
+            if locker.get("merged") == 0:
+                await wire.post("locker", {"epoch": locker["epoch"], "number": 1}).run()
+            if locker.get("wiped"):
                 links = {}  # "Start over" has cleared every page.
             links[wire.page] = wire.part("keeper").get("link")
             assert not wire.widgets("exception")

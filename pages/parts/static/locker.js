@@ -1,41 +1,71 @@
-// The locker: texts that outlive the tab.
+// The locker: texts that outlive the tab. locker.py says how tabs take turns to write them.
 import { post } from "./post.js"
-import { attempt, eraseScenes, PREFIX } from "./storage.js"
+import "./second_click.js"
+import { isStartingOver, startOver } from "./start_over.js"
+import { attempt, PREFIX } from "./storage.js"
 
-let lockerEpoch = null
-let asked = false
-let wipes = 0
-let written = {}
+const OURS = `${PREFIX}workshop/`
+const PAUSE_MS = 500 // Another tab's drags write often.
+const RETRY_MS = 2000
 
-const lockerKeys = () => attempt(() => Object.keys(localStorage), []).filter(key => key.startsWith(PREFIX))
-
-function sendLocker() {
-  const stored = lockerKeys().map(key => [key.slice(PREFIX.length), localStorage.getItem(key)])
-  post("locker", { items: { ...written, ...Object.fromEntries(stored) } })
-}
-
-// Another tab has written something. Its drags write often, so wait for a pause.
-let catchingUp = null
-addEventListener("storage", event => {
-  if (!asked || !event.key?.startsWith(PREFIX) || event.storageArea !== localStorage) return
-  clearTimeout(catchingUp)
-  catchingUp = setTimeout(sendLocker, 500)
-})
+let epoch = null
+let seen = null // What was in storage when this tab last read or wrote it.
+const unsaved = {}
+let report = null // The last one sent to this visit.
+let answered = true
+let reports = 0
+let timer = null
 
 export function locker(message) {
-  if (message.epoch !== lockerEpoch) [lockerEpoch, asked, wipes] = [message.epoch, false, 0]
-  if (message.wipes > wipes) {
-    wipes = message.wipes
-    written = {}
-    lockerKeys().forEach(key => localStorage.removeItem(key))
-    eraseScenes()
+  if (message.wiped) return startOver()
+  if (message.epoch !== epoch) [epoch, report, answered] = [message.epoch, null, true]
+  seen ??= stored() ?? {}
+  if (!answered && message.merged === report.number) {
+    answered = true
+    Object.assign(seen, report.news)
+    for (const name in report.news) delete unsaved[name]
   }
-  if (message.asks && !asked) {
-    asked = true
-    sendLocker()
+  Object.assign(unsaved, message.items)
+  sync()
+}
+
+// Null where storage is blocked.
+function stored() {
+  const read = key => [key.slice(PREFIX.length), localStorage.getItem(key)]
+  return attempt(() => Object.fromEntries(Object.keys(localStorage).filter(key => key.startsWith(OURS)).map(read)), null)
+}
+
+// Writes what it may, and tells Python of other tabs' texts and of storage failing or recovering.
+function sync() {
+  if (isStartingOver() || !epoch) return
+  const now = stored()
+  const news = Object.fromEntries(Object.entries(now ?? {}).filter(([name, text]) => text !== seen[name]))
+  let refused = !now
+  for (const name of Object.keys(unsaved).filter(name => !(name in news))) {
+    if (unsaved[name] === seen[name] || (now && write(name))) delete unsaved[name]
+    else refused = true
   }
-  for (const [name, text] of Object.entries(message.items)) {
-    if (written[name] !== text) attempt(() => localStorage.setItem(PREFIX + name, text))
-    written[name] = text
+  if (refused) syncAfter(RETRY_MS)
+  if (answered && (refused !== report?.refused || Object.keys(news).length)) {
+    report = structuredClone({ epoch, number: ++reports, seen, unsaved, news, refused })
+    answered = false
+    post("locker", report)
   }
 }
+
+function write(name) {
+  return attempt(() => {
+    localStorage.setItem(PREFIX + name, unsaved[name])
+    seen[name] = unsaved[name]
+    return true
+  }, false)
+}
+
+function syncAfter(delay) {
+  clearTimeout(timer)
+  timer = setTimeout(sync, delay)
+}
+
+addEventListener("storage", event => event.key?.startsWith(OURS) && syncAfter(PAUSE_MS))
+// A tab that was frozen may have missed those events.
+for (const name of ["focus", "pageshow", "visibilitychange"]) addEventListener(name, sync)

@@ -1,27 +1,113 @@
 """A learner's course, as it is taken from their browser."""
 
+import json
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
-from mlcore.workshop import handin
+from mlcore.workshop import handin, roster
 from mlcore.workshop.library import BUILT_IN, read_folder
+from pages.parts import course, locker, session
 from pages.parts.course import Course
 
-SOLVED = Path(__file__).parents[2] / "workshop" / "golden" / "v1-solved.json"
+GOLDEN = Path(__file__).parents[2] / "workshop" / "golden"
+LIBRARY = read_folder(BUILT_IN)
+SOLVED = handin.read_hand_in((GOLDEN / "v1-solved.json").read_bytes())
 
 
 class Rerun(BaseException):
     """What Streamlit raises to stop a run."""
 
 
-def test_stored_work_is_all_taken_in_after_an_interruption():
-    library, works = read_folder(BUILT_IN), handin.read_hand_in(SOLVED.read_bytes()).works
-    stored = {f"workshop/work/{key}": handin.write_work(work) for key, work in works.items()}
-    course = Course(library, stored)
+@pytest.fixture(autouse=True)
+def visit():
+    with patch.object(session, "visit", return_value=session.Visit(epoch="now")):
+        yield
+
+
+def report(number=1, epoch="now", **texts):
+    locker.receive({"epoch": epoch, "number": number, **texts})
+
+
+def names_in_the_room(*files):
+    results = [roster.graded(LIBRARY, "file", data) for data in files]
+    return [each.name for each in roster.gathered(LIBRARY, results)]
+
+
+def handed_in(mine, name, same=None):
+    mine.rename(name)
+    return mine.hand_in(same)
+
+
+@pytest.mark.parametrize("kind", ["seen", "unsaved", "news"])
+def test_stored_work_is_all_taken_in_after_an_interruption(kind):
+    def rerun():
+        mine = course.current(LIBRARY)
+        locker.catch_up(mine.catch_up)
+        return mine
+
+    texts = {f"workshop/work/{key}": handin.write_work(work) for key, work in SOLVED.works.items()}
+    report(**{kind: texts})
     with patch.object(handin.Work, "mark", side_effect=Rerun), pytest.raises(Rerun):
-        course.take(stored)
-    with patch("pages.parts.session.visit"):
-        course.take(stored)
-    assert course.solved(library.order) == len(library.order)
+        rerun()
+    assert rerun().solved(LIBRARY.order) == len(LIBRARY.order)
+
+
+def test_a_report_that_was_meant_for_an_earlier_visit_is_ignored():
+    report(epoch="earlier", seen={"workshop/name": "Old"})
+    assert course.current(LIBRARY) is None
+
+
+def test_what_release_1_1_0_stored_opens_whole():
+    """The file is the local storage of a browser in which that release was used."""
+    storage = json.loads((GOLDEN / "v1-storage.json").read_text(encoding="utf-8"))
+    stored = {key.removeprefix("classifier-playground:"): text for key, text in storage.items()}
+    stored["workshop/work/norms"] = "{}"  # Its second copy, under "solved", still counts.
+    mine = Course(LIBRARY, stored)
+    assert [mine.status(key) for key in LIBRARY.order[:4]] == ["right", "right", "wrong", "blank"]
+    assert (mine.name, mine.unreadable) == ("Zoë 李", set())
+    distance, flip = mine.works["distance"], mine.works["flip"]
+    assert (distance.draft.answers, distance.checks) == ({"straight": "2,24", "grid": "3"}, 2)
+    assert (flip.prediction, flip.hints, flip.saw_solution) == ("a", 2, True)
+    assert len(flip.draft.scene.samples) == 9
+    assert handin.read_hand_in(mine.hand_in()).learner == stored["workshop/learner"]
+    assert handin.read_hand_in(handed_in(mine, "Bo")).learner != stored["workshop/learner"]
+
+
+def test_one_computer_gives_as_many_learners_as_people_used_it():
+    mine = Course(LIBRARY, {})
+    files = [mine.hand_in(), *(handed_in(mine, name) for name in ("Ana", "Ana Silva", "Bob"))]
+    files += [handed_in(mine, "Robert", same=True), handed_in(mine, "Roberta", same=False)]
+    assert names_in_the_room(*files) == ["Ana Silva", "Robert", "Roberta"]
+
+
+@pytest.mark.parametrize(("own", "expected"), [(True, ["Bo"]), (False, ["Bo", "Zoë 李"])])
+def test_restoring_a_file_makes_one_learner_only_if_it_is_claimed(own, expected):
+    zoe = Course(LIBRARY, {})
+    file = handed_in(zoe, "Zoë 李")
+    bo = Course(LIBRARY, {"workshop/name": "Bo", "workshop/people": "{}"})
+    hand_in = handin.read_hand_in(file)
+    assert not bo.is_own(hand_in)
+    bo.restore(hand_in)
+    if own:
+        bo.claim(hand_in)
+    assert names_in_the_room(file, bo.hand_in()) == expected
+
+
+def test_only_an_empty_browser_or_ones_own_name_restores_unasked():
+    mine = Course(LIBRARY, {})
+    assert mine.is_own(SOLVED)
+    mine.open_hint("flip", 1)
+    assert not mine.is_own(SOLVED)
+    mine.rename("zoë 李")
+    assert mine.is_own(SOLVED)
+    mine.hand_in()
+    assert not mine.is_own(SOLVED)  # It may be a namesake's, since its id is another.
+
+
+def test_a_late_click_on_an_earlier_hint_closes_none():
+    mine = Course(LIBRARY, {})
+    for number in (1, 2, 1):
+        mine.open_hint("flip", number)
+    assert mine.work("flip").hints == 2
