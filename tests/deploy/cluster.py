@@ -1,32 +1,20 @@
 """What compose.yaml starts, without Docker. Only the addresses in the two nginx files change."""
 
-import os
 import re
-import shutil
 import signal
 import socket
 import subprocess
-import sysconfig
 import tempfile
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psutil
-import pytest
 
 from tests.browser.driver import ROOT, Server, free_port
+from tests.tools import tool
 
 DEPLOY = ROOT / "deploy"
-
-
-def tool(name):
-    """A program's path. Without it the test is skipped, except in CI."""
-    folders = [sysconfig.get_path("scripts"), os.environ["PATH"], "/usr/sbin"]
-    path = shutil.which(name, path=os.pathsep.join(folders))
-    if path is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not installed")
-    return path
 
 
 def _is_accepting(worker):
