@@ -2,6 +2,7 @@
 
 import json
 import os
+import sysconfig
 import tempfile
 import time
 from contextlib import ExitStack, suppress
@@ -15,9 +16,9 @@ from selenium.webdriver.remote.remote_connection import RemoteConnection
 
 from tests.browser.driver import QUIET, free_port
 from tests.engines.marionette import Marionette
-from tests.tools import missing, tool
+from tests.engines.room import Proxy, serving
+from tests.tools import tool
 
-ROOM = "room.test"  # Each browser maps it to 127.0.0.1. As in a room, it is not a secure origin.
 PATIENCE_S = 60
 
 
@@ -40,6 +41,7 @@ class Browser(ExitStack):
             self.home = Path(self.enter_context(tempfile.TemporaryDirectory()))
             self.log, self.downloads = self.home / "browser.log", self.home / "Downloads"
             self.downloads.mkdir()
+            self.proxy = self.enter_context(serving(Proxy))
             self.driver = self.start(dark)
             self.driver.file_detector = UselessFileDetector()  # The browser can read our files.
             self.callback(self.driver.command_executor.close)
@@ -100,8 +102,7 @@ class Chromium(Browser):
         options = webdriver.ChromeOptions()
         options.binary_location = tool("chromium")
         options.arguments.extend([*QUIET, "--headless", "--disable-dev-shm-usage"])
-        hosts = f"MAP {ROOM} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
-        options.add_argument(f"--host-resolver-rules={hosts}")
+        options.add_argument(f"--proxy-server=socks5://127.0.0.1:{self.proxy}")
         options.add_argument(f"--blink-settings=preferredColorScheme={0 if dark else 1}")
         if os.geteuid() == 0:
             options.add_argument("--no-sandbox")  # It does not start as root otherwise.
@@ -121,8 +122,11 @@ class Firefox(Browser):
     NARROW = ":root { min-width: 0 !important } #navigator-toolbox { display: none !important }"
     # Marionette itself turns off updates, telemetry and the like. These are the rest.
     PREFERENCES = (
-        ("network.proxy.type", 0),
-        ("network.dns.forceResolve", "127.0.0.1"),  # For every host name.
+        ("network.proxy.type", 1),
+        ("network.proxy.socks", "127.0.0.1"),
+        ("network.proxy.socks5_remote_dns", True),
+        ("network.proxy.failover_direct", False),
+        ("network.proxy.allow_bypass", False),
         ("network.trr.mode", 5),
         ("network.captive-portal-service.enabled", False),
         ("network.connectivity-service.enabled", False),
@@ -138,6 +142,7 @@ class Firefox(Browser):
         port, profile = free_port(), self.home / "profile"
         preferences = dict(self.PREFERENCES) | {
             "marionette.port": port,
+            "network.proxy.socks_port": self.proxy,
             "browser.download.dir": str(self.downloads),
             "layout.css.prefers-color-scheme.content-override": 0 if dark else 1,
         }
@@ -150,28 +155,25 @@ class Firefox(Browser):
 
 
 class WebKit(Browser):
-    MINI_BROWSER = "*/webkit2gtk-4.1/MiniBrowser"
+    MINI_BROWSER = f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/webkit2gtk-4.1/MiniBrowser"
     NARROW = "* { padding: 0; min-width: 0; }"  # Or no window is as narrow as a phone.
 
     def start(self, dark):
         program = tool("WebKitWebDriver")
-        for pattern in ("*/libnss_wrapper.so", self.MINI_BROWSER):
-            if not any(Path("/usr/lib").glob(pattern)):
-                missing(Path(pattern).name)
-        self._write("hosts", f"127.0.0.1 {ROOM} localhost\n")
         self._write(".config/user-dirs.dirs", 'XDG_DOWNLOAD_DIR="$HOME/Downloads"')
         self._write(".config/gtk-3.0/gtk.css", self.NARROW)
         env = {
             "DISPLAY": self._display(),
             "GTK_THEME": "Adwaita:dark" if dark else "Adwaita",
-            "LD_PRELOAD": "libnss_wrapper.so",  # It gives this process a hosts file of its own.
-            "NSS_WRAPPER_HOSTS": str(self.home / "hosts"),
             "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1",
             "NO_AT_BRIDGE": "1",
         }
         options = webdriver.WebKitGTKOptions()
-        options.binary_location = str(next(Path("/usr/lib").glob(self.MINI_BROWSER)))
+        options.binary_location = tool(self.MINI_BROWSER)
         options.add_argument("--automation")
+        options.add_argument(f"--proxy=socks5://127.0.0.1:{self.proxy}")
+        for host in ("127.0.0.1", "localhost"):  # The others reach these directly unasked.
+            options.add_argument(f"--ignore-host={host}")
         return self._connect(program, options, env)
 
     def _display(self):

@@ -1,10 +1,8 @@
 """The main journeys, each in Chromium, Firefox and WebKit. `tests/browser` has the finer points."""
 
 import csv
-from contextlib import contextmanager
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from http.server import SimpleHTTPRequestHandler
 
 import pytest
 from PIL import Image
@@ -14,6 +12,7 @@ from mlcore.scene.links import read_url
 from mlcore.scene.sources import samples_of
 from tests.browser.driver import ROOT, Server
 from tests.engines.browsers import wait_for
+from tests.engines.room import serving
 
 
 def near(*place):
@@ -91,24 +90,12 @@ def test_type_and_paste_samples_and_copy_the_link(visit, room):
     assert link.startswith(visitor.origin) and read_url(link) == scene
 
 
-@contextmanager
-def website(folder):
-    """Someone else's site, which serves this folder."""
-    handler = partial(SimpleHTTPRequestHandler, directory=folder)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
-        Thread(target=site.serve_forever, daemon=True).start()
-        try:
-            yield f"http://localhost:{site.server_port}/"
-        finally:
-            site.shutdown()
-
-
 def test_the_embed_code_works_on_another_site_and_copies_its_link(visit, tmp_path):
     visitor = visit("/knn?k=5").press("Share").press("Embed in another page")
     code = visitor.wait("return document.querySelector('[data-testid=stCode] code')?.textContent")
     (tmp_path / "index.html").write_text(f"<!doctype html><body style='margin: 0'>{code}")
-    with website(tmp_path) as address:
-        visitor.open_frame(address).sees("b wins, 3 votes to 2")
+    with serving(partial(SimpleHTTPRequestHandler, directory=tmp_path)) as port:
+        visitor.open_frame(f"http://localhost:{port}/").sees("b wins, 3 votes to 2")
         visitor.press("Add").click(2, 2).sees("7 samples")
         visitor.press("Share").press("Copy link").sees("Link copied").press("Close")
         scene = read_url(visitor.clipboard())

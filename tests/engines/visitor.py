@@ -7,7 +7,8 @@ from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
 from mlcore.scene.links import read_url
 from tests.browser.driver import LAPTOP
-from tests.engines.browsers import ROOM, wait_for
+from tests.engines.browsers import wait_for
+from tests.engines.room import ROOM
 
 # WebDriver does not report uncaught errors, so each page is asked to collect its own.
 COLLECT_ERRORS = """if (!window.uncaught) {
@@ -59,7 +60,7 @@ class Visitor:
         return self.driver.execute_script(wrapped, *arguments)
 
     def wait(self, script, *arguments):
-        return wait_for(lambda: self.run(script, *arguments), f"{arguments} {script[:200]}")
+        return wait_for(lambda: self.run(script, *arguments), arguments or script)
 
     def errors(self):
         """The uncaught errors of every page so far, each from its load event on."""
