@@ -20,7 +20,7 @@ _NOT_STORED = (
 def ready(desk: Desk) -> bool:
     """Show what is wrong with the link, if anything. False while saved work is on its way."""
     mail.hand_over(desk)
-    with st.container(key="link-fault"):
+    with st.container(key=f"link-fault-{desk.name}"):
         if desk.link_fault:
             text.show(text.note(desk.link_fault, "error"))
         if desk.awaited:

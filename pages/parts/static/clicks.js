@@ -2,11 +2,14 @@
 import { sendAll } from "./post.js"
 
 const DOWNLOADS = "[class*=st-key-download-], [title^=Download]"
+const REPLACE_THE_PAGE = ":is(.st-key-card, .st-key-sheet, .st-key-steps) .stButton button"
+const QUICK_MS = 1000
+const NEAR_PX = 6
 
 let down = Promise.resolve()
 let lift = null
 let onButton = false
-let first = null
+let first = null // The last click that counted.
 
 // Settles once the pointer is up, and its click has happened.
 export const pointerUp = () => down
@@ -29,13 +32,24 @@ function meaning(target) {
   return button ? `${button.closest("[class*=st-key-]")?.className.match(/st-key-\S+/)} ${button.textContent}` : null
 }
 
-// The second half of a double click counts only on the button that took the first, and never downloads again.
-addEventListener("click", event => {
-  const now = meaning(event.target)
-  if (event.detail <= 1) first = now
-  else if (now !== first || event.target.closest?.(DOWNLOADS)) {
+// The second half of a double click counts only on the button that took the first, and never
+// downloads again. After a button that replaces the page, so does a slower click on the same spot.
+function isStray(event) {
+  if (!first || (event.type === "click" && !event.detail)) return false // The keyboard
+  const near = Math.hypot(event.clientX - first.x, event.clientY - first.y) < NEAR_PX
+  const repeats = event.detail > 1 || (first.replaces && near && event.timeStamp - first.at < QUICK_MS)
+  const downloadsAgain = event.detail > 1 && event.target.closest?.(DOWNLOADS)
+  return repeats && (meaning(event.target) !== first.meaning || downloadsAgain)
+}
+
+for (const name of ["pointerdown", "mousedown", "click"])
+  addEventListener(name, event => {
+    if (!isStray(event)) return
     event.preventDefault()
-    return event.stopImmediatePropagation()
-  }
-  if (now && event.target.closest("[data-testid=stButton]")) sendAll() // So that it cannot overtake an edit.
+    event.stopImmediatePropagation()
+  }, true)
+
+addEventListener("click", ({ target, clientX: x, clientY: y, timeStamp: at, isTrusted }) => {
+  if (isTrusted) first = { x, y, at, meaning: meaning(target), replaces: Boolean(target.closest?.(REPLACE_THE_PAGE)) }
+  if (target.closest?.(".stButton button")) sendAll() // So that it cannot overtake an edit.
 }, true)

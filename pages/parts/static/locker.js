@@ -1,6 +1,5 @@
 // The locker: texts that outlive the tab. locker.py says how tabs take turns to write them.
 import { post } from "./post.js"
-import "./second_click.js"
 import { isStartingOver, startOver } from "./start_over.js"
 import { attempt, PREFIX } from "./storage.js"
 
