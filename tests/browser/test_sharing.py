@@ -129,7 +129,7 @@ def hide_drawing(visitor):
     visitor.page.get_by_role("option", name="All drawing tools").click()
     field = visitor.page.get_by_label("Link to this scene")
     expect(field).to_have_value(re.compile("hide=draw"))
-    visitor.page.get_by_role("heading", name="Share").click()
+    visitor.page.keyboard.press("Tab")  # Closes the list.
     return field
 
 
@@ -138,6 +138,7 @@ def test_presenter_can_hide_controls_and_embed_the_page(visit):
     hide_drawing(presenter)
     presenter.page.get_by_text("Embed in another page").click()
     code = presenter.page.locator("code", has_text="<iframe").text_content()
+    assert 'allow="clipboard-write"' in code
     host = visit("/")
     host.page.goto(f"{host.server.url}/_stcore/health")
     host.page.set_content(code)
