@@ -17,9 +17,10 @@ from pages.parts.desk import Desk
 PAGES: tuple[Page, ...] = get_args(Page)
 _KEPT_BY_TAB = (*PAGES, "iris")  # An exercise's scene is kept with the learner's progress instead.
 _NO_TABLE = (
-    "This address stands for a private table, which is forgotten when its tab closes. "
-    "Upload the table again, or open its scene file under Share."
+    "This address stands for a private table, which is forgotten when its tab closes or leaves "
+    "this site. Upload the table again, or open its scene file under Share."
 )
+_INPUT_LOST = "The connection was down, so your last action did not arrive. Please do it again."
 
 
 @dataclass
@@ -78,6 +79,8 @@ def resume(saved: backup.Resume) -> None:
     """Take what the tab holds. After a lost connection it is newer than the address."""
     book = _book()
     backup.current().resume(saved)
+    if saved.input_lost:
+        st.toast(_INPUT_LOST, duration="long")
     for page, link in book.first.items():
         desk = session.visit().desks[page]
         if saved.reconnected:

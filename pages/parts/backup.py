@@ -33,6 +33,7 @@ class Resume(BaseModel):
     links: dict[Page, str] = {}  # Each page's scene, as version 1.1 kept it.
     remembered: str = ""
     reconnected: bool
+    input_lost: bool = False  # The user's last action went into a dead connection.
 
 
 class Backup:
@@ -149,26 +150,26 @@ class Backup:
         for place, digest in saved.files.items():
             if isinstance(file := self._found.get(digest), File):
                 desk.files.setdefault(place, file)
+                desk.read_as.setdefault(place, saved.read_as.get(place, {}))
         if saved.link_hides is not None:
             desk.link_hides = [part for part in saved.link_hides if part in PARTS]
         desk.dialog = desk.dialog or saved.dialog
         del self._saved[desk.name]
 
-    def has_tables(self) -> bool:
-        """Does the tab or the browser hold a table or a file of the visitor's?"""
-        return bool(self.remembered) or any(
-            name.startswith("private/") or links.names_a_table(text)
-            for name, text in self._store.texts.items()
-        )
-
     def erase_tables(self) -> None:
-        """Forget every uploaded table and file, here and in the browser."""
-        for desk in session.visit().desks.values():
+        """Forget every uploaded table and file, here and in all of the browser's tabs."""
+        self.drop_tables()
+        self._erasures += 1
+
+    def drop_tables(self) -> None:
+        """Forget this tab's tables and files."""
+        visit = session.visit()
+        visit.widgets.clear()  # Their callbacks may hold a table.
+        for desk in visit.desks.values():
             desk.drop_tables()
         for saved in self._saved.values():
             saved.drop_tables(self._store.texts)
         self.remembered = ""
-        self._erasures += 1
 
 
 def current() -> Backup:

@@ -4,7 +4,7 @@ Each rerun says what the tab should hold. Whatever has changed is sent with ever
 browser confirms one of them, so a rerun that is cut short or skipped loses nothing.
 
 Private content is encrypted with a key of its own. The key is one of the tab's texts and goes with
-the tab, so what stays on the computer cannot be read.
+the tab, so a later visitor to the same browser cannot open it.
 """
 
 import secrets

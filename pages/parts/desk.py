@@ -14,6 +14,7 @@ from mlcore.scene.history import History
 from mlcore.scene.settings import Scene
 
 T = TypeVar("T")
+ERASED = "Your tables are erased."
 OWN_DATA = ("upload", "drawn")
 
 
@@ -45,6 +46,7 @@ class Desk:
         self.notice = ""  # Why the last edit was refused, or what it replaced.
         self.link_fault = ""  # What was wrong with the link that led here, until the next edit.
         self.files: dict[str, File] = {}  # What the user gave, other than the scene's table.
+        self.read_as: dict[str, dict[str, str | bool | None]] = {}  # The user's choices for each.
         self.awaited = False  # True while the browser has yet to send what it keeps for this desk.
         self.link_hides: list[str] | None = None  # What the user chose to hide, under Share.
         self.drawable = True  # False where the plot has no drawing tools.
@@ -98,12 +100,15 @@ class Desk:
     def drop_tables(self) -> None:
         """Forget the files, the scenes of uploaded tables, and all that came of them."""
         history = self.history
+        if self.files or self.scene.data == "upload":
+            self.notice = ERASED
         *history.past, history.scene = _without_tables([*history.past, self.scene]) or [
             opening(self.scene.page)
         ]
         history.future = _without_tables(history.future)
         self.own.pop("upload", None)
         self.files.clear()
+        self.read_as.clear()
         self.state.clear()
         self.forget_memos()
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # It loads pandas, which a visit without a table never needs.
 
 PRIVACY = (
     "Your table is sent to the server that runs this app, which holds it in memory until a minute "
-    "after you close this tab. No other visitor sees it."
+    "after you leave. No other visitor sees it."
 )
 _TITLES = {
     "encoding": "Encoding",
@@ -41,13 +41,14 @@ def table(desk: Desk, place: str, kept: bool = True) -> "Draft | None":
         _ask(desk, place, kept)
     else:
         _heading(desk, place, draft)
-        _how_read(place, draft)
+        _how_read(desk, place, draft)
     return draft
 
 
 def release(desk: Desk, place: str) -> None:
     """Let go of the table, and of the widgets whose callbacks hold it."""
     desk.files.pop(place, None)
+    desk.read_as.pop(place, None)
     if desk.state.pop(place, None) is not None:
         for name in ("sheet", *_TITLES, "label", "features"):
             session.unsync(f"{place}-{name}")
@@ -82,9 +83,18 @@ def _take(desk: Desk, place: str, kept: bool, given: UploadedFile | str | None) 
 
 
 def _read(desk: Desk, place: str, file: File) -> None:
-    from mlcore.scene.drafts import Draft
+    from mlcore.scene.drafts import CHOICES, Draft
 
-    desk.state[place] = Draft(file.name, file.content)
+    draft = desk.state[place] = Draft(file.name, file.content)
+    for name, value in desk.read_as.get(place, {}).items():
+        if name == "sheet" or value in CHOICES.get(name, ()):
+            draft.choose(name, value)
+
+
+def _choose(desk: Desk, place: str, name: str, value: Any) -> None:
+    if draft := desk.state.get(place):
+        draft.choose(name, value)
+        desk.read_as[place] = dict(draft.choices)
 
 
 def _drop_from_streamlit(file: UploadedFile) -> None:
@@ -110,11 +120,11 @@ def _heading(desk: Desk, place: str, draft: "Draft") -> None:
             draft.sheets.index(sheet) if sheet in draft.sheets else None,
             accept_new_options=not draft.sheets,
             placeholder="Choose a sheet" if draft.sheets else "Type the name of another sheet",
-            key=session.synced(f"{place}-sheet", sheet, partial(draft.choose, "sheet")),
+            key=session.synced(f"{place}-sheet", sheet, partial(_choose, desk, place, "sheet")),
         )
 
 
-def _how_read(place: str, draft: "Draft") -> None:
+def _how_read(desk: Desk, place: str, draft: "Draft") -> None:
     from mlcore.scene.drafts import CHOICES, how_read
 
     reading = draft.reading
@@ -128,12 +138,14 @@ def _how_read(place: str, draft: "Draft") -> None:
     with box, st.container(horizontal=True, gap="xsmall"):
         for name, options in CHOICES.items():
             if not (draft.is_workbook and name in ("encoding", "separator")):
-                _choice(place, draft, name, {None: "Automatic", **options})
+                _choice(desk, place, draft, name, {None: "Automatic", **options})
 
 
-def _choice(place: str, draft: "Draft", name: str, options: dict[Any, str]) -> None:
+def _choice(desk: Desk, place: str, draft: "Draft", name: str, options: dict[Any, str]) -> None:
     values, shown = {title: value for value, title in options.items()}, options[draft.choices[name]]
-    key = session.synced(f"{place}-{name}", shown, lambda title: draft.choose(name, values[title]))
+    key = session.synced(
+        f"{place}-{name}", shown, lambda title: _choose(desk, place, name, values[title])
+    )
     st.selectbox(_TITLES[name], list(values), list(values).index(shown), filter_mode=None, key=key)
 
 

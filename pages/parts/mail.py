@@ -105,6 +105,8 @@ def _read(letter: _Letter, box: _Box) -> None:
     elif letter.kind == "content":
         content = _Content.model_validate(letter.body)
         backup.current().receive(content.id, content.data)
+    elif letter.kind == "erased":
+        backup.current().drop_tables()
     elif letter.kind == "locker":
         locker.receive(letter.body)
     else:

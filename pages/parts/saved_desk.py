@@ -31,6 +31,7 @@ class SavedDesk(BaseModel):
     future: _Steps = []
     own: _Steps = []
     files: Annotated[dict[str, str], Field(max_length=MAX_HAND_INS)] = {}  # Their fingerprints.
+    read_as: dict[str, dict[str, str | bool | None]] = {}
     contents: list[str] = []  # The names of its samples and files.
     link_hides: list[str] | None = None
     dialog: str = ""
@@ -46,7 +47,8 @@ class SavedDesk(BaseModel):
             return [step for step in steps if not links.names_a_table(texts.get(step, ""))]
 
         *self.past, self.now = others([*self.past, self.now]) or [""]
-        self.future, self.own, self.files = others(self.future), others(self.own), {}
+        self.future, self.own = others(self.future), others(self.own)
+        self.files, self.read_as = {}, {}
         self.contents = [name for name in self.contents if name.startswith("drawing/")]
 
 
@@ -79,6 +81,7 @@ class Writer:
             future=named(desk.history.future[-MAX_STEPS:]),
             own=named(desk.own.values()),
             files={place: file.digest for place, file in desk.files.items()},
+            read_as={place: desk.read_as[place] for place in desk.read_as.keys() & desk.files},
             link_hides=desk.link_hides,
             dialog=desk.dialog,
         )

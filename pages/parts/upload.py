@@ -8,7 +8,7 @@ from mlcore.errors import InputError, quoted
 from mlcore.scene import sources, words
 from mlcore.scene.settings import ABOUT
 from pages.parts import backup, intake, layout, session, text
-from pages.parts.desk import Desk
+from pages.parts.desk import ERASED, Desk
 from pages.parts.text import Html
 
 if TYPE_CHECKING:
@@ -40,12 +40,10 @@ def _dialog(desk: Desk) -> None:
 
 
 def _eraser(desk: Desk) -> None:
-    about = "Removes all that you uploaded from this tab, this browser and the server."
-    if backup.current().has_tables() and st.button("Erase my tables", help=about):
-        for each in session.visit().desks.values():
-            intake.release(each, "predict")
+    about = "Removes all that you uploaded from this browser and the server."
+    if st.button("Erase my tables", help=about):
         backup.current().erase_tables()
-        desk.notice = "Your tables are erased."
+        desk.notice = ERASED
         layout.close_dialog(desk)
 
 
@@ -116,7 +114,11 @@ def _finish(desk: Desk, draft: "Draft", ready: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="upload-end"):
         use = st.button("Use this table", type="primary", disabled=not ready or bool(draft.problem))
         remember = st.checkbox(ABOUT["remember"].title, help=ABOUT["remember"].help)
-    lasts = "until you erase it, here under Upload" if remember else "until you close this tab"
+    lasts = (
+        "until you erase it, here under Upload"
+        if remember
+        else "until you close this tab or leave this site"
+    )
     text.show(text.paragraph(f"It stays {lasts}, and enters a link only if you ask.", "quiet"))
     if use:
         desk.open(draft.opened_in(desk.scene).but(remember=remember))

@@ -54,3 +54,13 @@ def test_a_double_click_downloads_once_and_leaves_a_dialog_open(visit):
     expect(page.get_by_role("dialog")).to_be_visible()
     visitor.download("Save scene")
     assert files == ["samples.csv", "knn.scene.json"]
+
+
+def test_a_quick_second_click_on_play_pauses(visit):
+    visitor = visit("/logistic?noise=0")
+    play = visitor.page.locator(".player .play")
+    play.click()
+    expect(play).to_have_text("Pause")
+    visitor.page.mouse.down(click_count=2)
+    visitor.page.mouse.up(click_count=2)
+    assert play.inner_text() == "Play"

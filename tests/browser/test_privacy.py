@@ -75,8 +75,12 @@ def test_a_table_is_kept_on_request_until_it_is_erased(visit):
     visitor.page = visitor.context.new_page()
     visitor.open("/logistic").choose("Data", "Your table").sees("20 samples")
     visitor.open(bookmark).sees("20 samples")
+    other = new_tab(visitor, bookmark)
+    expect(other.get_by_text("20 samples")).to_be_visible()
     visitor.settle().press("Upload").press("Erase my tables").sees("Your tables are erased")
     visitor.settle().sees("6 samples")
+    expect(other.get_by_text("Your tables are erased")).to_be_visible()
+    other.wait_for_url(re.compile("data=example"))
     assert visitor.page.evaluate(STORED) == {"contents": [], "texts": []}
     assert "upload" not in visitor.page.evaluate("JSON.stringify({ ...sessionStorage })")
     expect(new_tab(visitor, bookmark).get_by_text("this browser has no copy")).to_be_visible()

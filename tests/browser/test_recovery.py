@@ -4,8 +4,10 @@ import json
 import re
 
 import numpy as np
+import psutil
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from mlcore.scene import links
 from mlcore.scene.changes import opening
@@ -41,6 +43,7 @@ def test_the_first_action_after_a_restart_works(visit):
 
         restart(server, learner, host, typist)
         assert typist.type("Type k", 5).scene().k == 5
+        expect(typist.page.get_by_text("did not arrive")).to_have_count(0)
         learner.type("Straight line", "2.24").type("Along the grid", 3).press("Check")
         learner.sees("Right!")
         host.tab("Commonest mistakes").sees("1 learner, from 1 hand-in")
@@ -78,6 +81,45 @@ def test_undo_redo_and_the_last_table_and_drawing_outlast_a_reload_and_a_restart
         assert len(visitor.download("Download predictions").splitlines()) == 2
         visitor.reload().sees("57 samples")
         assert visitor.choose("Data", "Your drawing").scene().samples == drawing.samples
+
+
+def test_the_predict_file_is_read_as_before_after_a_reload(visit):
+    visitor = paste(visit("/knn?tab=predict"), [["x", "y"], ["1,250", "0,5"], ["-1,000", "0,5"]])
+    guessed = visitor.download("Download predictions")
+    visitor.page.get_by_text("Read as").click()
+    chosen = visitor.choose("The top row is", "Column names").choose("Decimal mark", "Point")
+    before = chosen.download("Download predictions")
+    assert visitor.reload().download("Download predictions") == before != guessed
+
+
+def test_a_quiet_page_tries_its_line_without_a_rerun(visit):
+    visitor = visit("/")
+    page = visitor.page
+    with page.expect_websocket() as opened:
+        visitor.open("/knn")
+    runs = page.evaluate("document.documentElement.dataset.playgroundRun")
+    sent = BackMsg(app_heartbeat=True).SerializeToString()
+    opened.value.wait_for_event("framesent", lambda frame: frame == sent)
+    assert visitor.settle().page.evaluate("document.documentElement.dataset.playgroundRun") == runs
+
+
+def test_input_that_went_into_a_dead_line_is_pointed_out(visit):
+    with Server() as server:
+        visitor = visit("/knn", at=server)
+        psutil.Process(server.process.pid).suspend()
+        box = visitor.page.get_by_label("Type k", exact=True)
+        box.fill("5")
+        box.press("Enter")
+        visitor.page.wait_for_selector("[data-test-script-state=rerunRequested]")
+        restart(server, visitor)
+        visitor.sees("your last action did not arrive")
+
+
+def test_a_page_reloads_when_the_scripts_of_another_version_arrive(visit):
+    visitor = visit("/knn").press("Add").click(2, 2).settle()
+    with visitor.page.expect_navigation():
+        visitor.page.evaluate("void import(new URL('playground-assets/newer/main.js', location))")
+    visitor.sees("7 samples")
 
 
 def test_a_page_that_was_not_revisited_keeps_its_steps_through_two_reloads(visit):

@@ -26,9 +26,10 @@ addEventListener("pointerdown", event => {
 for (const end of ["pointerup", "pointercancel", "contextmenu", "dragend"]) addEventListener(end, () => setTimeout(lift), true)
 addEventListener("blur", () => lift?.())
 
-// What a button stands for: its Streamlit key and its words.
+// What a button stands for: its Streamlit key and its words. The player's stays itself, playing or not.
 function meaning(target) {
   const button = target.closest?.("button")
+  if (button?.closest(".player")) return button
   return button ? `${button.closest("[class*=st-key-]")?.className.match(/st-key-\S+/)} ${button.textContent}` : null
 }
 

@@ -1,17 +1,23 @@
 // Brings the page back to life after a lost connection.
 // Streamlit reruns only if a run was cut short. An idle page would keep the widgets of a visit that
 // has ended, and the first thing typed or pressed would be thrown away.
+import { sendHeartbeat } from "./early.js"
 import { currentEpoch, isBusy, resend, setBusy } from "./post.js"
 
 const POLL_MS = 30
 const LONG_RUN_MS = 1500 // A run that takes longer has drawn its controls by then.
 const GIVE_UP_MS = 60_000
-const ASLEEP_MS = 30_000
+const IDLE_PROBE_MS = 10_000
+const PRESENT_PROBE_MS = 3000
 
 let heard = true
+let cutShort = false
 
 const state = name => document.querySelector("[data-test-connection-state]")?.getAttribute(`data-test-${name}-state`)
 const connected = () => state("connection") === "CONNECTED"
+
+// Was a control's input on its way when the line broke? Unlike a letter, that is not sent again.
+export const inputWasLost = () => cutShort
 
 export function answered() {
   heard = true
@@ -41,21 +47,24 @@ function lock(locked) {
 
 let recovery = 0
 new MutationObserver(async () => {
-  if (!connected() || !currentEpoch()) return
+  if (!currentEpoch()) return
+  if (!connected()) {
+    cutShort ||= heard && state("script") === "rerunRequested" && !isBusy("letters")
+    return
+  }
   const [mine, focused] = [++recovery, document.activeElement]
   heard = false
   lock(true)
   resend()
   await caughtUp(LONG_RUN_MS)
   if (mine !== recovery) return
+  cutShort = false
   lock(false)
   focused?.focus({ preventScroll: true })
 }).observe(document.documentElement, { subtree: true, attributeFilter: ["data-test-connection-state"] })
 
-// After a sleep, a browser may learn that its line is dead only by using it.
-let awake = Date.now()
-setInterval(() => {
-  if (document.hidden) return
-  if (Date.now() - awake > ASLEEP_MS && connected()) resend()
-  awake = Date.now()
-}, 500)
+// A browser learns that its line is dead only by using it. So a quiet page uses it now and then, and
+// as soon as someone is there, before their first action would go into the void.
+const probe = quiet => () => !document.hidden && connected() && sendHeartbeat(quiet)
+setInterval(probe(IDLE_PROBE_MS), 1000)
+for (const name of ["pointermove", "pointerdown", "focus", "online"]) addEventListener(name, probe(PRESENT_PROBE_MS), true)

@@ -11,6 +11,17 @@ const LONGEST_HOLD_MS = 150
 // Two of Streamlit's protobuf messages: `new_session` after its metadata, and an empty status.
 const startsRerun = bytes => bytes[0] === 0x12 && bytes[2 + bytes[1]] === 0x22
 const endsRerun = bytes => bytes[0] === 0x4a && bytes[1] === 0
+const HEARTBEAT = Uint8Array.of(0x88, 1, 1) // A third, `app_heartbeat`, which starts no rerun.
+
+let line = null
+let lastUsed = 0
+
+// Sends one if nothing has passed for `quiet` milliseconds.
+export function sendHeartbeat(quiet) {
+  if (line?.readyState !== WebSocket.OPEN || Date.now() - lastUsed < quiet) return
+  lastUsed = Date.now()
+  line.send(HEARTBEAT)
+}
 
 export function listenEarly(parts) {
   window.WebSocket = class extends WebSocket {
@@ -34,6 +45,7 @@ export function askEarly() {
 }
 
 function tap(socket, parts) {
+  line = socket
   let held = null
   let timer = null
 
@@ -56,6 +68,7 @@ function tap(socket, parts) {
 
   socket.addEventListener("close", release)
   socket.addEventListener("message", event => {
+    lastUsed = Date.now()
     if (!event.isTrusted || !currentEpoch()) return // One that was held, or the first page.
     const bytes = new Uint8Array(event.data)
     if (startsRerun(bytes)) {

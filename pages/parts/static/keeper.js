@@ -1,7 +1,7 @@
 // Stores what Python wants kept, and hands it to a new visit.
 import { addressIsBehind, showAddress } from "./address.js"
 import { pointerUp } from "./clicks.js"
-import { answered } from "./connection.js"
+import { answered, inputWasLost } from "./connection.js"
 import { acknowledge, begin, post, receipt, resend, setBusy, unansweredEdits } from "./post.js"
 import * as storage from "./storage.js"
 
@@ -37,10 +37,10 @@ function greet(message) {
   if (reopened) storage.forgetPrivate()
   if (epoch === null) storage.dropExpired()
   const leftEarly = !reopened && left?.address === location.href
-  const reconnected = "playgroundRun" in document.documentElement.dataset || leftEarly
+  const reconnected = epoch !== null || leftEarly
   const [links, remembered] = [storage.tabItem("links") ?? {}, storage.remembered()]
   const useful = message.waits || remembered || Object.keys({ ...storage.texts, ...links }).length
-  resume = useful ? { kind: "resume", body: { texts: { ...storage.texts }, links, remembered, reconnected } } : null
+  resume = useful ? { kind: "resume", body: { texts: { ...storage.texts }, links, remembered, reconnected, input_lost: inputWasLost() } } : null
   ;[epoch, latest, erasures] = [message.epoch, null, 0]
   asked.clear()
   storage.setTabItem("left", null)
@@ -53,6 +53,11 @@ addEventListener("pagehide", () => {
   storage.setTabItem("left", { at: Date.now(), ...early })
 })
 addEventListener("pageshow", event => event.persisted && storage.setTabItem("left", null))
+
+storage.whenErasedElsewhere(() => {
+  storage.forgetPrivate() // At once, in case the server cannot be reached.
+  post("erased", {})
+})
 
 function fetchContents(ids) {
   const coming = ids.filter(id => !asked.has(id))

@@ -10,6 +10,10 @@ import { film } from "./player.js"
 import { share } from "./share.js"
 import { table } from "./table.js"
 
+// The server was upgraded under this page, which still runs the old scripts.
+const outdated = "playgroundRun" in document.documentElement.dataset
+if (outdated) location.reload()
+
 const parts = { canvas, chart, file, film, keeper, locker, share, table }
 
 // Or at a page's address Streamlit looks for its server under that page first, fails, and waits.
@@ -22,6 +26,7 @@ askEarly()
 listenEarly({ canvas: canvasEarly, film })
 
 export function render({ data, parentElement, setStateValue }) {
+  if (outdated) return
   const message = JSON.parse(new TextDecoder().decode(data))
   return parts[message.part](message, parentElement, setStateValue)
 }

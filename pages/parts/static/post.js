@@ -51,7 +51,7 @@ export function post(kind, body, { desk = "", stroke = null, merge = null } = {}
 export function begin(newEpoch, first) {
   epoch = newEpoch
   receipt.stored = 0
-  letters = [...first, ...letters.filter(letter => isEdit(letter) || letter.kind === "locker")]
+  letters = [...first, ...letters.filter(letter => isEdit(letter) || ["locker", "erased"].includes(letter.kind))]
   sent = acknowledged = painted = counter
   for (const letter of letters) letter.n = ++counter
 }

@@ -105,7 +105,11 @@ export function forgetPrivate() {
     if (name.startsWith("private/") || (text.includes("&data=upload&") && !text.includes("&remember=1&"))) setText(name, null)
 }
 
+const erasures = attempt(() => new BroadcastChannel(`${PREFIX}erased`), null)
+export const whenErasedElsewhere = listener => erasures?.addEventListener("message", listener)
+
 export function eraseTables() {
+  erasures?.postMessage(null)
   attempt(() => localStorage.removeItem(REMEMBERED))
   return withContents(store => sweep(store, key => kindOf(key) !== "drawing"))
 }
