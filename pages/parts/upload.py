@@ -114,12 +114,9 @@ def _finish(desk: Desk, draft: "Draft", ready: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="upload-end"):
         use = st.button("Use this table", type="primary", disabled=not ready or bool(draft.problem))
         remember = st.checkbox(ABOUT["remember"].title, help=ABOUT["remember"].help)
-    lasts = (
-        "until you erase it, here under Upload"
-        if remember
-        else "until you close this tab or leave this site"
-    )
-    text.show(text.paragraph(f"It stays {lasts}, and enters a link only if you ask.", "quiet"))
+    lasts = "erase it, here under Upload" if remember else "close this tab or leave this site"
+    says = f"It stays until you {lasts}, and enters a link only if you ask."
+    text.show(text.paragraph(says, "quiet"))
     if use:
         desk.open(draft.opened_in(desk.scene).but(remember=remember))
         desk.notice = rows_left_out(draft.prepared)

@@ -22,7 +22,6 @@ def centre(visitor, name):
         ("/logistic?data=line&noise=0", "Seed", "seed", "Download the log", 600),
         ("/knn?data=moons&tab=code", "Type k", "k", "Download script", 0),
         ("/knn?data=moons&tab=samples", "Seed", "seed", "Download CSV", 600),
-        ("/knn?data=moons", "Seed", "seed", "PNG", 0),
     ],
 )
 def test_a_download_has_what_was_typed_just_before(visit, link, label, name, button, held_ms):
@@ -39,6 +38,12 @@ def test_a_download_does_not_overtake_edits_on_a_slow_line(visit):
     visitor = visit("/knn?tab=samples", lag_ms=300)
     cells.type_row(cells.type_cell(visitor, 0, 0, "7.25"), "8.25")
     assert b"8.25" in visitor.download("Download CSV")
+
+
+def test_a_picture_waits_for_a_typed_value_on_a_slow_line(visit):
+    visitor = visit("/knn", lag_ms=500)
+    visitor.page.get_by_label("Type k", exact=True).fill("1")
+    assert visitor.download("PNG") == visit("/knn?k=1").download("PNG")
 
 
 def test_a_double_click_downloads_once_and_leaves_a_dialog_open(visit):

@@ -87,7 +87,7 @@ def test_the_predict_file_is_read_as_before_after_a_reload(visit):
     visitor = paste(visit("/knn?tab=predict"), [["x", "y"], ["1,250", "0,5"], ["-1,000", "0,5"]])
     guessed = visitor.download("Download predictions")
     visitor.page.get_by_text("Read as").click()
-    chosen = visitor.choose("The top row is", "Column names").choose("Decimal mark", "Point")
+    chosen = visitor.choose("Decimal mark", "Point (1.5)")
     before = chosen.download("Download predictions")
     assert visitor.reload().download("Download predictions") == before != guessed
 
@@ -110,7 +110,7 @@ def test_input_that_went_into_a_dead_line_is_pointed_out(visit):
         box = visitor.page.get_by_label("Type k", exact=True)
         box.fill("5")
         box.press("Enter")
-        visitor.page.wait_for_selector("[data-test-script-state=rerunRequested]")
+        visitor.settle()
         restart(server, visitor)
         visitor.sees("your last action did not arrive")
 

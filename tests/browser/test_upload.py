@@ -57,7 +57,7 @@ def test_a_newcomer_uploads_chooses_k_reads_the_matrix_and_gets_the_code(
     cells = visitor.tab("Scores").page.get_by_label("Confusion matrix").locator("td.count")
     expect(cells.first).to_be_visible()
     assert sum(map(int, cells.all_inner_texts())) == tested
-    assert f"n_neighbors={k}" in download(visitor.tab("Code"), "Download script")
+    assert f"NearestNeighbours(k={k}," in download(visitor.tab("Code"), "Download script")
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 // Brings the page back to life after a lost connection.
 // Streamlit reruns only if a run was cut short. An idle page would keep the widgets of a visit that
 // has ended, and the first thing typed or pressed would be thrown away.
-import { sendHeartbeat } from "./early.js"
+import { awaitsAnswer, sendHeartbeat } from "./early.js"
 import { currentEpoch, isBusy, resend, setBusy } from "./post.js"
 
 const POLL_MS = 30
@@ -30,7 +30,7 @@ export async function caughtUp(patience = GIVE_UP_MS) {
   let [quiet, calm] = [start, 0]
   while (calm < 3 && connected() && performance.now() - start < GIVE_UP_MS) {
     await new Promise(resolve => setTimeout(resolve, POLL_MS))
-    const waiting = !heard || isBusy("letters") || isBusy("fetch")
+    const waiting = !heard || awaitsAnswer() || isBusy("letters") || isBusy("fetch")
     if (waiting) quiet = performance.now()
     const drawn = (state("script") === "notRunning" && !isBusy("rerun")) || performance.now() - quiet > patience
     calm = !waiting && drawn ? calm + 1 : 0
@@ -49,7 +49,7 @@ let recovery = 0
 new MutationObserver(async () => {
   if (!currentEpoch()) return
   if (!connected()) {
-    cutShort ||= heard && state("script") === "rerunRequested" && !isBusy("letters")
+    cutShort ||= heard && awaitsAnswer() && !isBusy("letters")
     return
   }
   const [mine, focused] = [++recovery, document.activeElement]

@@ -15,6 +15,10 @@ const HEARTBEAT = Uint8Array.of(0x88, 1, 1) // A third, `app_heartbeat`, which s
 
 let line = null
 let lastUsed = 0
+let unanswered = false
+
+// Has Streamlit sent something since the server last spoke?
+export const awaitsAnswer = () => unanswered
 
 // Sends one if nothing has passed for `quiet` milliseconds.
 export function sendHeartbeat(quiet) {
@@ -28,6 +32,11 @@ export function listenEarly(parts) {
     constructor(url, ...more) {
       super(url, ...more)
       if (this.url.includes("/_stcore/stream")) tap(this, parts)
+    }
+
+    send(data) {
+      unanswered ||= this === line && data !== HEARTBEAT
+      super.send(data)
     }
   }
 }
@@ -68,7 +77,7 @@ function tap(socket, parts) {
 
   socket.addEventListener("close", release)
   socket.addEventListener("message", event => {
-    lastUsed = Date.now()
+    [lastUsed, unanswered] = [Date.now(), false]
     if (!event.isTrusted || !currentEpoch()) return // One that was held, or the first page.
     const bytes = new Uint8Array(event.data)
     if (startsRerun(bytes)) {
