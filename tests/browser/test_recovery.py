@@ -87,6 +87,7 @@ def test_the_predict_file_is_read_as_before_after_a_reload(visit):
     visitor = paste(visit("/knn?tab=predict"), [["x", "y"], ["1,250", "0,5"], ["-1,000", "0,5"]])
     guessed = visitor.download("Download predictions")
     visitor.page.get_by_text("Read as").click()
+    visitor.settle().page.wait_for_function("!document.getAnimations().length")
     chosen = visitor.choose("Decimal mark", "Point (1.5)")
     before = chosen.download("Download predictions")
     assert visitor.reload().download("Download predictions") == before != guessed
