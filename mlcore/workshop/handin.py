@@ -70,6 +70,7 @@ class HandIn:
     saved: datetime
     works: dict[str, Work]
     formerly: tuple[str, ...] = ()  # Other names under which this learner has handed in.
+    former_ids: tuple[str, ...] = ()  # Their other ids, from handing in on other browsers.
 
 
 def merged(exercise: Exercise, ours: Work, theirs: Work) -> Work:
@@ -142,6 +143,7 @@ class _HandIn(BaseModel):
     learner: LearnerId
     name: LearnerName
     formerly: tuple[LearnerName, ...] = Field((), max_length=MAX_ITEMS)
+    former_ids: tuple[LearnerId, ...] = Field((), max_length=MAX_ITEMS)
     saved: AwareDatetime
     exercises: dict[Annotated[str, Field(pattern=f"^{ID}$")], _Work] = Field(
         max_length=MAX_EXERCISES
@@ -174,6 +176,7 @@ def write_hand_in(hand_in: HandIn) -> bytes:
         "learner": hand_in.learner,
         "name": hand_in.name,
         "formerly": hand_in.formerly[-MAX_ITEMS:],
+        "former_ids": hand_in.former_ids[-MAX_ITEMS:],
         "saved": hand_in.saved.isoformat(timespec="seconds"),
         "exercises": {key: _work_document(work) for key, work in hand_in.works.items()},
     }
@@ -187,7 +190,7 @@ def read_hand_in(data: bytes) -> HandIn:
     read = _validated(_HandIn, document)
     reader = _SceneReader()
     works = {key: _work(read.exercises[key], reader) for key in progress.tracked([*read.exercises])}
-    return HandIn(read.learner, read.name, read.saved, works, read.formerly)
+    return HandIn(read.learner, read.name, read.saved, works, read.formerly, read.former_ids)
 
 
 def write_work(work: Work) -> str:

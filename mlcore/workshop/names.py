@@ -57,6 +57,7 @@ class People:
     """The names under which one browser has handed in, oldest first, each with its learner id."""
 
     ids: dict[str, str] = field(default_factory=dict)
+    replaced: dict[str, str] = field(default_factory=dict)  # former id: the same person's id now
 
     def id_of(self, name: str) -> str | None:
         return next((self.ids[each] for each in self.ids if folded(each) == folded(name)), None)
@@ -87,6 +88,16 @@ class People:
     def formerly(self, name: str) -> tuple[str, ...]:
         """The other names of the same person."""
         return tuple(each for each in self._besides(name) if self.ids[each] == self.id_of(name))
+
+    def replace_id(self, old: str, new: str) -> None:
+        """Record that two ids are one person's, who goes by `new` from now on."""
+        self.replaced[old] = new
+        self.replaced.pop(new, None)
+        for ids in (self.ids, self.replaced):
+            ids.update({each: new for each in ids if ids[each] == old})
+
+    def former_ids(self, learner: str) -> tuple[str, ...]:
+        return tuple(old for old, new in self.replaced.items() if new == learner)
 
     def _besides(self, name: str) -> list[str]:
         return [each for each in self.ids if folded(each) != folded(name)]

@@ -27,6 +27,7 @@ class Learner:
     verdicts: dict[str, Verdict]
     unknown: frozenset[str]  # Exercises in the hand-in that this workshop does not have.
     formerly: tuple[str, ...] = ()  # Other names under which they have handed in.
+    former_ids: tuple[str, ...] = ()
 
     def status(self, key: str) -> Status:
         return self.verdicts[key].status if key in self.verdicts else "blank"
@@ -43,9 +44,8 @@ def graded(library: Library, file: str, data: bytes) -> Learner:
     marks = progress.in_turn(lambda key: works[key].mark(library.exercises[key]), list(works))
     verdicts = dict(zip(works, marks, strict=True))
     name, unknown = " ".join(hand_in.name.split()), frozenset(hand_in.works.keys() - works.keys())
-    return Learner(
-        hand_in.learner, name, hand_in.saved, (file,), works, verdicts, unknown, hand_in.formerly
-    )
+    learner = Learner(hand_in.learner, name, hand_in.saved, (file,), works, verdicts, unknown)
+    return replace(learner, formerly=hand_in.formerly, former_ids=hand_in.former_ids)
 
 
 def gathered(library: Library, results: Iterable[Learner]) -> list[Learner]:
@@ -70,9 +70,11 @@ def _people(results: Iterable[Learner]) -> list[list[Learner]]:
 
     Release 1.1.0 gave one id to all who shared a browser, so the names must agree as well.
     """
-    by_id: dict[str, list[list[Learner]]] = {}
-    for result in sorted(results, key=lambda result: (result.saved, len(result.formerly))):
-        people = by_id.setdefault(result.learner, [])
+    in_order = sorted(results, key=lambda result: (result.saved, len(result.formerly)))
+    linked = _linked_ids(in_order)
+    by_id: dict[frozenset[str], list[list[Learner]]] = {}
+    for result in in_order:
+        people = by_id.setdefault(linked[result.learner], [])
         names = {folded(name) for name in (result.name, *result.formerly)}
         named = [files for files in people if any(folded(each.name) in names for each in files)]
         amended = [files for files in people if alike(files[0].name, result.name)]
@@ -81,6 +83,16 @@ def _people(results: Iterable[Learner]) -> list[list[Learner]]:
         earlier = sorted(chain(*own), key=lambda each: each.saved, reverse=True)
         people.append([result, *earlier])
     return list(chain(*by_id.values()))
+
+
+def _linked_ids(results: Iterable[Learner]) -> dict[str, frozenset[str]]:
+    """For each id, all the ids that the files declare to be the same person's."""
+    linked: dict[str, frozenset[str]] = {}
+    for result in results:
+        ids = frozenset((result.learner, *result.former_ids))
+        ids = ids.union(*(linked.get(each, ()) for each in ids))
+        linked |= dict.fromkeys(ids, ids)
+    return linked
 
 
 def _joined(library: Library, newer: Learner, older: Learner) -> Learner:

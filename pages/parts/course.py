@@ -22,9 +22,12 @@ from pages.parts.desk import Desk
 
 HAND_IN = "hand_in"  # The last step. No exercise can have this id.
 _LEARNER, _NAME, _PEOPLE = "workshop/learner", "workshop/name", "workshop/people"
+_REPLACED = "workshop/replaced-ids"
+_IDENTITY = (_LEARNER, _NAME, _PEOPLE, _REPLACED)
 _WORK = "workshop/work/"
 _SOLVED = "workshop/solved/"  # Release 1.1.0 kept a second copy of solved work here.
 _IDS = TypeAdapter(dict[handin.LearnerName, handin.LearnerId])
+_REPLACED_IDS = TypeAdapter(dict[handin.LearnerId, handin.LearnerId])
 
 
 class Course:
@@ -42,7 +45,7 @@ class Course:
         self.wants_check: str | None = None
         self.last_step: str | None = None
         self.state: dict[str, Any] = {}  # What the current step keeps between reruns.
-        for name in (_LEARNER, _NAME, _PEOPLE):
+        for name in _IDENTITY:
             self._read_identity(name, stored.get(name, ""))
         if _PEOPLE not in stored and self.name.strip():  # Release 1.1.0 kept only the last name.
             self.people.sign(self.name.strip(), self.learner)
@@ -54,7 +57,7 @@ class Course:
     def catch_up(self, name: str, before: str | None, text: str) -> None:
         """Take in a text that another tab has changed, and store whatever this tab has to add."""
         key = name.rpartition("/")[2]
-        if name in (_LEARNER, _NAME, _PEOPLE):
+        if name in _IDENTITY:
             self._read_identity(name, text)
             locker.put(name, self._identity()[name])
         elif key in self.library.exercises and (theirs := self._read_work(key, text)):
@@ -141,18 +144,26 @@ class Course:
             learner = self.people.sign(name, self.learner, same)
             formerly = self.people.formerly(name)
             self._store_identity()
-        now = datetime.now(UTC)
+        now, former_ids = datetime.now(UTC), self.people.former_ids(learner)
         return handin.write_hand_in(
-            HandIn(learner, name or NO_NAME, now, dict(self.works), formerly)
+            HandIn(learner, name or NO_NAME, now, dict(self.works), formerly, former_ids)
         )
 
     def is_own(self, hand_in: HandIn) -> bool:
-        """Is it safe to restore without asking? It is if nobody else's name or work is here."""
-        name = self.name.strip()
-        if not name:
-            return not self.works and not self.people.ids
-        same_name = folded(name) == folded(hand_in.name)
-        return same_name and self.people.id_of(name) in (None, hand_in.learner)
+        """Is it safe to restore without asking? A typed name does not show who did the work."""
+        if self.someone_else(hand_in):
+            return False
+        if not self.people.ids:
+            return not self.works
+        return self.people.id_of(hand_in.name) == hand_in.learner
+
+    def someone_else(self, hand_in: HandIn) -> str | None:
+        """The latest name in this browser that is not known to be the hand-in's learner."""
+        for name in (self.name.strip(), *reversed(self.people.ids)):
+            same_name = folded(name) == folded(hand_in.name)
+            if name and not same_name and self.people.id_of(name) != hand_in.learner:
+                return name
+        return None
 
     def claim(self, hand_in: HandIn) -> None:
         """Become the learner of this hand-in, so that the facilitator sees one person."""
@@ -160,6 +171,8 @@ class Course:
             self.learner = hand_in.learner
         if hand_in.name != NO_NAME:
             self.name = self.name.strip() or hand_in.name
+            for old in filter(None, (*hand_in.former_ids, self.people.id_of(hand_in.name))):
+                self.people.replace_id(old, hand_in.learner)
             for name in (*hand_in.formerly, hand_in.name, self.name):
                 if self.people.id_of(name) is None:
                     self.people.ids[name] = hand_in.learner
@@ -212,8 +225,12 @@ class Course:
         self.unreadable.discard(key)
 
     def _identity(self) -> dict[str, str]:
-        people = _IDS.dump_json(self.people.ids).decode()
-        return {_LEARNER: self.learner, _NAME: self.name, _PEOPLE: people}
+        return {
+            _LEARNER: self.learner,
+            _NAME: self.name,
+            _PEOPLE: _IDS.dump_json(self.people.ids).decode(),
+            _REPLACED: _REPLACED_IDS.dump_json(self.people.replaced).decode(),
+        }
 
     def _store_identity(self) -> None:
         for name, text in self._identity().items():
@@ -225,12 +242,18 @@ class Course:
         elif name == _LEARNER and re.fullmatch(handin.LEARNER, text):
             self.learner = text
         elif name == _PEOPLE:
-            with suppress(ValidationError):
-                theirs = _IDS.validate_json(text)
-                only_ours = {
-                    each: learner for each, learner in self.people.ids.items() if each not in theirs
-                }
-                self.people = People(theirs | only_ours)
+            self.people.ids = _read_ids(_IDS, text, self.people.ids)
+        elif name == _REPLACED:
+            self.people.replaced = _read_ids(_REPLACED_IDS, text, self.people.replaced)
+
+
+def _read_ids(form: TypeAdapter[dict[str, str]], text: str, ours: dict[str, str]) -> dict[str, str]:
+    """The stored entries, followed by those that only this tab has."""
+    try:
+        theirs = form.validate_json(text)
+    except ValidationError:
+        return ours
+    return theirs | {each: learner for each, learner in ours.items() if each not in theirs}
 
 
 def current(library: Library) -> Course | None:

@@ -128,14 +128,10 @@ def _restore(course: Course) -> None:
 
 
 def _whose(course: Course, hand_in: HandIn) -> None:
-    name = course.name.strip()
-    theirs = "has no name" if hand_in.name == NO_NAME else f"is {hand_in.name}'s"
-    ours = f"is {name}'s" if name else "has no name yet"
     question = Html(
-        "<b>Is this your file?</b> It {}, and the work here {}. "
-        "Nothing has changed so far, and a merge cannot be undone."
+        "<b>Is this your file?</b> {} Nothing has changed so far, and a merge cannot be undone."
     )
-    text.show(text.note(question.format(theirs, ours), "warning"))
+    text.show(text.note(question.format(_why_ask(course, hand_in)), "warning"))
     choices: dict[str, tuple[str, dict[str, bool | None]]] = {
         "cancel": ("Cancel", {"offered": None}),
         "mine": ("It is mine: merge it", {"own": True}),
@@ -145,6 +141,19 @@ def _whose(course: Course, hand_in: HandIn) -> None:
         for choice, (label, answer) in choices.items():
             choose = partial(course.state.update, answer, erasing=False)
             st.button(label, key=f"{choice}-{_upload_key(course)}", on_click=choose)
+
+
+def _why_ask(course: Course, hand_in: HandIn) -> str:
+    name, other = hand_in.name, course.someone_else(hand_in)
+    whose = "It has no name" if name == NO_NAME else f"It is {name}'s"
+    doubt = f"the work here may be {other or 'someone else'}'s."
+    if course.people.id_of(name) in (None, hand_in.learner):
+        return f"{whose}, and {doubt}"
+    namesake = (
+        f"It was handed in as {name} in another browser, and someone has also handed in as {name} "
+        "here. Choose “It is mine” only if both were you: your next hand-in then joins the two."
+    )
+    return f"{namesake} Some of {doubt}" if other else namesake
 
 
 def _start_over(course: Course) -> None:

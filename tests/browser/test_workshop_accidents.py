@@ -64,11 +64,23 @@ def test_full_storage_is_announced_and_the_work_outlasts_a_restart_until_there_i
         ana.page.evaluate("localStorage.clear()")
         ana.sees("Your mark is kept")
         expect(ana.page.get_by_text(WARNING)).to_have_count(0)
+        ana.page.on("dialog", lambda dialog: ana.errors.append(dialog.type) or dialog.accept())
         ana.reload().sees("1 of 7 solved")
 
 
-def test_blocked_storage_is_announced_before_any_work(visit):
-    another_tab(visit("/"), "/workshop", BLOCK).sees(WARNING)
+def test_blocked_storage_is_announced_and_leaving_asks_only_if_work_would_be_lost(visit):
+    ana, asked = another_tab(visit("/"), "/workshop?step=distance", BLOCK), []
+    ana.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    ana.sees(WARNING)
+    arrived(arrived(ana, "1. Measure").press("Zoom in").reload(), "1. Measure")
+    assert asked == []
+    ana.press("Hint 1 of 2").go("Nearest neighbours")
+    with ana.page.expect_event("dialog"):
+        ana.page.evaluate("setTimeout(() => location.reload())")
+    ana.go("Workshop").press("Hand in, restore or start over").press("Start over")
+    with ana.page.expect_event("load"):
+        button(ana, "Yes, erase everything").click()
+    assert asked == ["beforeunload"]
 
 
 def test_a_tab_that_heard_nothing_cannot_replace_newer_work_and_then_catches_up(visit):
@@ -131,7 +143,7 @@ def test_another_persons_file_waits_for_an_answer_and_a_name_is_used_as_typed(vi
     expect(ana.page.get_by_label("I am the same person as Ana Silva")).not_to_be_checked()
 
     upload(ana, GOLDEN / "v1-solved.json")
-    ana.sees("It is Zoë 李's, and the work here is Bo's")
+    ana.sees("It is Zoë 李's, and the work here may be Bo's")
     ana.settle().press("Cancel").sees("You have solved 0 of 15")
     upload(ana, GOLDEN / "v1-solved.json")
     ana.press("It is someone else's: merge it anyway").sees("You have solved 15 of 15")

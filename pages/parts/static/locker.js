@@ -12,6 +12,7 @@ let seen = null // What was in storage when this tab last read or wrote it.
 const unsaved = {}
 let report = null // The last one sent to this visit.
 let answered = true
+let refused = false
 let reports = 0
 let timer = null
 
@@ -39,7 +40,7 @@ function sync() {
   if (isStartingOver() || !epoch) return
   const now = stored()
   const news = Object.fromEntries(Object.entries(now ?? {}).filter(([name, text]) => text !== seen[name]))
-  let refused = !now
+  refused = !now
   for (const name of Object.keys(unsaved).filter(name => !(name in news))) {
     if (unsaved[name] === seen[name] || (now && write(name))) delete unsaved[name]
     else refused = true
@@ -68,3 +69,10 @@ function syncAfter(delay) {
 addEventListener("storage", event => event.key?.startsWith(OURS) && syncAfter(PAUSE_MS))
 // A tab that was frozen may have missed those events.
 for (const name of ["focus", "pageshow", "visibilitychange"]) addEventListener(name, sync)
+
+// Work that storage has refused ends with this page, so the browser asks first.
+addEventListener("beforeunload", event => {
+  sync()
+  const hasWork = Object.keys(unsaved).some(name => name.startsWith("workshop/work/"))
+  if (refused && hasWork && !isStartingOver()) event.preventDefault()
+})

@@ -8,7 +8,7 @@ import pytest
 
 from mlcore.workshop import handin, roster
 from mlcore.workshop.library import BUILT_IN, read_folder
-from pages.parts import course, locker, session
+from pages.parts import course, hand_in, locker, session
 from pages.parts.course import Course
 
 GOLDEN = Path(__file__).parents[2] / "workshop" / "golden"
@@ -87,23 +87,58 @@ def test_restoring_a_file_makes_one_learner_only_if_it_is_claimed(own, expected)
     zoe = Course(LIBRARY, {})
     file = handed_in(zoe, "Zoë 李")
     bo = Course(LIBRARY, {"workshop/name": "Bo", "workshop/people": "{}"})
-    hand_in = handin.read_hand_in(file)
-    assert not bo.is_own(hand_in)
-    bo.restore(hand_in)
+    offered = handin.read_hand_in(file)
+    assert not bo.is_own(offered)
+    bo.restore(offered)
     if own:
-        bo.claim(hand_in)
+        bo.claim(offered)
     assert names_in_the_room(file, bo.hand_in()) == expected
 
 
-def test_only_an_empty_browser_or_ones_own_name_restores_unasked():
+def test_only_an_empty_browser_or_ones_own_restores_unasked():
     mine = Course(LIBRARY, {})
     assert mine.is_own(SOLVED)
     mine.open_hint("flip", 1)
     assert not mine.is_own(SOLVED)
     mine.rename("zoë 李")
-    assert mine.is_own(SOLVED)
-    mine.hand_in()
+    assert not mine.is_own(SOLVED)  # Anyone may have done the work before she typed her name.
+    assert "the work here may be someone else's" in hand_in._why_ask(mine, SOLVED)
+    own = handin.read_hand_in(mine.hand_in())
     assert not mine.is_own(SOLVED)  # It may be a namesake's, since its id is another.
+    assert mine.is_own(own)
+    handed_in(mine, "Bo")
+    mine.rename("zoë 李")
+    assert not mine.is_own(own)
+
+
+def test_typing_ones_name_does_not_merge_with_the_last_persons_work():
+    shared = Course(LIBRARY, {})
+    shared.open_hint("flip", 1)
+    bo = handed_in(shared, "Bo")
+    shared.rename(SOLVED.name)
+    assert not shared.is_own(SOLVED)
+    assert hand_in._why_ask(shared, SOLVED) == "It is Zoë 李's, and the work here may be Bo's."
+    shared.claim(SOLVED)
+    assert names_in_the_room(bo, shared.hand_in()) == ["Bo", "Zoë 李"]
+
+
+def test_a_learner_who_handed_in_from_several_browsers_becomes_one_by_claiming_the_files():
+    browsers = [Course(LIBRARY, {}) for _ in range(3)]
+    files = [handed_in(each, "Ana") for each in browsers]
+    first, second, third = map(handin.read_hand_in, files)
+    assert "as Ana in another browser" in hand_in._why_ask(browsers[1], first)
+    browsers[1].claim(first)
+    reloaded = Course(LIBRARY, dict(locker._locker().changed))
+    joined = reloaded.hand_in()
+    assert handin.read_hand_in(joined).learner == first.learner
+    assert names_in_the_room(*files[:2], joined) == ["Ana"]
+    assert names_in_the_room(*files, joined) == ["Ana (1)", "Ana (2)"]
+
+    browsers[2].claim(handin.read_hand_in(joined))
+    browsers[2].claim(third)
+    last = browsers[2].hand_in()
+    assert set(handin.read_hand_in(last).former_ids) == {first.learner, second.learner}
+    assert names_in_the_room(*files, last) == ["Ana"]
 
 
 def test_a_late_click_on_an_earlier_hint_closes_none():
