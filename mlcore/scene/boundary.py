@@ -23,6 +23,11 @@ def shown_step(scene: Scene, fitted: Logistic) -> Step:
     return steps[-1 if scene.iteration is None else min(scene.iteration, len(steps) - 1)]
 
 
+def ending(fitted: Logistic) -> str:
+    """The model's `status_`, but divergence outranks separation: it explains the weights shown."""
+    return "diverged" if fitted.model.reason_.startswith("Diverged") else fitted.model.status_
+
+
 def terms(fitted: Logistic) -> list[str]:
     """What each weight of a class multiplies."""
     return ["intercept", *term_names(fitted.feature_names, fitted.model.degree)]
@@ -70,6 +75,12 @@ def fitted_line(fitted: Logistic, weights: Vector) -> Line | None:
     """Where the probability is one half, as ax + by + c = 0 with a² + b² = 1."""
     line = line_weights(fitted, weights)
     return unit_line(line) if line else None
+
+
+def threshold_level(fitted: Logistic, weights: Vector) -> float:
+    """The d for which `fitted_line`'s ax + by + c = d is the boundary at the threshold."""
+    a, b, _ = line_weights(fitted, weights) or (0, 0, 0)
+    return cut(fitted) / math.hypot(a, b) if a or b else math.nan
 
 
 def unit_line(line: Line) -> Line | None:

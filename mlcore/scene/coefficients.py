@@ -88,6 +88,11 @@ def to_user_units(fitted: Logistic) -> Matrix | None:
 def _why_no_errors(scene: Scene, fitted: Logistic) -> str:
     if scene.solver == "hand":
         return f"These weights were set by hand, not fitted, {_NO_ERRORS}"
+    if boundary.ending(fitted) == "diverged":
+        says = f"{fitted.model.reason_} These are not the best weights, {_NO_ERRORS}"
+        if fitted.model.status_ == "separated":
+            says += " So are odds ratios, as the classes are also separated."
+        return says
     if fitted.model.status_ == "separated":
         return (
             "The classes are separated: larger weights always fit better, and these are only "

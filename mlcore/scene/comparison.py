@@ -10,7 +10,7 @@ import numpy as np
 from mlcore.arrays import Indices, Vector
 from mlcore.errors import InputError
 from mlcore.evaluation import Scores, score
-from mlcore.scene import sources, words
+from mlcore.scene import boundary, sources, words
 from mlcore.scene.changes import USUAL_THRESHOLD, changed
 from mlcore.scene.fitted import Fitted, fit, fit_key
 from mlcore.scene.scoring import fold_accuracies, for_folds
@@ -54,9 +54,7 @@ class Contender:
         """How a logistic fit ended, unless it converged or was set by hand."""
         if self._scene.page != "logistic" or self._scene.solver == "hand":
             return ""
-        model = self.fitted.model
-        diverged = model.reason_.startswith("Diverged")  # In `status_`, separation outranks it.
-        return _ENDINGS.get("diverged" if diverged else model.status_, "")
+        return _ENDINGS.get(boundary.ending(self.fitted), "")
 
     @property
     def rows(self) -> Indices:

@@ -74,8 +74,8 @@ def _table(desk: Desk) -> Html:
     notes.append(f"Loss and gradient are means over the {len(fitted.train):,} training samples.")
     if cutoff := fitted.threshold:
         notes.append(
-            "The threshold changes no weight and no loss. It puts the boundary where the weighted "
-            f"sum is ln({number(cutoff)} / {number(1 - cutoff)}) = "
+            "The threshold changes no weight and no loss. It puts the boundary where the sum with "
+            f"this log's weights is ln({number(cutoff)} / {number(1 - cutoff)}) = "
             f"{number(boundary.cut(fitted), 3)}, instead of 0."
         )
     if scene.standardise:

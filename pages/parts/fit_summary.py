@@ -60,8 +60,8 @@ def _texts(desk: Desk) -> list[dict[str, str]]:
             "equation": _equation(line, fitted.feature_names),
         }
         if fitted.threshold:
-            log_odds = boundary.line_weights(fitted, step.weights) if line else None
-            values["boundary"] = _equation(log_odds, fitted.feature_names, boundary.cut(fitted))
+            level = boundary.threshold_level(fitted, step.weights)
+            values["boundary"] = _equation(line, fitted.feature_names, level)
         values["angle"] = f"{boundary.angle_between(truth, line):.1f}°" if truth and line else "–"
         values["fresh"] = words.percent(accuracies[step.iteration]) if accuracies else ""
         told.append(values)
@@ -85,23 +85,27 @@ def show(desk: Desk) -> None:
         lines.append(
             (style.TRUE_LINE, "True", _equation(boundary.unit_line(truth), fitted.samples.names))
         )
-    if straight:
-        title = "Yours" if scene.solver == "hand" else "Fitted"
-        colour = "transparent" if fitted.threshold else style.FITTED_LINE  # Only one is drawn.
-        lines.append((colour, title, text.live("equation", now["equation"])))
-    if straight and fitted.threshold:
-        title = f"At {words.percent(fitted.threshold)}"
-        lines.append((style.FITTED_LINE, title, text.live("boundary", now["boundary"])))
+    moved = words.percent(fitted.threshold) if fitted.threshold else ""
+    usual, explanation = text.live("equation", now["equation"]), Html()
+    if straight and moved:
+        lines.append(("transparent", "At 50%", usual))
+        lines.append((style.FITTED_LINE, f"At {moved}", text.live("boundary", now["boundary"])))
+        says = f"One model, two thresholds: its line only shifts. The plot draws it at {moved}."
+        explanation = text.paragraph(says, "quiet")
+    elif straight:
+        lines.append((style.FITTED_LINE, "Yours" if scene.solver == "hand" else "Fitted", usual))
     if truth and straight:
         tiles.insert(0, ("angle", "between the lines"))
     if now["fresh"]:
-        tiles.insert(-1, ("fresh", f"right on {boundary.FRESH_POINTS:,} fresh points"))
+        at = f", at a threshold of {moved}" if moved else ""
+        tiles.insert(-1, ("fresh", f"right on {boundary.FRESH_POINTS:,} fresh points{at}"))
     equation = Html('<span style="border-color:{}">{}</span><span class="formula">{}</span>')
     tile = Html("<div><b>{}</b> <span>{}</span></div>")
     text.show(
         Html('<div class="equations">{}</div>').format(
             Html(" ").join(equation.format(*line) for line in lines)
         ),
+        explanation,
         Html('<div class="tiles">{}</div>').format(
             Html().join(tile.format(text.live(name, now[name]), title) for name, title in tiles)
         ),
@@ -114,11 +118,14 @@ def show(desk: Desk) -> None:
 def _remarks(desk: Desk) -> None:
     scene, fitted = desk.scene, desk.fitted()
     terms = boundary.terms(fitted)
+    ending = None if scene.solver == "hand" else boundary.ending(fitted)
+    if ending == "diverged":
+        text.show(text.note(f"{fitted.model.reason_} Do not trust these weights.", "warning"))
     for group in fitted.model.collinear_[:3]:
         names = words.listed([terms[term] for term in group])
         remark = "These terms say the same thing (they are collinear), so they share their weight"
         text.show(text.note(f"{remark}: {names}."))
-    if fitted.model.status_ == "separated" and scene.solver != "hand":
+    if ending == "separated":
         remark = (
             "The classes are separated: a boundary can leave no point on its wrong side, for all "
             "of them or for some. Larger weights then always lower the loss, so they would grow "

@@ -154,9 +154,15 @@ def _outcome(update: log.Update, descent: bool) -> str:
 def _rows(names: list[str], grids: list[Grid], at: int) -> list[Html]:
     """A table's rows, given its cells at each iteration."""
     return [
-        text.row([name, *(_playing(cell, at) for cell in zip(*row, strict=True))])
+        text.row([name, *(_cell(cell, at) for cell in zip(*row, strict=True))])
         for name, *row in zip(names, *grids, strict=True)
     ]
+
+
+def _cell(texts: Sequence[str], at: int) -> Html:
+    """As wide as its longest text, so that the columns stand still during Play."""
+    width = max(map(len, texts))
+    return Html('<span style="width:{}ch">{}</span>').format(width, _playing(texts, at))
 
 
 def _playing(texts: Sequence[str], at: int) -> Html:

@@ -51,6 +51,16 @@ def test_the_step_tab_follows_play_without_the_server(visit):
         visitor.sees("No step follows this one")
 
 
+def test_the_step_tabs_columns_stand_still_from_one_iteration_to_the_next(visit):
+    visitor = visit("/logistic?tab=step&noise=0")
+    headers, places = visitor.page.locator(".pg .step th"), set()
+    for iteration in (0, 1, 5, 12):
+        visitor.page.get_by_role("slider", name="Iteration").fill(str(iteration))
+        visitor.settle().sees(f"From iteration {iteration}")
+        places.add(tuple(headers.evaluate_all("all => all.map(th => th.offsetLeft)")))
+    assert len(places) == 1 and len(places.pop()) == 9
+
+
 def test_each_sample_is_as_faint_as_its_label_is_unlikely_and_plotly_redraws_none(visit):
     visitor = visit("/logistic?seed=7&noise=0.2&test=0")
     samples, rows = samples_of(visitor.scene()), visitor.trace("class1")["customdata"]

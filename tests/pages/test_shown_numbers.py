@@ -115,8 +115,11 @@ def test_equation_log_and_shading_agree_at_a_threshold():
     fitted = fit(scene)
     c, a, b = sm.Logit(fitted.samples.y, sm.add_constant(fitted.samples.X)).fit(disp=0).params
     said = shown(scene, fit_summary, fit_log).replace("−", "-").replace("- ", "-")
-    equation = re.search(r"At 20% (\S+)·x \+? ?(\S+)·y \+? ?(\S+) = (\S+)", said)
-    assert list(map(float, equation.groups())) == pytest.approx([a, b, c, np.log(0.25)], abs=6e-4)
+    for at, odds in ((50, 1), (20, 0.25)):
+        equation = re.search(rf"At {at}% (\S+)·x \+? ?(\S+)·y \+? ?(\S+) = (\S+)", said)
+        expected = np.array([a, b, c, np.log(odds)]) / np.hypot(a, b)
+        assert list(map(float, equation.groups())) == pytest.approx(expected, abs=6e-4)
+    assert "The plot draws it at 20%" in said and "fresh points, at a threshold of 20%" in said
     assert "ln(0.2 / 0.8) = -1.386" in said
     usual = fit_summary.texts(Desk("desk", scene.but(threshold=0.5)))[-1]["equation"]
     assert fit_summary.texts(Desk("desk", scene))[-1]["equation"] == usual
@@ -126,6 +129,24 @@ def test_equation_log_and_shading_agree_at_a_threshold():
     x, y = np.meshgrid(*[np.linspace(-3.6, 3.6, len(pixels))] * 2)
     second = (pixels == list(bytes.fromhex(style.colour(1)[1:]))).all(axis=2)
     assert np.array_equal(second, a * x + b * y + c > np.log(0.25))
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "solver=plain&start=random&data=wine&standardise=0",
+        "solver=gradient&rate=100&data=cancer&standardise=0",
+        "solver=gradient&rate=100&noise=0.3",  # These classes overlap.
+    ],
+)
+def test_a_diverged_fit_leads_with_that_on_fit_and_weights(link):
+    scene = read_url(f"/logistic?{link}")
+    steps = fit(scene).model.steps_
+    assert steps[-1].loss > steps[0].loss
+    for tab in (fit_summary, coefficients):
+        page = markup(opened(Desk("desk", scene), tab))
+        assert re.search("note warning.*?>(.*?)<", page)[1].startswith("Diverged after")
+        assert "The classes are separated" not in page
 
 
 def test_weights_name_their_rows_and_offer_all():
