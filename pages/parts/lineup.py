@@ -59,7 +59,12 @@ def controls(desk: Desk) -> None:
     else:
         _model(desk, LETTERS.index(chosen))
     if len(desk.scene.models) < len(LETTERS):
-        st.button("Add a model", on_click=partial(_add, desk, desk.scene.models), width="stretch")
+        st.button(
+            "Add a model",
+            on_click=partial(_add, desk, desk.scene.models),
+            key=f"add-to{len(desk.scene.models)}",  # With a new key, a double click adds only one.
+            width="stretch",
+        )
 
 
 def name_button(desk: Desk, place: int, name: str) -> None:

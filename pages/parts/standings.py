@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from mlcore.data.samples import Samples
 from mlcore.figures import comparison as figures
 from mlcore.figures.comparison import Map
 from mlcore.scene import comparison, words
@@ -86,15 +87,16 @@ def _disputed_samples(contenders: dict[str, Contender]) -> None:
     rows = []
     for place in places[:MOST_ROWS]:
         row = int(first.rows[place])
-        slots = [samples.y[row], *(each.answers[place] for each in contenders.values())]
-        tags = [text.class_tag(samples, int(slot)) for slot in slots]
-        rows.append(text.row([row, *tags], text.pointing([row])))
+        truth = int(samples.y[row])
+        answers = [int(each.answers[place]) for each in contenders.values()]
+        cells = ["✓" if slot == truth else _class_cell(samples, slot) for slot in answers]
+        rows.append(text.row([row, _class_cell(samples, truth), *cells], text.pointing([row])))
     listed = f" The first {MOST_ROWS} are listed." * (len(places) > MOST_ROWS)
     text.show(
         text.heading("Where they disagree"),
         text.paragraph(
             f"On {len(places):,} of the {among}, which stand out on this plot. Its hatching "
-            f"marks where the maps differ.{listed}"
+            f"marks where the maps differ. ✓ is a right answer.{listed}"
             if rows
             else f"On none of the {among}. Hatching marks any place at which the maps differ.",
             "quiet",
@@ -103,6 +105,12 @@ def _disputed_samples(contenders: dict[str, Contender]) -> None:
         if rows
         else "",
     )
+
+
+def _class_cell(samples: Samples, slot: int) -> Html:
+    """A long name is cut short in its column, so the tooltip has it whole."""
+    tag = text.class_tag(samples, slot)
+    return Html('<span title="{}">{}</span>').format(samples.classes[slot], tag)
 
 
 def _disputed_regions(desk: Desk, charts: list[Map], contenders: list[Contender]) -> None:

@@ -73,3 +73,22 @@ def test_the_compare_button_brings_the_model_and_names_one_that_made_room(visit)
     visitor.press("Send to logistic").sees("At ★ the chance of b")
     visitor.slide("Degree", "ArrowRight").press("Compare").sees("yours replaced “kNN, k = 1”")
     assert [model.degree for model in visitor.scene().models] == [1, 1, 1, 2]
+
+
+def test_a_double_click_adds_one_model_though_the_first_half_was_answered(visit):
+    visitor = visit("/compare?models=knn:k:1,knn:k:2").press("Add a model")
+    visitor.page.get_by_role("button", name="Add a model").hover()
+    visitor.page.mouse.down(click_count=2)
+    visitor.page.mouse.up(click_count=2)
+    assert len(visitor.settle().pick("Data").scene().models) == 3
+    assert len(visitor.press("Add a model").scene().models) == 4
+
+
+@pytest.mark.parametrize("viewport", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_every_models_column_of_disputes_is_in_view(visit, viewport):
+    link = "/compare?data=cancer&models=knn:k:1,knn:k:15,knn:k:99,logistic"
+    table = visit(link, viewport=viewport).page.get_by_role("region", name="Disputed samples")
+    expect(table.locator("th")).to_have_text(["row", "truth", *"ABCD"])
+    assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
+    for row in table.locator("tbody tr").all():
+        assert len(set(row.locator("td").all_text_contents()[2:])) == 2
