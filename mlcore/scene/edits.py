@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, FiniteFloat
 
-from mlcore.arrays import Indices, Mask, Matrix
+from mlcore.arrays import Mask, Matrix
 from mlcore.data.samples import Samples
 from mlcore.errors import InputError, quoted
 from mlcore.limits import MAX_CLASSES, MAX_EDITABLE, MAX_EDITABLE_CELLS
@@ -110,7 +110,8 @@ class Sweep(Edit):
 class Erase(Sweep):
     def apply(self, scene: Scene) -> Scene:
         old, kept = editable_samples(scene), np.flatnonzero(~self.touched(scene))
-        return _edited(scene, replace(old, X=old.X[kept], y=old.y[kept]), kept)
+        held = sources.held_mask(scene)[kept]
+        return _edited(scene, replace(old, X=old.X[kept], y=old.y[kept]), held)
 
 
 class Relabel(Sweep):
@@ -166,13 +167,12 @@ class Reset(Edit):
 
 
 class Rewrite(Edit):
-    """Changes made in the table: (row number, old row, new row), with None for no row.
+    """Changes to rows: (row number, old row, new row), with None for no row.
 
     The old row is found by its content. If it has gone meanwhile, the new one is added.
     """
 
     changes: tuple[tuple[int, Row | None, Row | None], ...]
-    keep_classes: bool = False  # Even one that loses its last row.
 
     def apply(self, scene: Scene) -> Scene:
         old = editable_samples(scene)
@@ -185,15 +185,8 @@ class Rewrite(Edit):
                 rows[take_nearest(found, near)] = after
             else:
                 rows.append(after)
-        left = [row for row in rows if row]
-        if any(len(values) != len(old.columns) for values, _ in left):
-            raise InputError("That row was typed for data with other columns, so it is left out.")
-        check_editable(len(left), len(old.columns))
-        classes = _classes_for([label for _, label in left], old, self.keep_classes)
-        X: Matrix = np.array([values for values, _ in left]).reshape(-1, len(old.columns))
-        y = np.array([classes.index(label) for _, label in left], dtype=np.intp)
-        kept = np.flatnonzero([row is not None for row in rows[: len(old)]])
-        return _edited(scene, replace(old, X=X, y=y, classes=classes), kept)
+        numbered = [(at if at < len(old) else None, row) for at, row in enumerate(rows) if row]
+        return with_rows(scene, numbered)
 
 
 EDITS: dict[str, type[Edit]] = {
@@ -204,6 +197,26 @@ EDITS: dict[str, type[Edit]] = {
 def rows_of(samples: Samples) -> list[Row]:
     """The samples as the table holds them."""
     return list(zip(map(tuple, samples.X.tolist()), samples.labels.tolist(), strict=True))
+
+
+def with_rows(
+    scene: Scene, rows: Sequence[tuple[int | None, Row]], keep_classes: bool = False
+) -> Scene:
+    """The scene with just these rows, each with the number it had, or None if it is new.
+
+    `keep_classes` keeps even a class that loses its last row.
+    """
+    old = editable_samples(scene)
+    values, labels = [row[0] for _, row in rows], [row[1] for _, row in rows]
+    if any(len(each) != len(old.columns) for each in values):
+        raise InputError("That row was typed for data with other columns, so it is left out.")
+    check_editable(len(rows), len(old.columns))
+    classes = _classes_for(labels, old, keep_classes)
+    X: Matrix = np.array(values).reshape(-1, len(old.columns))
+    y = np.array([classes.index(label) for label in labels], dtype=np.intp)
+    was_held = sources.held_mask(scene)
+    held = np.array([at is not None and was_held[at] for at, _ in rows], dtype=bool)
+    return _edited(scene, replace(old, X=X, y=y, classes=classes), held)
 
 
 def take_nearest(rows: list[int], row: int) -> int:
@@ -256,13 +269,12 @@ def _classes_for(labels: Sequence[str], old: Samples, keep: bool) -> tuple[str, 
     return tuple(classes)
 
 
-def _edited(scene: Scene, samples: Samples, kept: Indices | None = None) -> Scene:
-    """The scene with new samples, of which the first were the old rows `kept` (or all of them)."""
+def _edited(scene: Scene, samples: Samples, held: Mask | None = None) -> Scene:
+    """The scene with new samples. `held` marks the test rows, if their numbers have changed."""
     if samples == sources.samples_of(scene):
         return scene
     check_editable(*samples.X.shape)
-    held = sources.held_mask(scene)
-    rows = np.flatnonzero(held if kept is None else held[kept]).tolist()
+    rows = np.flatnonzero(sources.held_mask(scene) if held is None else held).tolist()
     return scene.but(
         samples=samples,
         held=rows if scene.test or rows else None,

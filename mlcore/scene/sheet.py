@@ -7,12 +7,19 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from mlcore.errors import InputError, quoted
-from mlcore.scene.edits import Rewrite, Row, check_editable, editable_samples, rows_of, take_nearest
+from mlcore.scene.edits import (
+    Row,
+    check_editable,
+    editable_samples,
+    rows_of,
+    take_nearest,
+    with_rows,
+)
 from mlcore.scene.settings import Frozen, Scene
 from mlcore.scene.words import counted, listed
 
 Cells = tuple[str, ...]
-Changes = Mapping[int, Cells | None]  # The new cells for each row number. None deletes the row.
+Changes = Mapping[int, Cells | None]  # The new cells for each row. None deletes the row.
 
 TOOLS = {  # What each drawing tool stands for in the table.
     "add": "add samples",
@@ -43,18 +50,24 @@ class Draft(Frozen):
     sample: Row | None
     cells: Cells
     faults: dict[int, str]  # What is wrong in each column. Empty text marks an empty cell.
+    between: tuple[Row | None, Row | None] = (None, None)  # The samples above and below a new row.
 
 
 class Sheet:
-    """One row for each sample, numbered from 0, and then the new rows that are unfinished."""
+    """The samples in order, with each unfinished new row where it was typed.
+
+    A `row` is a place on the screen, from 0. Only samples have a number, which is the plot's.
+    """
 
     def __init__(self, scene: Scene, drafts: Sequence[Draft] = ()) -> None:
         self.scene, self.samples = scene, editable_samples(scene)
         self.header = (*self.samples.names, self.samples.target)
         self.blank = ("",) * len(self.header)
-        self.rows: list[Row | None] = [*rows_of(self.samples)]
+        self.rows: list[Row | None] = []
         self.drafts: dict[int, Draft] = {}
-        self._place(drafts)
+        self._place([draft for draft in drafts if len(draft.cells) == len(self.header)])
+        with_sample = (row for row, sample in enumerate(self.rows) if sample)
+        self.numbers = {row: number for number, row in enumerate(with_sample)}
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -87,19 +100,33 @@ class Sheet:
     def edited(self, changes: Changes) -> tuple[Scene, list[Draft]]:
         """The scene with all that is good among the changes, and the drafts that hold the rest."""
         check_editable(max(changes, default=0) + 1, len(self.header) - 1)
-        drafts, rewritten = dict(self.drafts), []
-        for row, cells in sorted(changes.items()):
-            drafts.pop(row, None)
-            old, new = self._sample(row), None
-            if cells and any(cells):
-                new, faults = self._read(cells, old)
-                if faults:
-                    drafts[row] = Draft(row=row, sample=new, cells=cells, faults=faults)
-            if new != old:
-                self._check_allowed(old, new)
-                rewritten.append((row, old, new))
-        rewrite = Rewrite(changes=tuple(rewritten), keep_classes=not self.scene.shows("naming"))
-        return rewrite.apply(self.scene), [drafts[row] for row in sorted(drafts)]
+        samples: list[tuple[int | None, Row]] = []
+        unfinished = []
+        new_rows = 0  # that stay unfinished
+        for row in sorted({*range(len(self)), *changes}):
+            old = sample = self._sample(row)
+            draft = self.drafts.get(row)
+            cells, faults = (draft.cells, draft.faults) if draft else (self.blank, {})
+            if row in changes:
+                cells = changes[row] or self.blank
+                sample, faults = self._read(cells, old) if any(cells) else (None, {})
+                if sample != old:
+                    self._check_allowed(old, sample)
+            if faults:
+                draft = Draft(
+                    row=len(samples) + new_rows, sample=sample, cells=cells, faults=faults
+                )
+                unfinished.append((len(samples), draft))
+            if sample:
+                samples.append((self.numbers.get(row), sample))
+            elif faults:
+                new_rows += 1
+        padded = [None, *(sample for _, sample in samples), None]
+        drafts = [
+            draft if draft.sample else draft.model_copy(update={"between": (*padded[at : at + 2],)})
+            for at, draft in unfinished
+        ]
+        return with_rows(self.scene, samples, keep_classes=not self.scene.shows("naming")), drafts
 
     def messages(self, most: int = 3) -> list[str]:
         """What the first drafts lack, and how many more there are."""
@@ -113,21 +140,39 @@ class Sheet:
         return self.rows[row] if row < len(self) else None
 
     def _place(self, drafts: Sequence[Draft]) -> None:
-        """A draft follows its sample, and is dropped if that has gone."""
+        """A draft follows its sample, or is dropped with it. A new row keeps its place."""
+        samples = rows_of(self.samples)
         places: dict[Row | None, list[int]] = {}
-        for row, sample in enumerate(self.rows):
-            places.setdefault(sample, []).append(row)
+        for number, sample in enumerate(samples):
+            places.setdefault(sample, []).append(number)
+        free = {sample: [*numbers] for sample, numbers in places.items()}
+        of_sample: dict[int, Draft] = {}
+        above_sample: dict[int, list[Draft]] = {}
+        new_rows = place = 0
         for draft in drafts:
-            if len(draft.cells) != len(self.header):
-                continue
+            number = draft.row - new_rows
             if draft.sample is None:
-                row = len(self)
-                self.rows.append(None)
-            elif alike := places.get(draft.sample):
-                row = take_nearest(alike, draft.row)
-            else:
-                continue
-            self.drafts[row] = draft.model_copy(update={"row": row})
+                place = min(max(place, _place_between(draft, places, number)), len(samples))
+                above_sample.setdefault(place, []).append(draft)
+                new_rows += 1
+            elif alike := free.get(draft.sample):
+                of_sample[take_nearest(alike, number)] = draft
+        for number in range(len(samples) + 1):
+            for draft in above_sample.get(number, []):
+                self._append(None, draft)
+            if number < len(samples):
+                self._append(samples[number], of_sample.get(number))
+
+    def _append(self, sample: Row | None, draft: Draft | None) -> None:
+        if draft:
+            self.drafts[len(self)] = draft.model_copy(update={"row": len(self)})
+        self.rows.append(sample)
+
+    def _name(self, row: int) -> str:
+        """As the table's first column has it, where unfinished rows are "new 1", "new 2"..."""
+        if row in self.numbers:
+            return f"Row {self.numbers[row]}"
+        return f"New row {self.rows[: row + 1].count(None)}"
 
     def _read(self, cells: Cells, old: Row | None) -> tuple[Row | None, dict[int, str]]:
         """A cell with a fault keeps its old value. A new row with a fault is no sample yet."""
@@ -163,10 +208,10 @@ class Sheet:
     def _message(self, draft: Draft) -> str:
         names = {quoted(name): draft.faults.get(at) for at, name in enumerate(self.header)}
         if wrong := next((name for name, fault in names.items() if fault), None):
-            problem = f"Row {draft.row}, column {wrong}: {names[wrong]}"
+            problem = f"{self._name(draft.row)}, column {wrong}: {names[wrong]}"
         else:
             empty = [name for name, fault in names.items() if fault == ""]
-            problem = f"Row {draft.row} still needs {listed(empty)}."
+            problem = f"{self._name(draft.row)} still needs {listed(empty)}."
         if draft.sample:
             return f"{problem} The last good value is used for now."
         return f"{problem} The row is left out for now."
@@ -177,6 +222,16 @@ def is_number(text: str) -> bool:
         read_number(text)
         return True
     return False
+
+
+def _place_between(draft: Draft, places: Mapping[Row | None, list[int]], before: int) -> int:
+    """How many samples are above a new row, which had `before`. Its neighbours may have gone."""
+    above, below = draft.between
+    if above in places:
+        return take_nearest([*places[above]], before - 1) + 1
+    if below in places:
+        return take_nearest([*places[below]], before)
+    return before
 
 
 def _as_text(sample: Row) -> Cells:

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from pydantic import Field, NonNegativeInt
 
-from mlcore.errors import InputError
+from mlcore.errors import InputError, quoted
+from mlcore.scene.edits import editable_samples
 from mlcore.scene.pasting import read_pasted
 from mlcore.scene.settings import Frozen
 from mlcore.scene.sheet import Cells, Changes, Draft, Sheet
-from mlcore.scene.words import counted
+from mlcore.scene.words import counted, listed
 
 
 class TableEdit(Frozen):
@@ -17,7 +18,7 @@ class TableEdit(Frozen):
     table: tuple[str, ...]  # The kind of data, then the header.
     drafts: tuple[Draft, ...] = ()
     count: int = 0  # of rows
-    rows: dict[int, Cells] = Field({})  # Those acted on, by number. The blank row is not named.
+    rows: dict[int, Cells] = Field({})  # Those acted on, by place. The blank row is not named.
 
     def changes(self, sheet: Sheet) -> tuple[Changes, str]:
         """The rows' new cells, and what to tell the user."""
@@ -29,7 +30,7 @@ class RestoreDrafts(TableEdit):
 
 
 class UndoInTable(TableEdit):
-    """Takes back the last change to the drafts, or else the last change to the scene."""
+    """Undo, from a table that may first have to hand over its drafts."""
 
 
 class DeleteRows(TableEdit):
@@ -65,20 +66,28 @@ class PasteCells(_TextInCell):
             row: _overwritten(sheet.cells(row), texts)
             for row, texts in zip(rows, pasted.rows, strict=True)
         }
-        old = [row for row in rows if row < len(sheet.samples)]
-        added = sum(any(changes[row]) for row in rows if row >= len(sheet))
         said = []
-        if old:
-            which = f"rows {old[0]} to {old[-1]}" if len(old) > 1 else f"row {old[0]}"
-            said.append(f"Pasted over {which}. Undo brings back the old values.")
-        if added:
+        if old := [row for row in rows if row < len(sheet)]:
+            said.append(f"Pasted over {_named(old, sheet)}. Undo brings back the old values.")
+        if added := sum(any(changes[row]) for row in rows if row >= len(sheet)):
             said.append(f"Added {counted(added, 'row')}.")
-        return changes, " ".join([*said, pasted.left_out]).strip()
+        classes = editable_samples(sheet.edited(changes)[0]).classes
+        if new := [quoted(name) for name in classes if name and name not in sheet.samples.classes]:
+            said.append(f"New {'classes' if len(new) > 1 else 'class'}: {listed(new)}.")
+        return changes, " ".join([*said, *pasted.notes])
 
 
 TABLE_EDITS: dict[str, type[TableEdit]] = {
     edit.__name__: edit for edit in (RestoreDrafts, UndoInTable, DeleteRows, TypeCell, PasteCells)
 }
+
+
+def _named(rows: list[int], sheet: Sheet) -> str:
+    """Rows that follow one another: by their numbers, if all have one."""
+    if any(row not in sheet.numbers for row in rows):
+        return counted(len(rows), "row")
+    first, last = sheet.numbers[rows[0]], sheet.numbers[rows[-1]]
+    return f"rows {first} to {last}" if len(rows) > 1 else f"row {first}"
 
 
 def _overwritten(cells: Cells, texts: Mapping[int, str]) -> Cells:

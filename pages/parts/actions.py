@@ -11,9 +11,9 @@ from pages.parts.desk import Desk
 
 def perform(desk: Desk, kind: str, body: dict[str, Any], stroke: str | None) -> None:
     if kind == "Undo":
-        desk.undo()
+        table_state.undo(desk)
     elif kind == "Redo":
-        desk.redo()
+        table_state.redo(desk)
     elif kind in TABLE_EDITS and desk.drawable:
         table_state.perform(desk, kind, body)
     elif kind in (EDITS if desk.drawable else ("Set", "Query", "Fit")):

@@ -13,7 +13,7 @@ from mlcore.scene import sources, words
 from mlcore.scene.edits import is_editable, next_class
 from mlcore.scene.fitted import Fitted
 from mlcore.scene.settings import DRAWING, Scene
-from pages.parts import component, departure, mail, session
+from pages.parts import component, departure, mail, session, table_state
 from pages.parts.desk import Desk
 
 
@@ -62,8 +62,8 @@ def canvas(
         nextClass=next_class(samples),
         count=words.counted(len(samples), "sample"),
         key=[*_key(scene), *key],
-        canUndo=bool(desk.history.past),
-        canRedo=bool(desk.history.future),
+        canUndo=table_state.can_undo(desk),
+        canRedo=table_state.can_redo(desk),
         samples=samples.digest,
         rows=len(samples),
         **more,

@@ -1,6 +1,6 @@
 """What the sample table holds besides the scene, and what each edit in it does to a desk."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,10 +8,23 @@ from mlcore.errors import InputError
 from mlcore.scene import sources
 from mlcore.scene.settings import Scene
 from mlcore.scene.sheet import Draft, Sheet
-from mlcore.scene.table_edits import TABLE_EDITS, RestoreDrafts, TableEdit, TypeCell, UndoInTable
+from mlcore.scene.table_edits import TABLE_EDITS, RestoreDrafts, TableEdit, UndoInTable
 from pages.parts.desk import Desk
 
 MAX_DRAFT_STEPS = 20
+
+
+@dataclass(frozen=True)
+class Step:
+    """The drafts that Undo or Redo brings back, once `top` is the next scene it would go to."""
+
+    top: Scene | None
+    with_scene: bool  # Whether the same edit changed the scene too.
+    table: tuple[str, ...]
+    drafts: Sequence[Draft]
+
+
+Side = tuple[list[Step], list[Scene]]  # The past or the future, of the drafts and of the scene.
 
 
 @dataclass
@@ -19,13 +32,12 @@ class TableState:
     edits: int = 0  # How many this visit has had. Before the first, the browser has the drafts.
     table: tuple[str, ...] = ()  # Where the drafts were typed.
     drafts: Sequence[Draft] = ()
+    past: list[Step] = field(default_factory=list)
+    future: list[Step] = field(default_factory=list)
     # The rest holds only while the samples have this digest.
     digest: str = ""
-    earlier_drafts: list[Sequence[Draft]] = field(default_factory=list)
     said: str = ""
     refused: bool = False
-    # The digest and drafts on the other side of the last paste or deletion, for Undo and Redo.
-    other_side: tuple[str, Sequence[Draft]] | None = None
 
     def drafts_for(self, scene: Scene) -> Sequence[Draft]:
         return self.drafts if self.table == table_of(scene) else ()
@@ -41,11 +53,27 @@ def state_of(desk: Desk) -> TableState:
     state: TableState = desk.state.setdefault("table", TableState())
     digest = sources.samples_of(desk.scene).digest
     if state.digest != digest:
-        other_side, state.other_side = state.other_side, None
-        if other_side and other_side[0] == digest:
-            state.drafts, state.other_side = other_side[1], (state.digest, state.drafts)
-        state.digest, state.earlier_drafts, state.said = digest, [], ""
+        state.digest, state.said = digest, ""
     return state
+
+
+def can_undo(desk: Desk) -> bool:
+    return bool(desk.history.past) or _is_next(state_of(desk).past, desk.history.past)
+
+
+def can_redo(desk: Desk) -> bool:
+    return bool(desk.history.future) or _is_next(state_of(desk).future, desk.history.future)
+
+
+def undo(desk: Desk) -> None:
+    """Take back the last change, whether to the scene, the drafts or both."""
+    state, history = state_of(desk), desk.history
+    _travel(state, desk.undo, (state.past, history.past), (state.future, history.future))
+
+
+def redo(desk: Desk) -> None:
+    state, history = state_of(desk), desk.history
+    _travel(state, desk.redo, (state.future, history.future), (state.past, history.past))
 
 
 def perform(desk: Desk, kind: str, body: dict[str, Any]) -> None:
@@ -66,22 +94,38 @@ def _apply(desk: Desk, state: TableState, edit: TableEdit) -> str:
     if isinstance(edit, RestoreDrafts):
         return state.said
     if isinstance(edit, UndoInTable):
-        if state.earlier_drafts:
-            state.drafts = state.earlier_drafts.pop()
-        else:
-            desk.undo()
+        undo(desk)
         return ""
     if edit.table != table_of(desk.scene):
         raise InputError("The data changed before your last edit arrived, so it was not made.")
-    before = state.drafts_for(desk.scene)
-    sheet = Sheet(desk.scene, before)
+    sheet = Sheet(desk.scene, state.drafts_for(desk.scene))
     changes, said = edit.changes(sheet)
-    scene, state.drafts = sheet.edited(changes)
-    state.table, state.other_side = edit.table, None
+    scene, drafts = sheet.edited(changes)
+    with_scene = scene is not desk.scene
     desk.open(scene)
-    if state_of(desk).digest == sheet.samples.digest:
-        if list(before) != state.drafts:
-            state.earlier_drafts = [*state.earlier_drafts, before][-MAX_DRAFT_STEPS:]
-    elif not isinstance(edit, TypeCell):
-        state.other_side = sheet.samples.digest, before
+    if drafts != list(state.drafts_for(scene)):
+        step = Step(_top(desk.history.past), with_scene, state.table, state.drafts)
+        state.past, state.future = [*state.past, step][-MAX_DRAFT_STEPS:], []
+        state.table, state.drafts = edit.table, drafts
     return said
+
+
+def _travel(state: TableState, move_scene: Callable[[], None], source: Side, sink: Side) -> None:
+    if not _is_next(*source):
+        move_scene()
+        return
+    (steps, _), (opposite_steps, opposite_scenes) = source, sink
+    step = steps.pop()
+    if step.with_scene:
+        move_scene()
+    opposite_steps.append(Step(_top(opposite_scenes), step.with_scene, state.table, state.drafts))
+    state.table, state.drafts, state.said = step.table, step.drafts, ""
+    state.edits += 1
+
+
+def _is_next(steps: list[Step], scenes: list[Scene]) -> bool:
+    return bool(steps) and steps[-1].top is _top(scenes)
+
+
+def _top(scenes: list[Scene]) -> Scene | None:
+    return scenes[-1] if scenes else None

@@ -79,12 +79,13 @@ def test_table_adds_changes_pastes_and_deletes_rows(visit):
     type_cell(visitor, 1, 2, "NA")
     type_cell(visitor, 2, 1, "four")
     visitor.sees("Row 2, column “y”: “four” is not a number")
-    type_cell(visitor, 6, 0, "2.5").sees("Row 6 still needs “y” and “label”")
-    visitor.press("Add").click(0.5, 0.5).sees("Row 7 still needs “y” and “label”")
-    paste_cells(visitor, 7, 0, "2.5\t2.5\t01\n3\t3\t1")
+    type_cell(visitor, 6, 0, "2.5").sees("New row 1 still needs “y” and “label”")
+    visitor.press("Add").click(0.5, 0.5).sees("New row 1 still needs “y” and “label”")
+    paste_cells(visitor, 6, 0, "2.5\t2.5\t01")  # The drawn sample came below the unfinished row.
+    paste_cells(visitor, 8, 0, "3\t3\t1")
     delete_row(visitor, 5)
     samples = samples_of(visitor.scene())
-    assert samples.labels.tolist() == ["a", "NA", "a", "b", "b", "a", "01", "1"]
+    assert samples.labels.tolist() == ["a", "NA", "a", "b", "b", "01", "a", "1"]
     assert samples.X[[0, 2, 7]].tolist() == [[1.5, 3], [2, 4], [3, 3]]
     visitor.sees("8 samples")
 

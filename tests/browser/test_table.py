@@ -60,6 +60,35 @@ def test_paste_over_rows_says_so_and_is_one_undo_step(visit):
     assert shown_rows(keys(type_cell(visitor, 0, 0, "typo"), "Control+z")) == pasted
 
 
+def test_finishing_a_row_moves_no_row(visit):
+    visitor = paste_cells(visit(TABLE), 6, 0, "1\t1\n2\t2\n3\t3")
+    keys(click_cell(visitor, 8, 2), "c", "ArrowUp").sees("New row 2 still needs")
+    expect(cell(visitor, 8, -1)).to_have_text("6")
+    assert [cell(visitor, row, -1).inner_text() for row in (6, 7)] == ["new 1", "new 2"]
+    keys(keys(visitor, "b", "ArrowUp").settle(), "a", "Enter")
+    assert shown_rows(visitor) == [*SIX, list("11a"), list("22b"), list("33c")]
+
+
+def test_undo_button_takes_back_unfinished_rows_in_their_turn(visit):
+    visitor = paste_cells(visit(TABLE), 6, 0, "1\t1")
+    assert shown_rows(visitor.press("Undo")) == SIX
+    assert shown_rows(visitor.press("Redo")) == [*SIX, ["1", "1", ""]]
+    k = visitor.scene().k
+    paste_cells(visitor.type("Type k", 1), 0, 0, "oops")
+    assert shown_rows(visitor.press("Undo")) == [*SIX, ["1", "1", ""]] and visitor.scene().k == 1
+    assert shown_rows(visitor.press("Undo")) == [*SIX, ["1", "1", ""]] and visitor.scene().k == k
+    assert shown_rows(visitor.press("Undo")) == SIX
+
+
+def test_class_stays_in_view_and_covers_no_cell_that_is_typed_in(visit):
+    visitor = visit("/knn?data=wine&tab=samples")
+    expect(cell(visitor, 0, 13)).to_be_in_viewport(ratio=0.9)
+    assert samples_of(type_cell(visitor, 0, 13, "odd").settle().scene()).labels[0] == "odd"
+    keys(visitor, "Home", *["ArrowRight"] * 8)
+    field, label = visitor.page.locator(FIELD).bounding_box(), cell(visitor, 1, 13).bounding_box()
+    assert field["x"] + field["width"] <= label["x"] + 1
+
+
 def test_rows_are_selected_copied_and_deleted(visit):
     visitor = click_cell(click_cell(visit(TABLE), 1, -1), 2, -1, modifiers=["Shift"])
     keys(visitor, "Control+c", "Delete", "Control+ArrowDown", "Control+v")

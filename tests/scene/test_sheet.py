@@ -7,7 +7,7 @@ from mlcore.scene.changes import opening
 from mlcore.scene.edits import Add, Erase, Move, rows_of
 from mlcore.scene.files import samples_csv
 from mlcore.scene.sheet import Sheet, read_number
-from mlcore.scene.sources import EXAMPLE, samples_of
+from mlcore.scene.sources import EXAMPLE, held_mask, samples_of
 from mlcore.scene.table_edits import DeleteRows, PasteCells, TypeCell
 
 SIX = rows_of(EXAMPLE)
@@ -73,7 +73,7 @@ def test_row_with_a_typo_keeps_its_good_edits_and_the_typo():
 
 def test_new_row_waits_until_it_is_whole():
     sheet = typed(example(), (6, 0, "1,5"))
-    assert rows(sheet) == SIX and "Row 6 still needs “y” and “label”" in sheet.messages()[0]
+    assert rows(sheet) == SIX and "New row 1 still needs “y” and “label”" in sheet.messages()[0]
     assert rows(typed(sheet, (6, 2, "a"), (6, 1, "2"))) == [*SIX, ((1.5, 2), "a")]
     assert len(typed(sheet, (6, 0, ""))) == 6
 
@@ -84,8 +84,51 @@ def test_drafts_follow_their_rows_through_edits_on_the_plot():
     sheet = meanwhile(sheet, Add(points=[(0, 0), (1, 1)], slot=0))
     assert {row: draft.cells for row, draft in sheet.drafts.items()} == {
         1: ("2", "four", "a"),
-        7: ("9", "", ""),
+        5: ("9", "", ""),
     }
+
+
+def shown(sheet):
+    return [sheet.cells(row) for row in range(len(sheet))]
+
+
+@given(st.permutations(range(4)), st.sampled_from(["1234", "1111"]))
+def test_rows_stay_in_place_in_whatever_order_they_are_finished(order, xs):
+    sheet, _ = pasted(example(), 6, 0, "\n".join(f"{x}\t0" for x in xs))
+    expected = shown(sheet)
+    for at in order:
+        sheet = typed(sheet, (6 + at, 2, "a"))
+        expected[6 + at] = (xs[at], "0", "a")
+        assert shown(sheet) == expected
+    assert rows(sheet) == SIX + [((int(x), 0), "a") for x in xs]
+
+
+def test_messages_use_the_samples_numbers_below_an_unfinished_row():
+    sheet, _ = pasted(example(), 6, 0, "7,7,a\n8,oops,a\n9,9,b")
+    assert [cells[0] for cells in shown(sheet)[6:]] == ["7", "8", "9"]
+    first, second = typed(sheet, (8, 0, "nine")).messages()
+    assert first.startswith("New row 1, column “y”") and second.startswith("Row 7, column “x”")
+    assert pasted(sheet, 8, 0, "0")[1].startswith("Pasted over row 7.")
+
+
+@pytest.mark.parametrize("gone", [(1, 3), (7, 7), (9, 9)])
+def test_unfinished_row_keeps_its_place_when_a_sample_is_erased(gone):
+    sheet, _ = pasted(example(), 6, 0, "7,7,a\n8,oops,a\n9,9,b")
+    expected = [cells for cells in shown(sheet) if cells[:2] != tuple(map(str, gone))]
+    assert shown(meanwhile(sheet, Erase(points=[gone], reach=(0.1, 0.1)))) == expected
+
+
+def test_test_sample_stays_one_when_a_row_above_it_is_finished():
+    sheet, _ = pasted(example(), 6, 0, "8,oops,a\n9,9,b")
+    sheet = Sheet(sheet.scene.but(test=0.2, held=[6]), list(sheet.drafts.values()))
+    assert held_mask(typed(sheet, (6, 1, "8")).scene).nonzero()[0].tolist() == [7]
+
+
+@pytest.mark.parametrize(("first", "named"), [("id", "“id”"), ("", "column 1")])
+def test_heading_without_a_class_leaves_the_rows_unfinished(first, named):
+    sheet, said = pasted(example(), 6, 0, f"{first}\tx\ty\n0\t1.5\t2.5\n1\t3.5\t4.5")
+    assert rows(sheet) == SIX and shown(sheet)[6:] == [("1.5", "2.5", ""), ("3.5", "4.5", "")]
+    assert said.endswith(f"no such column: {named}.")
 
 
 def test_late_edit_finds_its_row_after_another_was_erased():
@@ -126,6 +169,9 @@ def test_delete_takes_just_the_chosen_one_of_equal_rows_and_only_once():
         "5 0.5 a\n2.5 6 c",
         "\ufeffx,y,label\n5,0.5,a\n2.5,6,c",
         "Width\tHeight\tKind\n5\t0.5\ta\n2.5\t6\tc",
+        "y\tx\tclass\n0.5\t5\ta\n6\t2.5\tc",
+        "kind\tx\ty\na\t5\t0.5\nc\t2.5\t6",
+        ",x,y,kind\n0,5,0.5,a\n1,2.5,6,c",
         "Label;id;Y;X\na;1;0.5;5\nc;2;6;2.5",
     ],
 )
@@ -139,7 +185,16 @@ def test_paste_on_the_blank_row_adds_samples(text, column):
     ("column", "text", "first_two"),
     [
         (1, "2,5", [((1, 2.5), "a"), SIX[1]]),
-        (0, "0,5\n1,5\n", [((0.5, 3), "a"), ((1.5, 4), "a")]),
+        (0, "x\n0,5\n1,5\n", [((0.5, 3), "a"), ((1.5, 4), "a")]),
+        (0, "0,5\n2\n", [((0.5, 3), "a"), ((2, 4), "a")]),
+        (1, "0,5\n1,5\n", [((1, 0.5), "a"), ((1, 1.5), "a")]),
+        (0, "y\n8\n9", [((1, 8), "a"), ((1, 9), "a")]),
+        (0, "x,y\n7,8\n9,10", [((7, 8), "a"), ((9, 10), "a")]),
+        (2, "x,y\n7,8\n9,10", [((7, 8), "a"), ((9, 10), "a")]),
+        (0, "7;8\n9;10", [((7, 8), "a"), ((9, 10), "a")]),
+        (0, "1 2 b", [((1, 2), "b"), SIX[1]]),
+        (2, "1,5 2 x", [((1.5, 2), "x"), SIX[1]]),
+        (2, "label\nb", [((1, 3), "b"), SIX[1]]),
         (0, "x\n8\n9", [((8, 3), "a"), ((9, 4), "a")]),
         (0, "7\t8\n9\t0", [((7, 8), "a"), ((9, 0), "a")]),
         (2, "x\ny", [((1, 3), "x"), ((1, 4), "y")]),
@@ -158,7 +213,9 @@ def test_blank_line_in_a_pasted_column_keeps_the_rest_in_place():
 def test_paste_over_rows_says_so_and_goes_on_past_the_end():
     sheet, said = pasted(example(), 5, 0, "5,0.5,a\n2.5,6,c")
     assert rows(sheet) == SIX[:5] + TWO_NEW
-    assert said == "Pasted over row 5. Undo brings back the old values. Added 1 row."
+    assert (
+        said == "Pasted over row 5. Undo brings back the old values. Added 1 row. New class: “c”."
+    )
 
 
 @pytest.mark.parametrize(
@@ -170,6 +227,10 @@ def test_paste_over_rows_says_so_and_goes_on_past_the_end():
         (2, "1\ta", "has 2 columns, but there is room for 1"),
         (0, '1,2,"a\n3,4,b', "stray quote"),
         (0, "x\ty\tlabel", "only a heading"),
+        (0, "7,8\n9,10", r"“7,8” could be one number \(7.8\) or two \(7 and 8\)"),
+        (0, "id\tx\theight\n0\t1\t2", "has “id” and “height”, but not “y”"),
+        (0, "x\tx\ty\n0\t1\t2", "repeats “x”"),
+        (0, "\tw\th\n0\t1\t2", "first column has no name"),
         (0, " \n", "no text"),
         (0, "1,2,a\n" * 4_995, "5,001 samples"),
     ],

@@ -87,7 +87,7 @@ class Table {
     this.remove.hidden = !rows.canDelete([...selected])
     setText(this.remove, selected.size > 1 ? `Delete ${selected.size.toLocaleString("en")} rows` : "Delete row")
     field.classList.toggle("open", Boolean(this.typing))
-    field.ariaLabel = `${rows.header[cursor.column]}, ${rows.list[cursor.row] ? `row ${cursor.row}` : "new row"}`
+    field.ariaLabel = `${rows.header[cursor.column]}, ${rows.list[cursor.row] ? `row ${rows.list[cursor.row].name}` : "new row"}`
     if (this.typing) return field.removeAttribute("aria-activedescendant")
     const current = this.grid.body.querySelector("td[id^=pg-cell]")
     if (current) field.setAttribute("aria-activedescendant", current.id)

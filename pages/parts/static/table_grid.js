@@ -22,6 +22,7 @@ export class Grid {
     const shown = Math.min(count, Math.ceil(this.node.clientHeight / ROW_PX) + 2 * SPARE_ROWS)
     const first = Math.max(0, Math.min(Math.floor(this.node.scrollTop / ROW_PX) - SPARE_ROWS, count - shown))
     const widths = header.map(name => Math.min(Math.max(6.5, 1.2 + 0.5 * name.length), 16)) // In rem, to fit the names.
+    widths.push(Math.min(widths.pop(), 8)) // The class is always in view, and must leave room.
     const columns = widths.map(width => `minmax(0, ${width}fr)`).join(" ")
     this.sheet.style.cssText = `--columns: ${columns}; --width: ${widths.reduce((a, b) => a + b)}rem; height: ${(count + 1) * ROW_PX}px`
     this.body.style.transform = `translateY(${first * ROW_PX}px)`
@@ -49,14 +50,17 @@ export class Grid {
     const { offsetLeft, offsetWidth } = this.head.cells[column + 1]
     const left = offsetLeft - this.head.cells[0].offsetWidth
     node.scrollTop = Math.min(row * ROW_PX, Math.max(node.scrollTop, (row + 2) * ROW_PX - node.clientHeight))
-    node.scrollLeft = Math.min(left, Math.max(node.scrollLeft, offsetLeft + offsetWidth - node.clientWidth))
+    if (column + 1 === this.head.lastChild.cellIndex) return
+    const right = offsetLeft + offsetWidth + this.head.lastChild.offsetWidth
+    node.scrollLeft = Math.min(left, Math.max(node.scrollLeft, right - node.clientWidth))
   }
 
   // The cell under the pointer. Column −1 holds the row numbers, and rows go on below the last.
   cellAt({ clientX, clientY }) {
     const row = Math.floor((clientY - this.sheet.getBoundingClientRect().top) / ROW_PX) - 1
-    const column = [...this.head.cells].findIndex(cell => clientX < cell.getBoundingClientRect().right) - 1
-    return { row, column }
+    const edges = [...this.head.cells].map(cell => cell.getBoundingClientRect())
+    const onClass = clientX >= edges.at(-1).left // It lies over the other columns.
+    return { row, column: (onClass ? edges.length - 1 : edges.findIndex(({ right }) => clientX < right)) - 1 }
   }
 
   // Is the pointer on the rows or the space below them, and not on the header or a scroll bar?
@@ -69,12 +73,12 @@ export class Grid {
 
 function fill(line, rows, row, cursor, selected) {
   const [number, ...cells] = line.cells
-  const { faults, isSample } = rows.list[row] ?? {}
+  const { faults, isSample, name } = rows.list[row] ?? {}
   line.dataset.row = row
   line.ariaRowIndex = row + 2
   line.ariaSelected = selected
   line.className = isSample ? "" : "new"
-  setText(number, rows.list[row] ? String(row) : "+")
+  setText(number, name ?? "+")
   number.ariaLabel = rows.list[row] ? null : "New row"
   for (const [column, cell] of cells.entries()) {
     const fault = faults?.[column]

@@ -28,8 +28,18 @@ export class Rows {
     }
     this.message = message
     this.list = message.values.map((values, row) => ({ cells: [...values.map(String), message.labels[row]], isSample: true }))
-    for (const { row, cells, faults, sample } of drafts ?? []) this.list[row] = { cells, faults, isSample: Boolean(sample), sample }
+    for (const { row, cells, faults, sample } of drafts ?? []) {
+      this.list.splice(row, sample ? 1 : 0, { cells, faults, isSample: Boolean(sample), sample })
+    }
     for (const letter of this.letters) this.preview(letter)
+    this.number()
+  }
+
+  // Samples have the plot's numbers. Unfinished rows are counted apart, as in Python's messages.
+  number() {
+    let samples = 0
+    let unfinished = 0
+    for (const row of this.list) row.name = row.isSample ? String(samples++) : `new ${++unfinished}`
   }
 
   get header() {
@@ -58,7 +68,7 @@ export class Rows {
     return this.list[row]?.cells[column] ?? ""
   }
 
-  // The rows as an edit names them: by number, with what they show. The blank row has no name.
+  // The rows as an edit names them: by place, with what they show. The blank row has no name.
   seen(rows) {
     const named = rows.filter(row => this.list[row]).map(row => [row, this.list[row].cells])
     return { table: this.message.table, count: this.list.length, rows: Object.fromEntries(named) }
@@ -78,6 +88,7 @@ export class Rows {
     const letter = post(kind, { ...body, drafts }, { desk: this.desk })
     this.letters.push(letter)
     this.preview(letter)
+    this.number()
   }
 
   preview({ kind, body }) {
