@@ -16,7 +16,8 @@ EXAMPLE = opening("knn")
 
 
 def work(scene):
-    return {name: value for name, value in scene if name not in LOOKING}
+    """What Undo restores. Hidden controls belong to the link."""
+    return {name: value for name, value in scene if name not in LOOKING | {"hide"}}
 
 
 @settings(max_examples=200)
