@@ -14,7 +14,7 @@ from mlcore.models.neighbors import NeighborSearch
 from mlcore.models.ranking import tie_groups
 from mlcore.models.voting import leaders
 from mlcore.progress import in_turn
-from mlcore.scene import scoring, sources, words
+from mlcore.scene import boundary, scoring, sources, words
 from mlcore.scene.fitted import Fitted, fit
 from mlcore.scene.settings import Scene
 
@@ -91,7 +91,7 @@ def _logistic_notes(scene: Scene, fitted: Fitted[Any], scored: Sequence[Fitted[A
         return []
 
     def cases(each: Fitted[Any]) -> tuple[bool, bool, bool]:
-        status = each.model.status_
+        status = boundary.ending(each)
         tangled = bool(each.model.collinear_) and not scene.l2
         return status == "separated", status in ("max_iter", "diverged"), tangled
 
