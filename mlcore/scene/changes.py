@@ -7,12 +7,19 @@ from mlcore.data.bundled import BUNDLED
 from mlcore.data.generators import GENERATORS
 from mlcore.data.samples import Samples
 from mlcore.errors import InputError
-from mlcore.scene.settings import USED_BY, Kind, Model, ModelSettings, Page, Scene
+from mlcore.scene.settings import (
+    MOST_MODELS,
+    USED_BY,
+    USUAL_THRESHOLD,
+    Kind,
+    Model,
+    ModelSettings,
+    Page,
+    Scene,
+)
 from mlcore.scene.sources import checked, is_table, samples_of
 
 TEST_SHARE = 0.3
-USUAL_THRESHOLD = 0.5
-MOST_MODELS = 4
 EXAMPLE_P = 3  # The default of php-ml's Minkowski distance.
 LOOKING = frozenset({"view", "tab", "iteration"})  # Changing these is not an undo step.
 _KEEP_THE_FIT = LOOKING | {"query", "axes", "hide", "public", "threshold"}

@@ -11,10 +11,10 @@ from mlcore.arrays import Indices, Vector
 from mlcore.errors import InputError
 from mlcore.evaluation import Scores, score
 from mlcore.scene import boundary, sources, words
-from mlcore.scene.changes import USUAL_THRESHOLD, changed
+from mlcore.scene.changes import changed
 from mlcore.scene.fitted import Fitted, fit, fit_key
 from mlcore.scene.scoring import fold_accuracies, for_folds
-from mlcore.scene.settings import Model, Scene
+from mlcore.scene.settings import USUAL_THRESHOLD, Model, Scene
 
 LETTERS = "ABCD"  # The models' names, and so their greatest number.
 FEWEST = 2

@@ -15,7 +15,7 @@ from mlcore.models.knn import KNNClassifier
 from mlcore.models.logistic import MAX_WEIGHTS, LogisticRegression
 from mlcore.models.polynomial import term_count
 from mlcore.scene import sources
-from mlcore.scene.settings import MAX_ITERATIONS, ModelSettings, Scene
+from mlcore.scene.settings import MAX_ITERATIONS, USUAL_THRESHOLD, ModelSettings, Scene
 
 M = TypeVar("M", bound=Classifier)
 
@@ -44,7 +44,7 @@ class Fitted(Generic[M]):
     def threshold(self) -> float | None:
         """The threshold, if it acts: there are two classes, and it is not the usual one half."""
         threshold: float = vars(self.model)["threshold"]
-        return threshold if len(self.model.classes_) == 2 and threshold != 0.5 else None
+        return threshold if len(self.model.classes_) == 2 and threshold != USUAL_THRESHOLD else None
 
     def inputs(self, X: Matrix) -> Matrix:
         """What the model sees of rows that have all the samples' columns."""

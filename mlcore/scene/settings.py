@@ -81,6 +81,8 @@ PARTS = {  # What a link can hide.
 DRAWING = ("add", "brush", "move", "relabel", "erase", "clear")
 MIN_P, MAX_P = 0.25, 100
 MAX_ITERATIONS = 100
+MOST_MODELS = 4
+USUAL_THRESHOLD = 0.5
 MAX_COORDINATE = 1e305  # Leaves room to take differences and add margins.
 
 
@@ -241,7 +243,7 @@ class ModelSettings(Frozen):
     threshold: Annotated[
         float,
         _number("Threshold", 0.01, 0.99, "Predict the second class above this probability."),
-    ] = 0.5
+    ] = USUAL_THRESHOLD
 
 
 USED_BY: dict[Kind, tuple[str, ...]] = {
@@ -308,7 +310,7 @@ class Scene(ModelSettings):
     ] = None
     iteration: Annotated[int | None, _whole("Iteration", 0, MAX_ITERATIONS, "")] = None
     models: Annotated[
-        Annotated[tuple[Model, ...], Field(max_length=4)],
+        Annotated[tuple[Model, ...], Field(max_length=MOST_MODELS)],
         About("Models", "two to four models, such as knn:k:1,logistic:degree:2"),
     ] = ()
     tab: Annotated[str, _choice("Tab", TABS)] = "why"

@@ -94,7 +94,7 @@ def catch_up(desk: Desk) -> None:
     """Give a desk its saved work and then what waits for it, or else mark it as awaited."""
     book, saved = _book(), backup.current()
     link = book.links.get(desk.name, "")
-    unanswered = _is_private(link) and desk.name in book.first and not saved.resumed
+    unanswered = _means_own_table(link) and desk.name in book.first and not saved.resumed
     desk.awaited = saved.lacks(desk, link) or unanswered
     if desk.awaited:
         return
@@ -133,7 +133,7 @@ def instructions() -> dict[str, Any]:
     return told
 
 
-def _is_private(link: str) -> bool:
+def _means_own_table(link: str) -> bool:
     names = dict(parse_qsl(link))
     return names.get("data") == "upload" and not names.keys() & {"samples", "kept", "v"}
 
@@ -141,7 +141,7 @@ def _is_private(link: str) -> bool:
 def _open(desk: Desk, link: str) -> None:
     if not links.names_a_scene(link):
         desk.open(desk.scene.but(hide=()))
-    elif not _is_private(link):
+    elif not _means_own_table(link):
         _open_scene(desk, link)
     elif "upload" in desk.own:
         desk.open(desk.own["upload"])

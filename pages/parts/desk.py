@@ -63,17 +63,16 @@ class Desk:
         """Every scene that the desk can come back to."""
         return [self.scene, *self.own.values(), *self.history.past, *self.history.future]
 
-    def apply(self, edit: Edit, stroke: object = None) -> bool:
-        """Make an edit, or leave the scene alone, say why and return False."""
+    def apply(self, edit: Edit, stroke: object = None) -> None:
+        """Make an edit, or leave the scene alone and say why."""
         before = self.scene
         try:
             self.open(edit.apply(before), stroke)
         except InputError as error:
             self.notice = str(error)
-            return False
+            return
         if isinstance(edit, Set) and before.samples and self.scene.samples is None:
             self.notice = "New data replaced your samples. Undo brings them back."
-        return True
 
     def set(self, **values: Any) -> None:
         """Change settings."""

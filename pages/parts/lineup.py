@@ -10,7 +10,7 @@ import streamlit as st
 from mlcore.errors import InputError
 from mlcore.scene import comparison, sources
 from mlcore.scene.comparison import FEWEST, LETTERS
-from mlcore.scene.settings import Model, Scene
+from mlcore.scene.settings import USUAL_THRESHOLD, Model, Scene
 from pages.parts import data_controls, model_controls, share, text
 from pages.parts.controls import Form
 from pages.parts.desk import Desk
@@ -117,7 +117,7 @@ def _model(desk: Desk, place: int) -> None:
     else:
         model_controls.logistic(form, by_hand=False)
     if (
-        model.threshold != 0.5
+        model.threshold != USUAL_THRESHOLD
         or len(list(filter(None, sources.samples_of(desk.scene).classes))) == 2
     ):
         form.slider("threshold", 0.01)

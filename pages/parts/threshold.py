@@ -7,8 +7,8 @@ import streamlit as st
 
 from mlcore.models.knn import KNNClassifier
 from mlcore.scene import words
-from mlcore.scene.changes import USUAL_THRESHOLD
 from mlcore.scene.fitted import Fitted
+from mlcore.scene.settings import USUAL_THRESHOLD
 from pages.parts import text
 from pages.parts.desk import Desk
 

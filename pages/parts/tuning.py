@@ -6,7 +6,7 @@ import streamlit as st
 
 from mlcore.figures.tuning import NAMES, setting, sweep_figure
 from mlcore.scene import sources, words
-from mlcore.scene.changes import USUAL_THRESHOLD
+from mlcore.scene.settings import USUAL_THRESHOLD
 from mlcore.scene.tuning import TUNED, VALUES, Sweep, sweep, sweep_key
 from pages.parts import component, text, threshold
 from pages.parts.controls import Form

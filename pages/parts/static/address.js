@@ -9,6 +9,9 @@ let recentWrites = []
 
 export const addressIsBehind = () => Boolean(timer)
 
+// The parts of the address that are Streamlit's, and stay whatever the scene.
+export const embedding = () => location.search.slice(1).split("&").filter(pair => pair.startsWith("embed"))
+
 const isHere = () => wanted.link && location.pathname.endsWith(`/${wanted.page}`)
 
 export function showAddress({ page, link }) {
@@ -24,8 +27,7 @@ function write() {
   timer = null
   setBusy("address", false)
   if (!isHere()) return
-  const embedding = location.search.slice(1).split("&").filter(pair => pair.startsWith("embed"))
-  const search = `?${[wanted.link, ...embedding].join("&")}`
+  const search = `?${[wanted.link, ...embedding()].join("&")}`
   if (search === location.search) return
   recentWrites.push(performance.now())
   history.replaceState(history.state, "", search)

@@ -1,4 +1,5 @@
 // Start over, in every tab: each erases what it holds and loads afresh, so nothing stays in memory.
+import { embedding } from "./address.js"
 import { attempt, eraseScenes, PREFIX, setTabItem, tabItem } from "./storage.js"
 
 const NAME = "started-over"
@@ -48,8 +49,7 @@ async function leave(time, address = withoutScene()) {
 
 function withoutScene() {
   const address = new URL(location.pathname, location)
-  const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"))
-  address.search = new URLSearchParams(embedding)
+  address.search = embedding().join("&")
   return address.href
 }
 
