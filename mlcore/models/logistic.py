@@ -14,7 +14,7 @@ from mlcore.models.log_odds import log_odds, softmax
 from mlcore.models.numerics import words
 from mlcore.models.numerics.checks import MAX_WEIGHTS, as_weights, check_settings, check_size
 from mlcore.models.numerics.problem import Problem
-from mlcore.models.numerics.stopping import solve
+from mlcore.models.numerics.stopping import Ending, solve
 from mlcore.models.polynomial import Terms, design_matrix
 from mlcore.models.steps import Step, norm, textbook_stop
 
@@ -74,6 +74,7 @@ class LogisticRegression(Classifier):
         self.coef_: Matrix = self.weights_[..., 1:]
         self.n_iter_ = run.steps[-1].iteration
         self.status_ = words.status(run)
+        self.diverged_ = run.ending is Ending.DIVERGED  # also where `status_` is "separated"
         self.reason_ = words.reason(run, self.solver)
         self.textbook_stop_ = textbook_stop(run.steps)
         self.collinear_ = run.collinear

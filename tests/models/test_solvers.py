@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from mlcore import LogisticRegression
 from mlcore.models import solvers
+from mlcore.models.messages import SEPARATED
 
 X_D, Y_D = np.repeat([[0.0], [1.0]], 4, axis=0), np.array([1, 0, 0, 0, 1, 1, 1, 0])
 
@@ -143,3 +144,12 @@ def test_two_thousand_random_lines_never_give_nan_or_a_rising_loss(noise):
             else:
                 assert (model.status_, model.score(X, y)) == ("separated", 1)
                 assert len(model.steps_) < 40
+
+
+def test_divergence_is_recorded_also_where_the_status_is_separated():
+    X, y = [[-1], [0], [0], [0], [1]], [0, 0, 1, 1, 1]
+    wild = LogisticRegression(solver="gradient", learning_rate=1000).fit(X, y)
+    calm = LogisticRegression().fit(X, y)
+    assert (wild.status_, wild.diverged_) == ("separated", True)
+    assert (calm.status_, calm.diverged_) == ("separated", False)
+    assert SEPARATED in calm.reason_

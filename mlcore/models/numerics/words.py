@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from mlcore.errors import quoted
+from mlcore.models.messages import SEPARATED
 from mlcore.models.numerics.collinearity import Groups
 from mlcore.models.numerics.stopping import Ending, Run
 from mlcore.models.polynomial import term_count, term_names
@@ -23,12 +24,8 @@ def reason(run: Run, solver: str) -> str:
     count = len(run.steps) - 1
     after = f"after {count} iteration{'' if count == 1 else 's'}"
     if run.separation and run.ending is not Ending.DIVERGED:
-        which = (
-            "the classes can be separated perfectly"
-            if run.separation is Ending.COMPLETE
-            else "some of the samples can be separated perfectly (quasi-complete separation)"
-        )
-        return f"Stopped {after}: {which}, so larger weights always fit better and none are best."
+        kind = "complete" if run.separation is Ending.COMPLETE else "quasi-complete"
+        return f"Stopped {after}, at {kind} separation. {SEPARATED}"
     if run.ending is Ending.DIVERGED:
         cure = "lower the learning rate" if solver == "gradient" else "use safeguarded Newton"
         return f"Diverged {after}: the steps overshoot and the loss has grown, so {cure}."
