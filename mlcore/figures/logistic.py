@@ -13,8 +13,7 @@ from mlcore.figures import style
 from mlcore.figures.images import shaded_images
 from mlcore.figures.plane import drawn_rows, path, plane, query_trace
 from mlcore.figures.style import Figure
-from mlcore.models.log_odds import softmax
-from mlcore.models.logistic import Step
+from mlcore.models.logistic import Step, softmax
 from mlcore.scene import sources
 from mlcore.scene.boundary import Logistic, cut, scores_by_step
 from mlcore.scene.settings import Scene, View

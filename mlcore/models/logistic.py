@@ -18,7 +18,7 @@ from mlcore.models.numerics.stopping import Ending, solve
 from mlcore.models.polynomial import Terms, design_matrix
 from mlcore.models.steps import Step, norm, textbook_stop
 
-__all__ = ["MAX_WEIGHTS", "LogisticRegression", "Step"]
+__all__ = ["MAX_WEIGHTS", "LogisticRegression", "Step", "check_size", "softmax"]
 
 
 class LogisticRegression(Classifier):

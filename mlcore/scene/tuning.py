@@ -11,7 +11,7 @@ from mlcore.arrays import Indices, Matrix, Vector
 from mlcore.data.splits import held_out
 from mlcore.errors import InputError, quoted
 from mlcore.models.k_sweep import hits_by_k
-from mlcore.models.numerics.checks import check_size
+from mlcore.models.logistic import check_size
 from mlcore.progress import in_turn
 from mlcore.scene import sources
 from mlcore.scene.fitted import fit_key, fit_knn, logistic_columns

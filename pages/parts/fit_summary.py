@@ -6,7 +6,7 @@ import streamlit as st
 
 from mlcore.data.generators import Line
 from mlcore.figures import style
-from mlcore.models.log_odds import softmax
+from mlcore.models.logistic import softmax
 from mlcore.scene import boundary, sources, words
 from mlcore.scene.fitted import fit_key
 from pages.parts import text, threshold

@@ -12,7 +12,7 @@ from mlcore.figures.knn import knn_figure
 from mlcore.figures.logistic import frames, logistic_figure
 from mlcore.figures.loss import loss_figure
 from mlcore.models.decision_map import pixel_centres
-from mlcore.models.log_odds import softmax
+from mlcore.models.logistic import softmax
 from mlcore.scene import sources
 from mlcore.scene.boundary import scores_by_step
 from mlcore.scene.fitted import fit
