@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from pages import compare, facilitator, iris, knn, logistic, start, workshop
-from pages.parts import assets, departure, head_start, housekeeping, shell
+from pages import compare, facilitator, iris, knn, logistic, start
+from pages.runtime import assets, flush_plot, lifespan, preload, rerun
+from pages.workshop import main as workshop
 
 
 def main() -> None:
-    shell.run(
+    rerun.run(
         st.Page(start.page, title="Start", default=True),
         st.Page(knn.page, title="Nearest neighbours", url_path="knn"),
         st.Page(logistic.page, title="Logistic regression", url_path="logistic"),
@@ -21,6 +22,6 @@ def main() -> None:
 app = st.App(
     main,
     routes=assets.ROUTES,
-    middleware=[head_start.MIDDLEWARE, departure.MIDDLEWARE],
-    lifespan=housekeeping.lifespan,
+    middleware=[preload.MIDDLEWARE, flush_plot.MIDDLEWARE],
+    lifespan=lifespan.lifespan,
 )

@@ -15,8 +15,8 @@ import psutil
 from benchmarks.servers import BASELINE, OURS, TUNED, scene, server
 from benchmarks.timing import markdown
 from mlcore.data.samples import Column, Samples
+from mlcore.formats.links import packed, write_link
 from mlcore.scene.changes import opening, with_data
-from mlcore.scene.links import packed, write_link
 from tests.browser.driver import Server
 from tests.wire import Wire
 

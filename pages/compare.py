@@ -2,18 +2,21 @@
 
 import streamlit as st
 
+from mlcore.analysis import comparison
+from mlcore.analysis.comparison import LETTERS, Lineup
+from mlcore.figures import markup
 from mlcore.figures.comparison import Map, model_figure
 from mlcore.figures.maps import map_key
+from mlcore.figures.markup import Html
 from mlcore.figures.plane import MAX_DRAWN
-from mlcore.scene import comparison, sources
+from mlcore.scene import sources
 from mlcore.scene.changes import displaced
-from mlcore.scene.comparison import LETTERS, Lineup
 from mlcore.scene.settings import Scene
-from pages.parts import address, guard, layout, lineup, share, standings, text, threshold
-from pages.parts.canvas import canvas
-from pages.parts.desk import Desk
-from pages.parts.standings import Entry
-from pages.parts.text import Html
+from pages.runtime import address, guard
+from pages.runtime.workspace import Workspace
+from pages.widgets import compare_controls, compare_results, layout, share, text, threshold
+from pages.widgets.canvas import canvas
+from pages.widgets.compare_results import Entry
 
 _NO_SAMPLES = (
     "There are no samples yet. Choose other data, or draw some on either model's own page and "
@@ -22,73 +25,75 @@ _NO_SAMPLES = (
 
 
 def page() -> None:
-    desk = address.desk_of("compare")
-    if not layout.ready(desk):
+    workspace = address.workspace_of("compare")
+    if not layout.ready(workspace):
         return
     frame = st.container(key="compare")
     controls, board = frame.container(key="controls", gap="xsmall"), frame.container(gap="xsmall")
     with board:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="legend"):
-            _key(desk.scene)
-            st.button("Undo", disabled=not desk.history.past, on_click=desk.undo)
-            share.actions(desk)
-        layout.notice(desk)
-        _displaced_note(desk)
+            _key(workspace.scene)
+            st.button("Undo", disabled=not workspace.history.past, on_click=workspace.undo)
+            share.actions(workspace)
+        layout.notice(workspace)
+        _displaced_note(workspace)
         cards = st.container(key="models")
     with controls, guard.contained():
-        lineup.controls(desk)
-    if not len(sources.samples_of(desk.scene)):
+        compare_controls.controls(workspace)
+    if not len(sources.samples_of(workspace.scene)):
         with board:
-            text.show(text.note(_NO_SAMPLES))
+            text.show(markup.note(_NO_SAMPLES))
         return
 
-    scenes = [desk.scene.with_model(model) for model in desk.scene.models]
-    models = desk.memo("lineup", None, Lineup)
+    scenes = [workspace.scene.with_model(model) for model in workspace.scene.models]
+    models = workspace.memo("lineup", None, Lineup)
     models.keep_only(scenes)
     entries = []
     for place, scene in enumerate(scenes):
         with cards.container(gap=None):
-            entries.append(_card(desk, models, place, scene))
+            entries.append(_card(workspace, models, place, scene))
     with board:
-        standings.show(desk, entries)
+        compare_results.show(workspace, entries)
 
 
-def _displaced_note(desk: Desk) -> None:
-    past = desk.history.past
-    if past and (model := displaced(past[-1], desk.scene)):
-        title = comparison.title(desk.scene.with_model(model))
+def _displaced_note(workspace: Workspace) -> None:
+    past = workspace.history.past
+    if past and (model := displaced(past[-1], workspace.scene)):
+        title = comparison.title(workspace.scene.with_model(model))
         says = f"Four models is the limit, so yours replaced “{title}”. Undo brings that back."
-        text.show(text.note(says))
+        text.show(markup.note(says))
 
 
-def _card(desk: Desk, models: Lineup, place: int, scene: Scene) -> Entry:
+def _card(workspace: Workspace, models: Lineup, place: int, scene: Scene) -> Entry:
     """A model's name and map, and its answer for the query or why it has none."""
     entry = Entry(LETTERS[place], comparison.title(scene))
-    lineup.name_button(desk, place, f"{entry.letter}: {entry.title}")
+    compare_controls.name_button(workspace, place, f"{entry.letter}: {entry.title}")
     try:
         contender = entry.contender = models.contender(scene)
         fitted = contender.fitted
-        entry.chart = desk.memo(f"map{place}", map_key(scene), lambda: Map.of(scene, fitted))
+        entry.chart = workspace.memo(f"map{place}", map_key(scene), lambda: Map.of(scene, fitted))
         answer = int(fitted.predict(sources.query_of(scene)[None])[0])
         if scene.shows("answer"):
             figure = model_figure(scene, entry.chart, answer)
-            caption = text.paragraph("Its answer for ★: " + text.class_tag(fitted.samples, answer))
+            caption = markup.paragraph(
+                "Its answer for ★: " + markup.class_tag(fitted.samples, answer)
+            )
         else:
             figure, caption = model_figure(scene, entry.chart), Html()
         for remark in filter(None, (threshold.rule(fitted), contender.caveat)):
-            caption += text.paragraph(remark, "quiet")
+            caption += markup.paragraph(remark, "quiet")
     except Exception as error:
-        figure, caption = model_figure(scene), text.note(guard.explained(error), "error")
+        figure, caption = model_figure(scene), markup.note(guard.explained(error), "error")
     says = f"The samples, and the answer that model {entry.letter} gives at each place."
     if entry.contender:  # Even without a map, since its Fit button may be the way out.
-        canvas(desk, figure, says, name=f"canvas{place}", bare=True)
+        canvas(workspace, figure, says, name=f"canvas{place}", bare=True)
     text.show(caption)
     return entry
 
 
 def _key(scene: Scene) -> None:
     samples = sources.samples_of(scene)
-    marks = [text.class_tag(samples, slot) for slot, name in enumerate(samples.classes) if name]
+    marks = [markup.class_tag(samples, slot) for slot, name in enumerate(samples.classes) if name]
     extras = {
         "○ held out to test": sources.held_mask(scene).any(),
         "✕ flipped": sources.flipped(scene).any(),
@@ -103,6 +108,6 @@ def _key(scene: Scene) -> None:
         else ". Click to move ★; scroll to zoom."
     )
     text.show(
-        text.paragraph(Html(" &ensp;").join(shown)),
-        text.paragraph(says, "quiet"),
+        markup.paragraph(Html(" &ensp;").join(shown)),
+        markup.paragraph(says, "quiet"),
     )

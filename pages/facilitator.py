@@ -5,17 +5,19 @@ from functools import partial
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from mlcore import progress
+from mlcore import progress, words
 from mlcore.errors import InputError
-from mlcore.scene import words
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
 from mlcore.scene.settings import Scene
 from mlcore.workshop import library, roster
 from mlcore.workshop.handin import MAX_HAND_IN_BYTES
 from mlcore.workshop.library import Library
 from mlcore.workshop.roster import MAX_HAND_INS, Learner
-from pages.parts import bench, downloads, layout, results, review, session, share, text
-from pages.parts.desk import Desk, File
-from pages.parts.text import Html
+from pages.runtime import session
+from pages.runtime.workspace import File, Workspace
+from pages.widgets import downloads, layout, share, text
+from pages.workshop import results, review, workshop_layout
 
 _VIEWS = {
     "Learners": results.marks,
@@ -26,14 +28,14 @@ _VIEWS = {
 
 
 def page() -> None:
-    exercises, desk = library.current(), session.visit().desk("facilitator", Scene)
-    bench.opening(exercises)
-    if not layout.ready(desk):
+    exercises, workspace = library.current(), session.visit().workspace("facilitator", Scene)
+    workshop_layout.opening(exercises)
+    if not layout.ready(workspace):
         return
     with st.container(key="intake", horizontal=True, gap="medium"):
-        text.show(Html("<h1>Facilitator</h1>"), text.paragraph(_invitation()))
-        box = f"hand-ins-{session.visit().epoch}-{desk.state.get('batch', '')}"
-        _take(desk, session.value(box))
+        text.show(Html("<h1>Facilitator</h1>"), markup.paragraph(_invitation()))
+        box = f"hand-ins-{session.visit().epoch}-{workspace.state.get('batch', '')}"
+        _take(workspace, session.value(box))
         st.file_uploader(
             "Hand-ins",
             accept_multiple_files=True,
@@ -41,14 +43,16 @@ def page() -> None:
             max_upload_size=MAX_HAND_IN_BYTES // 2**20,
             label_visibility="collapsed",
         )
-    graded = _graded(exercises, desk)
+    graded = _graded(exercises, workspace)
     if not graded:
         coming = "You will see who solved what, the commonest mistakes, and any learner's scene."
-        text.show(text.paragraph(coming, "quiet"))
+        text.show(markup.paragraph(coming, "quiet"))
         return
     good = [each for each in graded.values() if isinstance(each, Learner)]
-    learners = desk.memo("learners", tuple(graded), partial(roster.gathered, exercises, good))
-    _summary(exercises, desk, learners, [each for each in graded.values() if isinstance(each, str)])
+    learners = workspace.memo("learners", tuple(graded), partial(roster.gathered, exercises, good))
+    _summary(
+        exercises, workspace, learners, [each for each in graded.values() if isinstance(each, str)]
+    )
     if learners:
         tabs = st.tabs(list(_VIEWS), key="results", on_change="rerun")
         for tab, view in zip(tabs, _VIEWS.values(), strict=True):
@@ -72,59 +76,61 @@ def _invitation() -> Html:
     )
 
 
-def _take(desk: Desk, files: list[UploadedFile] | None) -> None:
+def _take(workspace: Workspace, files: list[UploadedFile] | None) -> None:
     """Follow what is put in the box and taken out of it.
 
     `files` is None for a new box, as after a visit to another page. Earlier files then stay.
     """
     in_box = {file.file_id: file for file in files or ()}
     if files is not None:
-        for taken_out in desk.state.get("in box", set()) - in_box.keys():
-            desk.files.pop(taken_out, None)
-    desk.state["in box"] = set(in_box)
-    new = [file for file_id, file in in_box.items() if file_id not in desk.files]
-    if len(desk.files) + len(new) > MAX_HAND_INS:
-        text.show(text.note(f"Only the first {MAX_HAND_INS:,} files are graded.", "error"))
-    for file in new[: max(MAX_HAND_INS - len(desk.files), 0)]:
-        desk.files[file.file_id] = File(file.name, file.getvalue())
+        for taken_out in workspace.state.get("in box", set()) - in_box.keys():
+            workspace.files.pop(taken_out, None)
+    workspace.state["in box"] = set(in_box)
+    new = [file for file_id, file in in_box.items() if file_id not in workspace.files]
+    if len(workspace.files) + len(new) > MAX_HAND_INS:
+        text.show(markup.note(f"Only the first {MAX_HAND_INS:,} files are graded.", "error"))
+    for file in new[: max(MAX_HAND_INS - len(workspace.files), 0)]:
+        workspace.files[file.file_id] = File(file.name, file.getvalue())
 
 
-def _graded(exercises: Library, desk: Desk) -> dict[str, Learner | str]:
+def _graded(exercises: Library, workspace: Workspace) -> dict[str, Learner | str]:
     """Each file's marks, or what is wrong with it. An interrupted batch carries on later."""
-    graded: dict[str, Learner | str] = desk.state.setdefault("graded", {})
-    for taken_out in graded.keys() - desk.files.keys():
+    graded: dict[str, Learner | str] = workspace.state.setdefault("graded", {})
+    for taken_out in graded.keys() - workspace.files.keys():
         del graded[taken_out]
 
     def grade(file_id: str) -> None:
-        file = desk.files[file_id]
+        file = workspace.files[file_id]
         try:
             graded[file_id] = roster.graded(exercises, file.name, file.content)
         except InputError as error:
             graded[file_id] = f"{file.name}: {error}"
 
-    progress.in_turn(grade, [file_id for file_id in desk.files if file_id not in graded])
+    progress.in_turn(grade, [file_id for file_id in workspace.files if file_id not in graded])
     return graded
 
 
-def _clear(desk: Desk) -> None:
-    desk.state = {"batch": desk.state.get("batch", 0) + 1}
-    desk.files.clear()
-    desk.forget_memos()
+def _clear(workspace: Workspace) -> None:
+    workspace.state = {"batch": workspace.state.get("batch", 0) + 1}
+    workspace.files.clear()
+    workspace.memo.clear()
 
 
-def _summary(exercises: Library, desk: Desk, learners: list[Learner], bad: list[str]) -> None:
+def _summary(
+    exercises: Library, workspace: Workspace, learners: list[Learner], bad: list[str]
+) -> None:
     files = words.counted(sum(len(each.files) for each in learners), "hand-in")
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.show(text.heading(f"{words.counted(len(learners), 'learner')}, from {files}"))
+        text.show(markup.heading(f"{words.counted(len(learners), 'learner')}, from {files}"))
         csv = partial(roster.roster_csv, exercises, learners)
         downloads.button("Download CSV", csv, "workshop.csv")
-        st.button("Clear all", on_click=partial(_clear, desk))
+        st.button("Clear all", on_click=partial(_clear, workspace))
     with st.container(key="left-out", gap="xsmall"):
         if unknown := sorted(set().union(*(each.unknown for each in learners))):
             told = "These exercises are not in this workshop, so go ungraded"
-            text.show(text.note(f"{told}: {words.listed(unknown)}.", "warning"))
+            text.show(markup.note(f"{told}: {words.listed(unknown)}.", "warning"))
         if bad:
             files = words.counted(len(bad), "file is", "files are")
             lines = Html("<br>").join([Html("<b>{} left out.</b>").format(files), *bad])
             box = Html('<div class="scroll" tabindex="0">{}</div>')
-            text.show(box.format(text.note(lines, "error")))
+            text.show(box.format(markup.note(lines, "error")))

@@ -5,20 +5,22 @@ from functools import partial
 import streamlit as st
 
 from mlcore.data.bundled import LECTURE_TEST_ROWS
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
 from mlcore.scene import lecture, sources
-from pages.parts import guard, layout, session, share, text
-from pages.parts.canvas import canvas
-from pages.parts.controls import Form
-from pages.parts.desk import Desk
-from pages.parts.lecture_steps import STEPS, Flower
-from pages.parts.text import Html
+from pages.runtime import guard, session
+from pages.runtime.workspace import Workspace
+from pages.widgets import layout, share, text
+from pages.widgets.canvas import canvas
+from pages.widgets.form import Form
+from pages.widgets.iris_steps import STEPS, Flower
 
 MOST_K = 25
 
 
 def page() -> None:
-    desk = session.visit().desk("iris", lecture.opening)
-    if not layout.ready(desk):
+    workspace = session.visit().workspace("iris", lecture.opening)
+    if not layout.ready(workspace):
         return
     step = st.query_params.get("step", "")
     step = step if step in STEPS else next(iter(STEPS))
@@ -27,17 +29,17 @@ def page() -> None:
     frame = st.container(key="iris")
     plot, panel = frame.container(gap="xsmall"), frame.container(gap="xsmall")
     with panel:
-        _controls(desk)
-    flower = Flower.of(desk.scene)
-    lesson = STEPS[step](desk, flower)
+        _controls(workspace)
+    flower = Flower.of(workspace.scene)
+    lesson = STEPS[step](workspace, flower)
     with plot, guard.contained():
-        canvas(desk, lesson.figure, lesson.says, bare=True)
+        canvas(workspace, lesson.figure, lesson.says, bare=True)
         samples = flower.fitted.samples
-        key = [text.class_tag(samples, slot) for slot in range(len(samples.classes))]
+        key = [markup.class_tag(samples, slot) for slot in range(len(samples.classes))]
         marks = Html(" &ensp;").join([*key, "○ test flower", "★ the chosen one"])
-        text.show(text.paragraph(marks), text.paragraph(lesson.says, "quiet"))
+        text.show(markup.paragraph(marks), markup.paragraph(lesson.says, "quiet"))
     with panel:
-        text.show(text.paragraph(lesson.headline, "headline"), *lesson.blocks)
+        text.show(markup.paragraph(lesson.headline, "headline"), *lesson.blocks)
 
 
 def _way_through(step: str) -> None:
@@ -63,13 +65,13 @@ def _way_through(step: str) -> None:
     following = names[min(at + 1, len(names) - 1)]
     st.button("Next", type="primary", disabled=last, on_click=partial(turn_to, following))
     if st.button("Open in the playground", type="primary" if last else "secondary"):
-        scene = session.visit().desks["iris"].scene
+        scene = session.visit().workspaces["iris"].scene
         share.go_to(lecture.at_flower(scene, lecture.flower_of(scene)))
 
 
-def _controls(desk: Desk) -> None:
-    form, samples = Form.of(desk), sources.samples_of(desk.scene)
-    row = lecture.flower_of(desk.scene)
+def _controls(workspace: Workspace) -> None:
+    form, samples = Form.of(workspace), sources.samples_of(workspace.scene)
+    row = lecture.flower_of(workspace.scene)
     with st.container(horizontal=True, vertical_alignment="bottom", key="iris-controls"):
         st.selectbox(
             "Test flower",
@@ -77,8 +79,12 @@ def _controls(desk: Desk) -> None:
             LECTURE_TEST_ROWS.index(row),
             format_func=lambda row: f"row {row}, {samples.classes[samples.y[row]]}",
             width=175,
-            key=form.key("flower", row, lambda row: desk.open(lecture.at_flower(desk.scene, row))),
+            key=form.key(
+                "flower", row, lambda row: workspace.open(lecture.at_flower(workspace.scene, row))
+            ),
         )
-        st.button("Next mistake", on_click=lambda: desk.open(lecture.next_mistake(desk.scene)))
+        st.button(
+            "Next mistake", on_click=lambda: workspace.open(lecture.next_mistake(workspace.scene))
+        )
         form.slider("k", 1, max_value=MOST_K, width=170)
         form.switch("standardise")

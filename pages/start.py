@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
 from mlcore.figures.thumbnails import thumbnail
-from mlcore.scene.links import read_url
-from pages.parts import session, text
-from pages.parts.text import Html
+from mlcore.formats.links import read_url
+from pages.runtime import session
+from pages.widgets import text
 
 
 @dataclass(frozen=True)
@@ -56,4 +58,4 @@ def _card(card: Card) -> None:
     if card.picture:
         text.show(Html('<img alt="" src="{}">').format(thumbnail(read_url(card.picture))))
     st.page_link(session.visit().pages[card.path], label=f"**{card.invitation} →**")
-    text.show(text.paragraph(card.about))
+    text.show(markup.paragraph(card.about))

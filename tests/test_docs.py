@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from mlcore.scene.files import read_scene
-from mlcore.scene.links import read_url
+from mlcore.formats.files import read_scene
+from mlcore.formats.links import read_url
 from mlcore.scene.settings import ABOUT, Scene
 
 ROOT = Path(__file__).parents[1]

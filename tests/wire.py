@@ -102,10 +102,15 @@ class Wire:
         proto = self._part(name)
         return proto and json.loads(proto.bytes)
 
-    def post(self, kind, body, desk=None):
+    def post(self, kind, body, workspace=None):
         """Queue a letter, as the plot does. Like the browser, every later rerun repeats it."""
         self.letters += 1
-        letter = {"n": self.letters, "kind": kind, "body": body, "desk": desk or self.page}
+        letter = {
+            "n": self.letters,
+            "kind": kind,
+            "body": body,
+            "workspace": workspace or self.page,
+        }
         keeper = self.part("keeper")
         delivery = {"epoch": keeper["epoch"], "stored": keeper["run"], "letters": [letter]}
         return self.set(self._part("keeper"), json_value=json.dumps({"delivery": delivery}))

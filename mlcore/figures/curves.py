@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from mlcore.analysis.scorecard import Point
 from mlcore.arrays import Vector
 from mlcore.evaluation import Curve
 from mlcore.figures import style
 from mlcore.figures.style import Figure, Trace
-from mlcore.scene.scorecard import Point
 
 GRAIN = 400  # A curve is drawn to this many steps an axis, which is finer than its pixels.
 

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from mlcore import words
+from mlcore.analysis.tuning import Sweep
 from mlcore.figures import style
 from mlcore.figures.curves import now_dot
 from mlcore.figures.style import Figure, Trace
-from mlcore.scene import words
-from mlcore.scene.tuning import Sweep
 
 NAMES = {"k": "k", "p": "p", "degree": "degree", "l2": "L2"}
 _AXES = {

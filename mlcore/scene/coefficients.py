@@ -5,9 +5,10 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from mlcore import words
 from mlcore.arrays import Matrix
 from mlcore.models.inference import CoefficientTable, coefficient_table
-from mlcore.scene import boundary, sources, words
+from mlcore.scene import boundary, sources
 from mlcore.scene.boundary import Logistic
 from mlcore.scene.settings import Scene
 

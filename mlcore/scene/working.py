@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 
 from mlcore.models.knn import Explanation
-from mlcore.scene.words import number
+from mlcore.words import number
 
 _WIDE = Context(prec=12)  # Its exponents reach far beyond a float's.
 

@@ -4,7 +4,7 @@ import math
 import unicodedata
 
 from mlcore.errors import InputError, quoted
-from mlcore.scene.sheet import read_number
+from mlcore.scene.table.sheet import read_number
 
 
 def read_answer(typed: str, percent: bool = False) -> float:

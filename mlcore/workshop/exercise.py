@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, PlainValidator
 
 from mlcore.errors import InputError, quoted
-from mlcore.scene import edits, links, sources
+from mlcore.formats import links
+from mlcore.scene import edits, sources
 from mlcore.scene.settings import Scene
 from mlcore.workshop import rules
 from mlcore.workshop.conditions import NAME, Condition, Kind

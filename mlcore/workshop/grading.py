@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
+from mlcore import words
 from mlcore.errors import InputError, quoted
-from mlcore.scene import words
 from mlcore.scene.changes import changed
 from mlcore.workshop import rules
 from mlcore.workshop.answers import read_answer

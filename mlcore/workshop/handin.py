@@ -13,7 +13,7 @@ from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from mlcore import progress
 from mlcore.errors import InputError
-from mlcore.scene import files
+from mlcore.formats import files
 from mlcore.workshop import rules
 from mlcore.workshop.exercise import MAX_ITEMS, Answer, Attempt, Exercise, Line, Name
 from mlcore.workshop.grading import Verdict, grade

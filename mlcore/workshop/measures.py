@@ -11,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from mlcore.analysis import scoring, tuning
 from mlcore.errors import InputError, quoted
 from mlcore.evaluation import Scores
 from mlcore.models.knn import Explanation
 from mlcore.models.logistic import Step
-from mlcore.scene import boundary, log, scoring, sources, tuning
+from mlcore.scene import boundary, log, sources
 from mlcore.scene.fitted import Fitted, fit
 from mlcore.scene.settings import Scene
 from mlcore.workshop import rules

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.scene import sources, words
+from mlcore import words
+from mlcore.scene import sources
 from mlcore.scene.changes import LOOKING, changed
 from mlcore.scene.settings import ABOUT, PARTS, Scene
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from mlcore import words
 from mlcore.errors import InputError
-from mlcore.scene import words
 from mlcore.workshop.exercise import Example, Exercise, Mistake
 from mlcore.workshop.grading import STATUSES, Verdict, at_start, grade, judged
 from mlcore.workshop.library import read_folder

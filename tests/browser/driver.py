@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 import psutil
 from playwright.sync_api import expect
 
-from mlcore.scene.links import read_url
+from mlcore.formats.links import read_url
 
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from mlcore.errors import InputError
-from mlcore.scene.packing import unpack_samples
+from mlcore.formats.packing import unpack_samples
 from tests.browser.test_upload import paste, use
 
 ROWS = [["salary", "age", "secret"], *([71_234 + 977 * i, 30 + i, "ab"[i % 2]] for i in range(20))]

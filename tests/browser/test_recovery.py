@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
-from mlcore.scene import links
+from mlcore.formats import links
+from mlcore.formats.files import write_scene
 from mlcore.scene.changes import opening
-from mlcore.scene.files import write_scene
 from mlcore.scene.sources import samples_of
 from tests.browser import cells
 from tests.browser.driver import ROOT, Server

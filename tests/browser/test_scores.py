@@ -6,9 +6,9 @@ import sys
 
 from playwright.sync_api import expect
 
-from mlcore.scene import scorecard
+from mlcore.analysis import scorecard
+from mlcore.analysis.tuning import sweep
 from mlcore.scene.fitted import fit
-from mlcore.scene.tuning import sweep
 from tests.browser.driver import ROOT
 
 

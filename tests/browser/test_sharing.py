@@ -4,9 +4,9 @@ import numpy as np
 from playwright.sync_api import expect
 
 from mlcore.data.samples import Column, Samples
+from mlcore.formats.files import read_scene, write_scene
+from mlcore.formats.links import write_link
 from mlcore.scene.changes import opening, with_data
-from mlcore.scene.files import read_scene, write_scene
-from mlcore.scene.links import write_link
 from mlcore.scene.sources import samples_of
 from tests.browser.driver import Server
 

@@ -3,8 +3,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from mlcore.data.samples import Column, Samples
+from mlcore.formats.links import write_link
 from mlcore.scene.changes import opening, with_data
-from mlcore.scene.links import write_link
 from mlcore.scene.sources import samples_of
 from tests.browser.cells import (
     FIELD,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pages.parts.assets import FOLDER
+from pages.runtime.assets import FOLDER
 from tests.browser.driver import Visitor
 
 WATCH = """

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from selenium.webdriver import Keys
 
-from mlcore.scene.links import read_url
+from mlcore.formats.links import read_url
 from mlcore.scene.sources import samples_of
 from tests.browser.driver import ROOT, Server
 from tests.engines.browsers import wait_for

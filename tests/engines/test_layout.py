@@ -64,7 +64,7 @@ def test_every_page_is_in_columns_on_a_laptop_and_stacked_on_a_phone(visit):
 
     # An engine drops a rule whose selector it does not know.
     known = "[...document.styleSheets].find(sheet => sheet.href?.endsWith('/style.css')).cssRules"
-    sheets = (ROOT / "pages" / "parts" / "static").glob("*.css")
+    sheets = (ROOT / "pages" / "static").glob("*.css")
     assert visitor.run(f"return {known}.length") == sum(map(count_rules, sheets))
 
 

@@ -5,7 +5,7 @@ import re
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
-from mlcore.scene.links import read_url
+from mlcore.formats.links import read_url
 from tests.browser.driver import LAPTOP
 from tests.engines.browsers import wait_for
 from tests.engines.room import ROOM

@@ -11,12 +11,12 @@ from mlcore.figures import maps, style
 from mlcore.figures.knn import knn_figure
 from mlcore.figures.logistic import frames, logistic_figure
 from mlcore.figures.loss import loss_figure
+from mlcore.formats.links import read_url
 from mlcore.models.decision_map import pixel_centres
 from mlcore.models.logistic import softmax
 from mlcore.scene import sources
 from mlcore.scene.boundary import scores_by_step
 from mlcore.scene.fitted import fit
-from mlcore.scene.links import read_url
 
 
 def knn_plot(link):

@@ -5,12 +5,12 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from mlcore.analysis.tuning import TUNED, sweep
 from mlcore.evaluation import precision_recall_curve, roc_curve
 from mlcore.figures import style
 from mlcore.figures.curves import precision_recall_figure, roc_figure
 from mlcore.figures.tuning import sweep_figure
 from mlcore.scene.changes import changed
-from mlcore.scene.tuning import TUNED, sweep
 from tests.scene.scenes_to_score import scene_of
 
 

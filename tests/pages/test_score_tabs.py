@@ -7,23 +7,23 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from mlcore.data.samples import Column, Samples
-from pages.parts import coefficients, export, scores, tuning
-from pages.parts.desk import Desk
+from pages.runtime.workspace import Workspace
+from pages.tabs import coefficients, export, scores, tuning
 from tests.scene.scenes_to_score import DEGENERATE, scene_of, with_a_text_feature
 
 TABS = (scores, tuning, coefficients, export)
 
 
-def script(desk, tabs):
-    from pages.parts import guard
+def script(workspace, tabs):
+    from pages.runtime import guard
 
     for tab in tabs:
         with guard.contained():
-            tab.show(desk)
+            tab.show(workspace)
 
 
-def opened(desk, *tabs):
-    app = AppTest.from_function(script, args=(desk, tabs), default_timeout=60).run()
+def opened(workspace, *tabs):
+    app = AppTest.from_function(script, args=(workspace, tabs), default_timeout=60).run()
     assert not app.exception
     return app
 
@@ -33,7 +33,9 @@ def html(app):
 
 
 def shown(scene, *tabs):
-    return " ".join(re.sub("<[^>]*>", " ", html(opened(Desk("desk", scene), *tabs))).split())
+    return " ".join(
+        re.sub("<[^>]*>", " ", html(opened(Workspace("workspace", scene), *tabs))).split()
+    )
 
 
 @pytest.mark.parametrize("case", DEGENERATE)
@@ -45,8 +47,8 @@ def test_a_degenerate_scene_gets_a_result_or_a_message(case):
 
 
 def test_without_test_rows_one_click_makes_a_split():
-    desk = Desk("desk", scene_of("knn", "moons", test=0))
-    app = opened(desk, scores)
+    workspace = Workspace("workspace", scene_of("knn", "moons", test=0))
+    app = opened(workspace, scores)
     assert "cross-validated accuracy" in html(app)
     assert "/60 = " in html(app.button[0].click().run())
 
@@ -71,15 +73,15 @@ def test_a_row_is_read_out_against_the_reference_level():
 def test_adopting_a_value_does_not_repeat_the_sweep(monkeypatch):
     calls, sweep = [], tuning.sweep
     monkeypatch.setattr(tuning, "sweep", lambda *args: calls.append(args) or sweep(*args))
-    desk = Desk("desk", scene_of("knn", "iris"))
-    opened(desk, tuning).button[0].click().run()
-    assert (desk.scene.k, len(calls)) == (sweep(desk.scene, "k").best, 1)
+    workspace = Workspace("workspace", scene_of("knn", "iris"))
+    opened(workspace, tuning).button[0].click().run()
+    assert (workspace.scene.k, len(calls)) == (sweep(workspace.scene, "k").best, 1)
 
 
 def test_names_stay_text():
     names = ("<img src=x>", '"><img src=y>')
     X = np.random.RandomState(0).standard_normal((30, 2))
     samples = Samples(X, np.arange(30) % 2, names, tuple(map(Column, names)))
-    page = html(opened(Desk("desk", scene_of("logistic", "upload", samples)), *TABS))
+    page = html(opened(Workspace("workspace", scene_of("logistic", "upload", samples)), *TABS))
     assert "<img" not in page
     assert "&lt;img src=x&gt;" in page

@@ -11,9 +11,9 @@ import psutil
 import pytest
 
 from mlcore.data.samples import Column, Samples
+from mlcore.formats.links import write_link
 from mlcore.scene.changes import opening, with_data
-from mlcore.scene.links import write_link
-from pages.parts.assets import FOLDER
+from pages.runtime.assets import FOLDER
 from tests.browser.driver import ROOT, Server
 from tests.wire import Wire
 
@@ -24,11 +24,13 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 import app as real
 from mlcore.data.samples import Samples
-from pages.parts import assets, frame, housekeeping
+from pages.runtime import assets
+from pages.widgets import frame
+from pages.runtime import lifespan
 from threadpoolctl import threadpool_info
 
-def broken(desk):
-    raise KeyError(desk.scene.samples.classes)
+def broken(workspace):
+    raise KeyError(workspace.scene.samples.classes)
 
 def window(request):
     alive = [each for each in gc.get_objects() if type(each) is Samples]
@@ -40,7 +42,7 @@ def window(request):
 
 frame.SHARED_TABS["code"] = broken
 routes = [*assets.ROUTES, Route("/window", window)]
-app = st.App(real.main, routes=routes, lifespan=housekeeping.lifespan)
+app = st.App(real.main, routes=routes, lifespan=lifespan.lifespan)
 """
 SECRET = Samples(np.eye(4)[:, :2], [0, 1, 0, 1], ("secret", "other"))
 

@@ -14,24 +14,24 @@ import statsmodels.api as sm
 from PIL import Image
 from scipy.special import softmax
 
+from mlcore.analysis.export import Export
 from mlcore.figures import style
 from mlcore.figures.logistic import frames
-from mlcore.scene.code import Export
+from mlcore.formats.links import read_url
 from mlcore.scene.fitted import fit
-from mlcore.scene.links import read_url
 from mlcore.scene.working import Working
-from pages.parts import (
+from pages.runtime.workspace import Workspace
+from pages.tabs import (
     coefficients,
     fit_log,
     fit_summary,
-    lineup,
     newton_step,
     predictions,
     run_commands,
     tuning,
     why,
 )
-from pages.parts.desk import Desk
+from pages.widgets import compare_controls
 from tests.pages.test_score_tabs import html as markup
 from tests.pages.test_score_tabs import opened, shown
 
@@ -42,7 +42,7 @@ def numbers(text):
 
 def step_tables(scene):
     """The Step tab's two tables, each as [iteration, row, column]."""
-    page = markup(opened(Desk("desk", scene), newton_step))
+    page = markup(opened(Workspace("workspace", scene), newton_step))
     return [
         np.array(
             [
@@ -105,9 +105,9 @@ def test_a_threshold_is_named_where_it_acts_and_one_click_ends_it(page, tab):
     assert re.search("Threshold: b is predicted when its .* is above 20%", shown(scene, tab))
     assert "Threshold" not in shown(scene.but(threshold=0.5), tab)
     assert "Threshold" not in shown(scene.but(data="blobs", classes=3), tab)
-    desk = Desk("desk", scene)
-    next(each for each in opened(desk, tab).button if each.label == "Use 50%").click().run()
-    assert desk.scene.threshold == 0.5
+    workspace = Workspace("workspace", scene)
+    next(each for each in opened(workspace, tab).button if each.label == "Use 50%").click().run()
+    assert workspace.scene.threshold == 0.5
 
 
 def test_equation_log_and_shading_agree_at_a_threshold():
@@ -121,8 +121,8 @@ def test_equation_log_and_shading_agree_at_a_threshold():
         assert list(map(float, equation.groups())) == pytest.approx(expected, abs=6e-4)
     assert "The plot draws it at 20%" in said and "fresh points, at a threshold of 20%" in said
     assert "ln(0.2 / 0.8) = -1.386" in said
-    usual = fit_summary.texts(Desk("desk", scene.but(threshold=0.5)))[-1]["equation"]
-    assert fit_summary.texts(Desk("desk", scene))[-1]["equation"] == usual
+    usual = fit_summary.texts(Workspace("workspace", scene.but(threshold=0.5)))[-1]["equation"]
+    assert fit_summary.texts(Workspace("workspace", scene))[-1]["equation"] == usual
 
     png = base64.b64decode(frames(scene, fitted)[-1]["image"]["source"].split(",")[1])
     pixels = np.array(Image.open(io.BytesIO(png)).convert("RGBA"))[::-1, :, :3]
@@ -144,17 +144,17 @@ def test_a_diverged_fit_leads_with_that_on_fit_and_weights(link):
     steps = fit(scene).model.steps_
     assert steps[-1].loss > steps[0].loss
     for tab in (fit_summary, coefficients):
-        page = markup(opened(Desk("desk", scene), tab))
+        page = markup(opened(Workspace("workspace", scene), tab))
         assert re.search("note warning.*?>(.*?)<", page)[1].startswith("Diverged after")
         assert "The classes are separated" not in page
 
 
 def test_weights_name_their_rows_and_offer_all():
-    desk = Desk("desk", read_url("/logistic?noise=0.2"))
-    app = opened(desk, coefficients)
+    workspace = Workspace("workspace", read_url("/logistic?noise=0.2"))
+    app = opened(workspace, coefficients)
     assert "only the training rows: 140 of 200 (70%)" in markup(app)
     said = markup(app.button[0].click().run())
-    samples = desk.fitted().samples
+    samples = workspace.fitted().samples
     oracle = sm.Logit(samples.y, sm.add_constant(samples.X)).fit(disp=0)
     rows = re.findall("</span></td><td>(.*?)</td>", said)
     assert "use all 200 rows" in said
@@ -174,12 +174,12 @@ def test_tuning_names_every_value_that_ties():
 
 
 def test_input_for_a_removed_model_touches_no_other():
-    desk = Desk("desk", read_url("/compare?models=knn:k:1,knn:k:1,knn:k:3,knn:k:4"))
-    controls = lineup._Shown(desk, 0, desk.scene.models)
+    workspace = Workspace("workspace", read_url("/compare?models=knn:k:1,knn:k:1,knn:k:3,knn:k:4"))
+    controls = compare_controls._Shown(workspace, 0, workspace.scene.models)
     controls.remove()
     controls.remove()
     controls.change(k=9)
-    assert [model.k for model in desk.scene.models] == [1, 3, 4]
+    assert [model.k for model in workspace.scene.models] == [1, 3, 4]
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from mlcore.data.samples import Column, Samples
+from mlcore.formats.links import write_link
 from mlcore.scene.changes import opening, with_data
-from mlcore.scene.links import write_link
 from mlcore.scene.settings import TABS
 from tests.wire import Wire
 
@@ -92,7 +92,7 @@ async def draw(wire, canvas, chance):
             *[("Add", {"points": [at], "slot": slot})] * 4,
         ]
     )
-    await wire.post(kind, body, canvas["desk"]).run()
+    await wire.post(kind, body, canvas["workspace"]).run()
     if kind == "Add" and canvas["classes"] and wire.page in ("knn", "logistic"):
         assert wire.part("canvas")["rows"] == canvas["rows"] + 1
 
@@ -106,7 +106,7 @@ async def use_the_table(wire, table, chance):
     typed = {"column": chance.randrange(width), "text": chance.choice(texts)}
     edits = {"TypeCell": typed, "PasteCells": typed, "DeleteRows": {}, "UndoInTable": {}}
     kind = chance.choice(list(edits))
-    await wire.post(kind, seen | edits[kind], table["desk"]).run()
+    await wire.post(kind, seen | edits[kind], table["workspace"]).run()
 
 
 async def walk(server, seed):

@@ -4,8 +4,9 @@ import json
 
 import numpy as np
 
-from mlcore.scene import scoring, sources
-from mlcore.scene.comparison import Contender
+from mlcore.analysis import scoring
+from mlcore.analysis.comparison import Contender
+from mlcore.scene import sources
 from mlcore.scene.fitted import fit
 
 GRID = 6

@@ -2,9 +2,9 @@
 
 import pytest
 
+from mlcore.analysis.comparison import with_changed_model, without_model
+from mlcore.formats.links import read_link, read_url, write_link
 from mlcore.scene.changes import carried, changed, displaced, opening, with_data
-from mlcore.scene.comparison import with_changed_model, without_model
-from mlcore.scene.links import read_link, read_url, write_link
 from mlcore.scene.settings import Model
 from mlcore.scene.sources import EXAMPLE
 

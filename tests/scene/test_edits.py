@@ -4,11 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcore import InputError
+from mlcore.formats.links import read_url
 from mlcore.scene import history, sources
 from mlcore.scene.changes import LOOKING, carried, changed, opening
 from mlcore.scene.edits import Add, Erase, Move, NameClass, Rewrite, rows_of
 from mlcore.scene.history import History
-from mlcore.scene.links import read_url
 from mlcore.scene.sources import held_mask, samples_of
 from tests.scene.strategies import EDITS, attempted, scenes
 

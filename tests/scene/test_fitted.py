@@ -6,9 +6,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from mlcore.formats.links import read_url
 from mlcore.scene import boundary, log
 from mlcore.scene.fitted import fit
-from mlcore.scene.links import read_url
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from mlcore.scene import changes, links, sources
-from mlcore.scene.files import read_scene
-from mlcore.scene.links import read_url, write_link
+from mlcore.formats import links
+from mlcore.formats.files import read_scene
+from mlcore.formats.links import read_url, write_link
+from mlcore.scene import changes, sources
 from tests.scene.outcome import outcome
 
 GOLDEN = Path(__file__).with_name("golden")

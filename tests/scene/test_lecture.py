@@ -2,7 +2,8 @@ import pytest
 from sklearn.datasets import load_iris
 
 from mlcore.data.bundled import LECTURE_TEST_ROWS
-from mlcore.scene import lecture, links
+from mlcore.formats import links
+from mlcore.scene import lecture
 from mlcore.scene.edits import Query
 
 

@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlcore import InputError
+from mlcore.formats.files import samples_csv
 from mlcore.scene.changes import opening
 from mlcore.scene.edits import Add, Erase, Move, rows_of
-from mlcore.scene.files import samples_csv
-from mlcore.scene.sheet import Sheet, read_number
 from mlcore.scene.sources import EXAMPLE, held_mask, samples_of
-from mlcore.scene.table_edits import DeleteRows, PasteCells, TypeCell
+from mlcore.scene.table.edits import DeleteRows, PasteCells, TypeCell
+from mlcore.scene.table.sheet import Sheet, read_number
 
 SIX = rows_of(EXAMPLE)
 TWO_NEW = [((5, 0.5), "a"), ((2.5, 6), "c")]

@@ -10,7 +10,8 @@ from sklearn.metrics import log_loss, precision_score, recall_score
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from mlcore.scene import scoring, sources
+from mlcore.analysis import scoring
+from mlcore.scene import sources
 from mlcore.scene.changes import changed
 from mlcore.workshop.exercise import Attempt, Example
 from mlcore.workshop.grading import UNLISTED, Values, at_start, grade, judged

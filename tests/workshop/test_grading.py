@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from mlcore.errors import InputError
+from mlcore.formats.links import read_url
 from mlcore.scene import edits, sources
 from mlcore.scene.changes import changed, opening
-from mlcore.scene.links import read_url
 from mlcore.workshop import rules
 from mlcore.workshop.answers import read_answer
 from mlcore.workshop.conditions import Condition

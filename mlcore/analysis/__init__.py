@@ -1,0 +1,1 @@
+"""What is computed from any fitted model: scores, tuning, comparison and export."""

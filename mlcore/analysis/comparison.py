@@ -1,0 +1,194 @@
+"""Several models on the same data and split: their scores, and where they disagree."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mlcore import words
+from mlcore.analysis.scoring import fold_accuracies, for_folds
+from mlcore.arrays import Indices, Vector
+from mlcore.errors import InputError
+from mlcore.evaluation import Scores, score
+from mlcore.scene import boundary, sources
+from mlcore.scene.changes import changed
+from mlcore.scene.fitted import Fitted, fit, fit_key
+from mlcore.scene.settings import USUAL_THRESHOLD, Model, Scene
+
+LETTERS = "ABCD"  # The models' names, and so their greatest number.
+FEWEST = 2
+_ENDINGS = {
+    "separated": "Separation: its weights have no finite best.",
+    "max_iter": "It stopped before it converged.",
+    "diverged": "Its solver diverged.",
+}
+_SOLVERS = {"plain": "plain Newton", "gradient": "gradient descent", "hand": "set by hand"}
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """A model's accuracy on each fold."""
+
+    accuracies: Vector
+
+    @property
+    def mean(self) -> float:
+        return float(self.accuracies.mean())
+
+    @property
+    def spread(self) -> float:
+        """The sample standard deviation."""
+        return float(self.accuracies.std(ddof=1))
+
+
+class Contender:
+    """One model's results. Each is worked out once, when it is first asked for."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self.fitted: Fitted[Any] = fit(scene)
+
+    @property
+    def caveat(self) -> str:
+        """How a logistic fit ended, unless it converged or was set by hand."""
+        if self._scene.page != "logistic" or self._scene.solver == "hand":
+            return ""
+        return _ENDINGS.get(boundary.ending(self.fitted), "")
+
+    @property
+    def rows(self) -> Indices:
+        """The rows that models are compared on: the test rows, or all if there are none."""
+        return self.fitted.test if len(self.fitted.test) else self.fitted.train
+
+    @cached_property
+    def answers(self) -> Indices:
+        """The predicted slot for each of `rows`."""
+        return self.fitted.predict(self.fitted.samples.X[self.rows])
+
+    @cached_property
+    def scores(self) -> Scores | None:
+        """On the test rows, if there are any."""
+        fitted, y = self.fitted, self.fitted.samples.y
+        if not len(fitted.test):
+            return None
+        return score(y[fitted.test], self.answers, len(fitted.samples.classes), y[fitted.train])
+
+    @property
+    def has_folds(self) -> bool:
+        """Is `folds` ready, so that asking for it costs nothing?"""
+        return "folds" in vars(self)
+
+    @cached_property
+    def folds(self) -> Folds | str:
+        """Its cross-validation, or why there can be none."""
+        try:
+            return Folds(fold_accuracies(self._scene))
+        except InputError as error:
+            return str(error)
+
+
+class Lineup:
+    """Remembers each model for as long as it is in the comparison, whatever its place there."""
+
+    def __init__(self) -> None:
+        self._kept: dict[object, Contender | str] = {}
+
+    def keep_only(self, scenes: Sequence[Scene]) -> None:
+        keys = set(map(fit_key, scenes))
+        self._kept = {key: each for key, each in self._kept.items() if key in keys}
+
+    def contender(self, scene: Scene) -> Contender:
+        """The results of a one-model scene. Raises `InputError` if it cannot be fitted."""
+        key = fit_key(scene)
+        if key not in self._kept:
+            try:
+                self._kept[key] = Contender(scene)
+            except InputError as error:
+                self._kept[key] = str(error)
+        if isinstance(kept := self._kept[key], str):
+            raise InputError(kept)
+        return kept
+
+
+def with_changed_model(scene: Scene, place: int, **values: Any) -> Scene:
+    models = [
+        model.but(**values) if at == place else model for at, model in enumerate(scene.models)
+    ]
+    return changed(scene, models=models)
+
+
+def with_another_model(scene: Scene) -> Scene:
+    """One more model, unlike those there, and scaled as the last one is."""
+    usual = (Model(kind="logistic", degree=3, l2=0.01), Model(k=5), Model(k=25), Model(k=1))
+    offers = (model.but(standardise=scene.models[-1].standardise) for model in usual)
+    new = next((model for model in offers if model not in scene.models), scene.models[-1])
+    return changed(scene, models=[*scene.models, new])
+
+
+def without_model(scene: Scene, place: int) -> Scene:
+    return changed(scene, models=[model for at, model in enumerate(scene.models) if at != place])
+
+
+def title(scene: Scene) -> str:
+    """A one-model scene's model, with any setting that is out of the ordinary."""
+    if scene.page == "knn":
+        parts = [
+            f"kNN, k = {max(1, min(scene.k, sources.training_count(scene)))}",
+            f"p = {words.number(scene.p)}" * (scene.p != 2),
+            "by distance" * (scene.weights == "distance"),
+        ]
+    else:
+        parts = [
+            "Logistic",
+            f"degree {scene.degree}" * (scene.degree > 1),
+            f"L2 = {scene.l2:g}" * (scene.l2 > 0),
+            _SOLVERS.get(scene.solver, ""),
+            f"rate {scene.rate:g}" * (scene.solver == "gradient"),
+            "random start" * (scene.start == "random"),
+        ]
+    if for_folds(scene).threshold != USUAL_THRESHOLD:  # It acts on two classes only.
+        parts.append(f"threshold {scene.threshold:g}")
+    if scene.standardise != sources.is_table(scene):
+        parts.append("standardised" if scene.standardise else "not standardised")
+    return ", ".join(filter(None, parts))
+
+
+def disputed(contenders: Sequence[Contender]) -> Indices:
+    """The places in the contenders' `rows` at which they do not all give the same answer."""
+    return np.flatnonzero(np.ptp([each.answers for each in contenders], axis=0))
+
+
+def verdict(folds: Mapping[str, Folds]) -> str:
+    """Does the best cross-validated mean lead the next by more than either's spread?"""
+    if len(folds) < FEWEST:
+        return "A verdict needs two models that can be cross-validated."
+    leaders = _best(folds)
+    if len(leaders) > 1:
+        none = "neither is" if len(leaders) == 2 else "none of them is"
+        return f"{words.listed(leaders)} are level in cross-validation, so {none} ahead."
+    (first,) = leaders
+    rivals = _best({name: each for name, each in folds.items() if name != first})
+    gap = folds[first].mean - folds[rivals[0]].mean
+    spread = max(folds[name].spread for name in (first, *rivals))
+    lead = f"In cross-validation {first} leads {words.listed(rivals)} by {_points(gap)}"
+    if gap > spread + 1e-12:
+        return (
+            f"{lead}, more than the spread over folds ({_points(spread)}): a sign that {first} "
+            "suits these data better, though not a proof."
+        )
+    return f"{lead}, within the spread over folds ({_points(spread)}): too close to call."
+
+
+def _best(folds: Mapping[str, Folds]) -> list[str]:
+    """All who share the highest mean."""
+    top = max(each.mean for each in folds.values())
+    return [name for name, each in folds.items() if each.mean > top - 1e-12]
+
+
+def _points(share: float) -> str:
+    """A difference between two accuracies, in percentage points."""
+    if 0 < share < 0.0005:
+        return "under 0.1 points"
+    return f"{100 * share:.1f} points"

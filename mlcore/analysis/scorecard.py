@@ -1,0 +1,99 @@
+"""What goes beside the accuracy: each test row's answer, the yardsticks, and the two curves."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlcore.analysis import scoring
+from mlcore.arrays import Indices
+from mlcore.data.generators import GENERATORS, best_accuracy
+from mlcore.evaluation import Curve, Scores, precision_recall_curve, roc_curve
+from mlcore.models.logistic import LogisticRegression
+from mlcore.scene.fitted import Fitted
+from mlcore.scene.settings import Scene
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Scorecard:
+    """The test rows, each one's true and predicted slot, and the scores that follow."""
+
+    rows: Indices
+    truth: Indices
+    predicted: Indices
+    scores: Scores
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        """How many rows were right, and of how many."""
+        return int(self.scores.confusion.trace()), len(self.rows)
+
+    @property
+    def slots(self) -> list[int]:
+        """The classes that some test row has, or is given."""
+        return [int(slot) for slot in np.union1d(self.truth, self.predicted)]
+
+    def row_share(self, truth: int, predicted: int) -> float:
+        """The share of a class's test rows that got this answer."""
+        return float(self.scores.confusion[truth, predicted] / self.scores.support[truth])
+
+    def cells(self, among: Indices) -> dict[tuple[int, int], list[int]]:
+        """Those of the rows `among` that fall in each (true, predicted) cell."""
+        cells: dict[tuple[int, int], list[int]] = {}
+        table = np.column_stack([self.truth, self.predicted, self.rows])
+        for truth, predicted, row in table[np.isin(self.rows, among)].tolist():
+            cells.setdefault((truth, predicted), []).append(row)
+        return cells
+
+    def operating_points(self, positive: int) -> tuple[Point, Point]:
+        """Where these answers stand on the ROC curve, and on the precision-recall curve."""
+        alarms = float(np.mean(self.predicted[self.truth != positive] == positive))
+        recall = float(self.scores.recall[positive])
+        return (alarms, recall), (recall, float(self.scores.precision[positive]))
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """How the test rows fare at every threshold, when the model looks for the slot `positive`."""
+
+    positive: int
+    roc: Curve
+    precision_recall: Curve
+
+
+def scorecard(fitted: Fitted[Any]) -> Scorecard:
+    rows, samples = fitted.test, fitted.samples
+    predicted = fitted.predict(samples.X[rows])
+    return Scorecard(rows, samples.y[rows], predicted, scoring.scores_of(fitted, predicted))
+
+
+def has_curves(fitted: Fitted[Any]) -> bool:
+    """They need a model of two classes, and test rows both in and out of the second."""
+    slots, truth = fitted.model.classes_, fitted.samples.y[fitted.test]
+    return len(slots) == 2 and 0 < int((truth == slots[1]).sum()) < len(truth)
+
+
+def curves(fitted: Fitted[Any]) -> Curves:
+    model, inputs = fitted.model, fitted.inputs(fitted.samples.X[fitted.test])
+    if isinstance(model, LogisticRegression):  # Log-odds keep their order where P rounds to 1.
+        strength = model.decision_function(inputs)
+    else:  # Shares that differ only by rounding error are tied.
+        strength = model.predict_proba(inputs)[:, 1].round(12)
+    positive = int(model.classes_[1])
+    wanted = fitted.samples.y[fitted.test] == positive
+    return Curves(positive, roc_curve(wanted, strength), precision_recall_curve(wanted, strength))
+
+
+def commonest(fitted: Fitted[Any]) -> tuple[int, float]:
+    """The commonest slot in training, and its share of the training rows."""
+    counts = np.bincount(fitted.samples.y[fitted.train])
+    return int(counts.argmax()), float(counts.max() / counts.sum())
+
+
+def best_possible(scene: Scene) -> float | None:
+    """The long-run accuracy that no model can beat, if the points are a pattern's own."""
+    if scene.data not in GENERATORS or scene.samples is not None:
+        return None
+    return best_accuracy(scene.data, scene.n, scene.noise, scene.seed, scene.classes)

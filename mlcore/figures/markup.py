@@ -1,0 +1,62 @@
+"""Text and tables as HTML. All that a user wrote passes through here, and stays text.
+
+`Html("<b>{}</b>").format(name)` escapes its arguments.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from markupsafe import Markup, escape
+
+from mlcore.data.samples import Samples
+from mlcore.figures import style
+
+Html = Markup
+Tone = Literal["error", "warning", "info", "success"]
+
+
+def paragraph(text: str, kind: Literal["", "quiet", "formula", "headline"] = "") -> Html:
+    return Html('<p class="{}"><span>{}</span></p>').format(kind, text)
+
+
+def heading(text: str) -> Html:
+    return Html("<h2>{}</h2>").format(text)
+
+
+def note(text: str, tone: Tone = "info") -> Html:
+    role = "alert" if tone == "error" else "status"
+    return Html('<p class="note {}" role="{}">{}</p>').format(tone, role, text)
+
+
+def class_tag(samples: Samples, slot: int) -> Html:
+    """A class's marker, in its colour, and its name."""
+    return Html(
+        '<span class="class"><i aria-hidden="true" style="color:{}">{}</i>{}</span>'
+    ).format(style.colour(slot), style.glyph(slot), samples.classes[slot])
+
+
+def live(name: str, text: str) -> Html:
+    """Text that the iteration player replaces with each frame's `texts[name]`."""
+    return Html('<span data-live="{}">{}</span>').format(name, text)
+
+
+def pointing(rows: Iterable[int]) -> Html:
+    """Attributes for a row or cell that highlights these samples on the plot when chosen."""
+    return Html(' tabindex="0" data-rows="{}"').format(",".join(map(str, rows)))
+
+
+def row(cells: Iterable[object], attributes: str = Html(), kind: str = "") -> Html:
+    body = "".join(f"<td>{escape(cell)}</td>" for cell in cells)
+    return Html(f'<tr class="{escape(kind)}"{escape(attributes)}>{body}</tr>')
+
+
+def table(says: str, header: Sequence[str], rows: Iterable[Html], kind: str = "") -> Html:
+    """A table of `row`s that scrolls if it must. `says` names it for screen readers."""
+    head = Html().join(
+        Html('<th scope="col" title="{}">{}</th>').format(escape(name).striptags(), name)
+        for name in header
+    )
+    return Html(
+        '<div class="scroll {}" tabindex="0" role="region" aria-label="{}">'
+        "<table><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>"
+    ).format(kind, says, head, Html().join(rows))

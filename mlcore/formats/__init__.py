@@ -1,0 +1,1 @@
+"""Scenes on their way in and out: links, scene files and uploaded tables."""

@@ -1,0 +1,234 @@
+"""A scene as the query string of a link. docs/formats.md describes the format.
+
+A link that the playground writes opens with `v` and closes with `end`, so a cut anywhere shows.
+It spells out every setting in use, so a new default cannot change what it means.
+"""
+
+import difflib
+import re
+from collections.abc import Callable
+from typing import Any, get_args
+from urllib.parse import parse_qsl, quote, urlsplit
+from weakref import WeakKeyDictionary
+
+from mlcore.data.generators import GENERATORS
+from mlcore.data.samples import Samples
+from mlcore.errors import InputError, quoted
+from mlcore.formats import packing
+from mlcore.limits import MAX_LINK_LENGTH
+from mlcore.scene.changes import opening, settings_in_use, with_data
+from mlcore.scene.settings import Model, Page, Scene
+from mlcore.scene.sources import checked, is_table
+
+VERSION = 1
+ORIGIN_ALLOWANCE = 300  # Characters left for the host, the path and what chat apps add.
+PRIVATE = "data=upload"  # The whole address of a scene whose table stays in its tab.
+_LISTS = {"features", "axes", "query", "view", "hide"}
+_NAMES = [*(name for name in Scene.model_fields if name != "page"), "v", "kept", "end"]
+_NOT_OURS = re.compile(  # What chat apps, mailers and hosts add.
+    r"(utm|mc|mkt|li|pk|mtm|ref|)_.*|\w*clid|.braid|igsh(id)?|mibextid|trk|authuser|usp|si|ref"
+    r"|source|from|openexternalbrowser|embed(_options)?"
+)
+_packed: WeakKeyDictionary[Samples, str] = WeakKeyDictionary()
+
+
+class LinkError(InputError):
+    """A link that cannot be opened as it stands. `rest` is the scene without its wrong parts."""
+
+    def __init__(self, message: str, rest: Scene | None = None) -> None:
+        super().__init__(message)
+        self.rest = rest
+
+
+class SamplesElsewhere(InputError):
+    """The link names samples that stayed in its author's browser."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The samples of this scene are not in the link, because they are private or too many, "
+            "and this browser has no copy. Ask its author for the scene file."
+        )
+
+
+def write_link(scene: Scene) -> str:
+    """The query string. Samples that are private or too many appear as a fingerprint, `kept`."""
+    base = with_data(opening(scene.page), scene.data)
+    spelled = ["data", *_in_use(scene)]
+    names = spelled + [
+        name
+        for name in Scene.model_fields
+        if name not in {*spelled, "samples"} and getattr(scene, name) != getattr(base, name)
+    ]
+    head = "&".join([f"v={VERSION}", *(f"{name}={_write(scene, name)}" for name in names)])
+    if scene.samples is None:
+        return f"{head}&end=1"
+    if not is_private(scene) and scene.samples.X.size < 10 * MAX_LINK_LENGTH:
+        link = f"{head}&samples={packed(scene.samples)}&end=1"
+        if len(link) + ORIGIN_ALLOWANCE <= MAX_LINK_LENGTH:
+            return link
+    return f"{head}&kept={scene.samples.digest}&end=1"
+
+
+def is_private(scene: Scene) -> bool:
+    """An uploaded table enters a link only when its owner asks."""
+    return scene.data == "upload" and not scene.public
+
+
+def stays_in_tab(scene: Scene, link: str) -> bool:
+    """Is this a table that its owner has neither put in the link nor asked the browser to keep?"""
+    return scene.data == "upload" and not scene.remember and not is_whole(link)
+
+
+def names_a_table(link: str) -> bool:
+    """Is this written link's data an uploaded table?"""
+    return "&data=upload&" in link
+
+
+def kept_digest(link: str) -> str | None:
+    """The fingerprint of the samples that a link names but does not hold."""
+    found = re.search(r"(?i:kept)=(\w+)", link)
+    return found[1] if found else None
+
+
+def is_whole(link: str) -> bool:
+    """Does this written link hold its scene for anyone, in any browser?"""
+    return "&kept=" not in link
+
+
+def packed(samples: Samples) -> str:
+    """The packed samples, remembered for as long as they live."""
+    if (text := _packed.get(samples)) is None:
+        text = _packed[samples] = packing.pack_samples(samples)
+    return text
+
+
+def read_url(url: str) -> Scene:
+    """The scene in a pasted address, such as `https://example.org/knn?k=5` or `/knn?k=5`."""
+    try:
+        parts = urlsplit(url.strip())
+    except ValueError:
+        raise LinkError(f"{quoted(url)} is not a web address.") from None
+    name = parts.path.rstrip("/").rpartition("/")[2]
+    for page in get_args(Page):
+        if page == name:
+            return read_link(page, parts.query)
+    raise LinkError(f"{quoted(url)} does not lead to /knn, /logistic or /compare.")
+
+
+def read_link(
+    page: Page, link: str, find: Callable[[str], Samples | None] = lambda digest: None
+) -> Scene:
+    """The scene in a query string. `find` looks up samples by their fingerprint."""
+    texts, faults = _parameters(link)
+    scene = opening(page)
+    samples = _samples(texts, find)
+    if "data" in texts or samples is not None:
+        try:
+            scene = with_data(
+                scene, scene.but(data=texts.pop("data", "drawn").lower()).data, samples
+            )
+            checked(scene)
+        except InputError as error:
+            raise LinkError(str(error)) from None
+    for name, text in texts.items():
+        try:
+            scene = checked(scene.but(**{name: _read(name, text, is_table(scene))}))
+        except InputError as error:
+            faults.append(str(error))
+    if faults:
+        raise LinkError(" ".join(faults[:3]), scene)
+    return scene
+
+
+def names_a_scene(link: str) -> bool:
+    """Is there more in this query string than what other programs add?"""
+    return not all(_NOT_OURS.fullmatch(name) for name, _ in parse_qsl(link.lower(), True))
+
+
+def _parameters(link: str) -> tuple[dict[str, str], list[str]]:
+    """The link's settings as text, and what is wrong with their names."""
+    if len(link) > 2 * MAX_LINK_LENGTH:
+        raise LinkError(f"The link has {len(link):,} characters; the limit is {MAX_LINK_LENGTH:,}.")
+    texts: dict[str, str] = {}
+    faults = []
+    for name, text in parse_qsl(link, keep_blank_values=True):
+        name, text = name.lower().removeprefix("amp;"), text.strip()
+        if name in _NAMES:
+            if texts.setdefault(name, text) != text:
+                faults.append(f"{name} is given twice, with different values.")
+        elif not _NOT_OURS.fullmatch(name):
+            hint = [
+                f" Did you mean {close}?"
+                for close in difflib.get_close_matches(name, _NAMES, 1, 0.5)
+            ]
+            faults.append(f"There is no setting called {quoted(name)}.{''.join(hint)}")
+    version, end = texts.pop("v", None), texts.pop("end", None)
+    if version:
+        check_version(version, "link")
+    if version is not None and (not version or end is None):
+        raise LinkError("The link is cut off: a whole one ends in “end=1”. Ask for it again.")
+    return texts, faults
+
+
+def check_version(version: object, what: str) -> None:
+    if str(version) == str(VERSION):
+        return
+    if str(version).isascii() and str(version).isdigit() and str(version).strip("0"):
+        raise LinkError(
+            f"The {what} is in format {quoted(version)}, made by a newer playground. "
+            f"This one reads format {VERSION}, so it needs an update."
+        )
+    raise LinkError(f"The {what} gives its format version as {quoted(version)}, which is none.")
+
+
+def _samples(texts: dict[str, str], find: Callable[[str], Samples | None]) -> Samples | None:
+    if (digest := texts.pop("kept", None)) is not None:
+        if (samples := find(digest)) is None:
+            raise SamplesElsewhere
+        return samples
+    return packing.unpack_samples(texts.pop("samples")) if "samples" in texts else None
+
+
+def _in_use(scene: Scene) -> list[str]:
+    names = ["models"] if scene.page == "compare" else settings_in_use(scene.page, scene)
+    if generator := GENERATORS.get(scene.data):
+        names = ["n", "noise", "seed", *["classes"] * generator.multiclass, *names]
+    elif "random" in {scene.start, *(model.start for model in scene.models)}:
+        names.append("seed")
+    return [*names, "test", *["split"] * bool(scene.test), *["axes"] * is_table(scene)]
+
+
+def _write(scene: Scene, name: str) -> str:
+    if name == "held":
+        return packing.pack_rows(scene.held or ())
+    return quote(_text(getattr(scene, name)), safe=",:")
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(_text, value))
+    if isinstance(value, Model):
+        used, usual = settings_in_use(value.kind, value), Model(kind=value.kind)
+        pairs = [pair for pair in value if pair[0] in used or pair not in usual]
+        return ":".join([value.kind, *(f"{name}:{_text(setting)}" for name, setting in pairs)])
+    if isinstance(value, bool):
+        return str(int(value))
+    return str(value).removesuffix(".0").replace("e+", "e")
+
+
+def _read(name: str, text: str, table: bool) -> Any:
+    if name == "held":
+        return packing.unpack_rows(text)
+    items = [item.strip() for item in text.lower().split(",")] if text else []
+    if name == "models":
+        return [_read_model(table, *item.split(":")) for item in items]
+    return items if name in _LISTS else text.lower()
+
+
+def _read_model(table: bool, kind: str, *words: str) -> Model:
+    if len(words) % 2:
+        raise InputError(
+            f"In models, {quoted(words[-1])} has no value. Write knn:k:5, for example."
+        )
+    settings = dict(zip(words[::2], words[1::2], strict=True))
+    return Model.of({"standardise": table, **settings, "kind": kind})

@@ -1,0 +1,1 @@
+"""The samples as a table to type and paste in."""

@@ -1,0 +1,245 @@
+"""The samples as rows of text, with whatever was typed in them and is not yet a sample's value."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from mlcore.errors import InputError, quoted
+from mlcore.scene.edits import (
+    Row,
+    check_editable,
+    editable_samples,
+    rows_of,
+    take_nearest,
+    with_rows,
+)
+from mlcore.scene.settings import Frozen, Scene
+from mlcore.words import counted, listed
+
+Cells = tuple[str, ...]
+Changes = Mapping[int, Cells | None]  # The new cells for each row. None deletes the row.
+
+TOOLS = {  # What each drawing tool stands for in the table.
+    "add": "add samples",
+    "move": "change a sample's numbers",
+    "relabel": "change a sample's class",
+    "erase": "delete samples",
+}
+
+
+def read_number(text: str) -> float:
+    """A number as people type it: `2.08`, `2,08`, `−2.08` or in full-width digits."""
+    plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
+        either = f"{plain.replace(',', '')} or {plain.replace(',', '.')}"
+        raise InputError(f"{quoted(text)} could be {either}. Type one of those.")
+    plain = plain.replace(",", ".")
+    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", plain):
+        raise InputError(f"{quoted(text)} is not a number.")
+    if not math.isfinite(value := float(plain)):
+        raise InputError(f"{quoted(text)} is too large a number.")
+    return value
+
+
+class Draft(Frozen):
+    """A row with a mistake or an empty cell. `sample` is None if the row is new."""
+
+    row: int
+    sample: Row | None
+    cells: Cells
+    faults: dict[int, str]  # What is wrong in each column. Empty text marks an empty cell.
+    between: tuple[Row | None, Row | None] = (None, None)  # The samples above and below a new row.
+
+
+class Sheet:
+    """The samples in order, with each unfinished new row where it was typed.
+
+    A `row` is a place on the screen, from 0. Only samples have a number, which is the plot's.
+    """
+
+    def __init__(self, scene: Scene, drafts: Sequence[Draft] = ()) -> None:
+        self.scene, self.samples = scene, editable_samples(scene)
+        self.header = (*self.samples.names, self.samples.target)
+        self.blank = ("",) * len(self.header)
+        self.rows: list[Row | None] = []
+        self.drafts: dict[int, Draft] = {}
+        self._place([draft for draft in drafts if len(draft.cells) == len(self.header)])
+        with_sample = (row for row, sample in enumerate(self.rows) if sample)
+        self.numbers = {row: number for number, row in enumerate(with_sample)}
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def cells(self, row: int) -> Cells:
+        """What a row shows. Past the last, rows are blank."""
+        if row in self.drafts:
+            return self.drafts[row].cells
+        sample = self._sample(row)
+        return _as_text(sample) if sample else self.blank
+
+    def find(self, seen: Mapping[int, Cells], count: int) -> list[int]:
+        """Where rows are now that were `seen` under these numbers, in a table of `count` rows.
+
+        Other edits may have arrived since, so a row is known by its content. If that has changed
+        but the count has not, it is known by its number. A row that has gone is left out.
+        """
+        places: dict[object, list[int]] = {}
+        for row, sample in enumerate(self.rows):
+            content = _content(self.drafts[row].cells) if row in self.drafts else sample
+            places.setdefault(content, []).append(row)
+        found = []
+        for row, cells in seen.items():
+            if alike := places.get(_content(cells)):
+                found.append(take_nearest(alike, row))
+            elif count == len(self) and 0 <= row < count:
+                found.append(row)
+        return found
+
+    def edited(self, changes: Changes) -> tuple[Scene, list[Draft]]:
+        """The scene with all that is good among the changes, and the drafts that hold the rest."""
+        check_editable(max(changes, default=0) + 1, len(self.header) - 1)
+        samples: list[tuple[int | None, Row]] = []
+        unfinished = []
+        new_rows = 0  # that stay unfinished
+        for row in sorted({*range(len(self)), *changes}):
+            old = sample = self._sample(row)
+            draft = self.drafts.get(row)
+            cells, faults = (draft.cells, draft.faults) if draft else (self.blank, {})
+            if row in changes:
+                cells = changes[row] or self.blank
+                sample, faults = self._read(cells, old) if any(cells) else (None, {})
+                if sample != old:
+                    self._check_allowed(old, sample)
+            if faults:
+                draft = Draft(
+                    row=len(samples) + new_rows, sample=sample, cells=cells, faults=faults
+                )
+                unfinished.append((len(samples), draft))
+            if sample:
+                samples.append((self.numbers.get(row), sample))
+            elif faults:
+                new_rows += 1
+        padded = [None, *(sample for _, sample in samples), None]
+        drafts = [
+            draft if draft.sample else draft.model_copy(update={"between": (*padded[at : at + 2],)})
+            for at, draft in unfinished
+        ]
+        return with_rows(self.scene, samples, keep_classes=not self.scene.shows("naming")), drafts
+
+    def messages(self, most: int = 3) -> list[str]:
+        """What the first drafts lack, and how many more there are."""
+        drafts = [self.drafts[row] for row in sorted(self.drafts)]
+        messages = [self._message(draft) for draft in drafts[:most]]
+        if len(drafts) > most:
+            messages.append(f"Also unfinished: {counted(len(drafts) - most, 'more row')}.")
+        return messages
+
+    def _sample(self, row: int) -> Row | None:
+        return self.rows[row] if row < len(self) else None
+
+    def _place(self, drafts: Sequence[Draft]) -> None:
+        """A draft follows its sample, or is dropped with it. A new row keeps its place."""
+        samples = rows_of(self.samples)
+        places: dict[Row | None, list[int]] = {}
+        for number, sample in enumerate(samples):
+            places.setdefault(sample, []).append(number)
+        free = {sample: [*numbers] for sample, numbers in places.items()}
+        of_sample: dict[int, Draft] = {}
+        above_sample: dict[int, list[Draft]] = {}
+        new_rows = place = 0
+        for draft in drafts:
+            number = draft.row - new_rows
+            if draft.sample is None:
+                place = min(max(place, _place_between(draft, places, number)), len(samples))
+                above_sample.setdefault(place, []).append(draft)
+                new_rows += 1
+            elif alike := free.get(draft.sample):
+                of_sample[take_nearest(alike, number)] = draft
+        for number in range(len(samples) + 1):
+            for draft in above_sample.get(number, []):
+                self._append(None, draft)
+            if number < len(samples):
+                self._append(samples[number], of_sample.get(number))
+
+    def _append(self, sample: Row | None, draft: Draft | None) -> None:
+        if draft:
+            self.drafts[len(self)] = draft.model_copy(update={"row": len(self)})
+        self.rows.append(sample)
+
+    def _name(self, row: int) -> str:
+        """As the table's first column has it, where unfinished rows are "new 1", "new 2"..."""
+        if row in self.numbers:
+            return f"Row {self.numbers[row]}"
+        return f"New row {self.rows[: row + 1].count(None)}"
+
+    def _read(self, cells: Cells, old: Row | None) -> tuple[Row | None, dict[int, str]]:
+        """A cell with a fault keeps its old value. A new row with a fault is no sample yet."""
+        values, label = (list(old[0]), old[1]) if old else ([0.0] * (len(cells) - 1), "")
+        faults = {}
+        for column, cell in enumerate(cells):
+            try:
+                if not cell:
+                    faults[column] = ""
+                elif column < len(values):
+                    values[column] = read_number(cell)
+                else:
+                    label = self._class_named(cell)
+            except InputError as error:
+                faults[column] = str(error)
+        return (None if faults and not old else (tuple(values), label)), faults
+
+    def _class_named(self, name: str) -> str:
+        if name not in self.samples.classes and not self.scene.shows("naming"):
+            classes = listed([quoted(each) for each in self.samples.classes if each])
+            raise InputError(f"There is no class {quoted(name)}. The classes are {classes}.")
+        return name
+
+    def _check_allowed(self, old: Row | None, new: Row | None) -> None:
+        if old and new:
+            used = {"move": old[0] != new[0], "relabel": old[1] != new[1]}
+        else:
+            used = {"add": not old, "erase": not new}
+        for tool, needed in used.items():
+            if needed and not self.scene.shows(tool):
+                raise InputError(f"This link or exercise does not let you {TOOLS[tool]}.")
+
+    def _message(self, draft: Draft) -> str:
+        names = {quoted(name): draft.faults.get(at) for at, name in enumerate(self.header)}
+        if wrong := next((name for name, fault in names.items() if fault), None):
+            problem = f"{self._name(draft.row)}, column {wrong}: {names[wrong]}"
+        else:
+            empty = [name for name, fault in names.items() if fault == ""]
+            problem = f"{self._name(draft.row)} still needs {listed(empty)}."
+        if draft.sample:
+            return f"{problem} The last good value is used for now."
+        return f"{problem} The row is left out for now."
+
+
+def is_number(text: str) -> bool:
+    with suppress(InputError):
+        read_number(text)
+        return True
+    return False
+
+
+def _place_between(draft: Draft, places: Mapping[Row | None, list[int]], before: int) -> int:
+    """How many samples are above a new row, which had `before`. Its neighbours may have gone."""
+    above, below = draft.between
+    if above in places:
+        return take_nearest([*places[above]], before - 1) + 1
+    if below in places:
+        return take_nearest([*places[below]], before)
+    return before
+
+
+def _as_text(sample: Row) -> Cells:
+    values, label = sample
+    return *(repr(value).removesuffix(".0") for value in values), label
+
+
+def _content(cells: Cells) -> tuple[tuple[float | str, ...], str]:
+    """The same for every spelling of a row's numbers, and equal to the row as a sample."""
+    *values, label = cells or ("",)
+    return tuple(read_number(cell) if is_number(cell) else cell for cell in values), label

@@ -1,0 +1,178 @@
+"""Opens the scene that an address names, and keeps the address up to date with the scene."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, get_args
+from urllib.parse import parse_qsl, urlencode
+
+import streamlit as st
+
+from mlcore.errors import InputError
+from mlcore.formats import links
+from mlcore.scene.changes import opening
+from mlcore.scene.settings import Page, Scene
+from pages.runtime import backup, session
+from pages.runtime.workspace import Workspace
+
+PAGES: tuple[Page, ...] = get_args(Page)
+_KEPT_BY_TAB = (*PAGES, "iris")  # An exercise's scene is kept with the learner's progress instead.
+_NO_TABLE = (
+    "This address stands for a private table, which is forgotten when its tab closes or leaves "
+    "this site. Upload the table again, or open its scene file under Share."
+)
+_INPUT_LOST = "The connection was down, so your last action did not arrive. Please do it again."
+
+
+@dataclass
+class _Book:
+    """Links and changes wait here until their workspace has its saved work back."""
+
+    links: dict[str, str] = field(default_factory=dict)
+    changes: dict[str, Callable[[Scene], Scene]] = field(default_factory=dict)
+    first: dict[str, str] = field(default_factory=dict)  # The page and link where the visit began.
+    written: set[int] = field(default_factory=set)  # Hashes of the links since one was opened.
+
+
+def _book() -> _Book:
+    book: _Book = session.visit().state.setdefault("address", _Book())
+    return book
+
+
+def workspace_of(page: Page) -> Workspace:
+    """The workspace of a playground page."""
+    return session.visit().workspace(page, lambda: opening(page))
+
+
+def arrive(page: str) -> None:
+    """Open the address's scene on coming to a page. At other times Streamlit's copy is stale."""
+    visit, book = session.visit(), _book()
+    if page == visit.page:
+        return
+    for name, workspace in visit.workspaces.items():
+        workspace.dialog = ""
+        if name != page:
+            workspace.memo.clear()
+    if page in PAGES:
+        params = st.query_params
+        link = urlencode(
+            [(name, text) for name in params for text in params.get_all(name)], safe=",:"
+        )
+        workspace_of(page)
+        if page not in book.changes and hash((page, link)) not in book.written:
+            book.links[page] = link
+        if visit.page is None:
+            book.first = {page: link}
+    visit.page = page
+
+
+def open_link(workspace: Workspace, link: str) -> None:
+    _book().links[workspace.name] = link
+    catch_up(workspace)
+
+
+def send(page: Page, change: Callable[[Scene], Scene]) -> None:
+    """Change the scene of a page on coming there. Undo there, or Back, returns to what it was."""
+    _book().changes[page] = change
+
+
+def resume(saved: backup.Resume) -> None:
+    """Take what the tab holds. After a lost connection it is newer than the address."""
+    book = _book()
+    backup.current().resume(saved)
+    if saved.input_lost:
+        st.toast(_INPUT_LOST, duration="long")
+    for page, link in book.first.items():
+        workspace = session.visit().workspaces[page]
+        if saved.reconnected:
+            book.links.pop(page, None)
+            workspace.link_fault = ""
+        elif not workspace.history.past:
+            book.links[page] = link  # Once more, now on top of the saved scene.
+
+
+def catch_up(workspace: Workspace) -> None:
+    """Give a workspace its saved work and then what waits for it, or else mark it as awaited."""
+    book, saved = _book(), backup.current()
+    link = book.links.get(workspace.name, "")
+    unanswered = _means_own_table(link) and workspace.name in book.first and not saved.resumed
+    workspace.awaited = saved.lacks(workspace, link) or unanswered
+    if workspace.awaited:
+        return
+    saved.restore(workspace, newer=workspace.name in _KEPT_BY_TAB and not workspace.history.past)
+    if workspace.name in book.links:
+        _open(workspace, link)
+        del book.links[workspace.name]
+    if workspace.name in book.changes and workspace.name == session.visit().page:
+        _replace(workspace, book.changes.pop(workspace.name)(workspace.scene))
+    saved.release()
+
+
+def forget_scenes() -> None:
+    """Forget all of this visit's scenes."""
+    visit = session.visit()
+    visit.workspaces.clear()
+    visit.widgets.clear()
+    for part in ("address", "backup"):
+        visit.state.pop(part, None)
+
+
+def instructions() -> dict[str, Any]:
+    """What the browser should write in its address bar."""
+    visit, saved = session.visit(), backup.current()
+    told: dict[str, Any] = {"page": visit.page}
+    if visit.page not in PAGES:
+        return told
+    workspace = workspace_of(visit.page)
+    if (
+        workspace.awaited or workspace.link_fault
+    ):  # Leave a faulty address as it is, for the user to mend.
+        return told | {"waits": workspace.awaited}
+    link = saved.link(workspace.scene)
+    if workspace.scene.data == "upload" and workspace.scene.remember:
+        told["remembered"] = saved.remembered = saved.link(workspace.scene.but(hide=()))
+    told["link"] = links.PRIVATE if links.stays_in_tab(workspace.scene, link) else link
+    _book().written.add(hash((workspace.name, told["link"])))
+    return told
+
+
+def _means_own_table(link: str) -> bool:
+    names = dict(parse_qsl(link))
+    return names.get("data") == "upload" and not names.keys() & {"samples", "kept", "v"}
+
+
+def _open(workspace: Workspace, link: str) -> None:
+    if not links.names_a_scene(link):
+        workspace.open(workspace.scene.but(hide=()))
+    elif not _means_own_table(link):
+        _open_scene(workspace, link)
+    elif "upload" in workspace.own:
+        workspace.open(workspace.own["upload"])
+    else:
+        workspace.link_fault, workspace.notice = _NO_TABLE, ""
+
+
+def _open_scene(workspace: Workspace, link: str) -> None:
+    usual = opening(workspace.scene.page)
+    untouched = workspace.scene == usual and not workspace.history.past
+    _book().written.clear()
+    try:
+        workspace.open(links.read_link(usual.page, link, backup.current().samples))
+    except InputError as error:
+        rest = getattr(error, "rest", None)
+        if rest and rest != usual:
+            workspace.open(rest)
+        workspace.link_fault = (
+            f"This link has a mistake. {error} The rest is shown."
+            if rest
+            else f"This link cannot be opened. {error} What you see below is not its scene."
+        )
+    if untouched:
+        workspace.history.past.clear()
+
+
+def _replace(workspace: Workspace, scene: Scene) -> None:
+    theirs = workspace.scene.samples
+    workspace.open(scene)
+    _book().written.clear()
+    if theirs is not None and theirs != scene.samples:
+        workspace.notice = "These samples replaced the ones that were here. Undo brings those back."

@@ -1,0 +1,196 @@
+"""Keeps a copy of every workspace in the visitor's tab, and rebuilds the workspaces from it.
+
+A reload, a restart or a long break starts a new visit, which knows nothing. The tab then hands back
+each workspace's scene, undo steps, own table and drawing, and files.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from mlcore.data.samples import Samples
+from mlcore.formats import links, packing
+from mlcore.limits import MAX_CELLS
+from mlcore.scene.history import MAX_BYTES, History
+from mlcore.scene.settings import PARTS, Page, Scene
+from pages.runtime import session
+from pages.runtime.saved_workspace import Reader, SavedWorkspace, Writer
+from pages.runtime.tab_storage import BrowserStore
+from pages.runtime.workspace import OWN_DATA, File, Workspace
+
+MAX_RESTORED = 3 * 8 * MAX_CELLS + MAX_BYTES  # Bytes: a scene, its last step, a table, the rest.
+_NOT_KEPT = ("review",)  # This workspace shows a hand-in, and starts afresh for each.
+_LOST = "The samples of your last scene are no longer in this browser."
+_Unpack = Callable[[bytes], Samples | File]
+
+
+class Resume(BaseModel):
+    """What a tab tells a new visit."""
+
+    texts: dict[str, str]
+    links: dict[Page, str] = {}  # Each page's scene, as version 1.1 kept it.
+    remembered: str = ""
+    reconnected: bool
+    input_lost: bool = False  # The user's last action went into a dead connection.
+
+
+class Backup:
+    def __init__(self) -> None:
+        self.resumed = False  # Has the tab said what it holds?
+        self.remembered = ""  # The link to the last table that the browser was asked to keep.
+        self._store = BrowserStore()
+        self._writer = Writer()
+        self._saved: dict[
+            str, SavedWorkspace
+        ] = {}  # The workspaces that this visit has not used yet.
+        self._wanted: dict[str, _Unpack] = {}  # By fingerprint, as are the next two.
+        self._told: set[str] = set()
+        self._found: dict[str, Samples | File | None] = {}
+        self._refused = False
+        self._erasures = 0
+
+    def instructions(self) -> dict[str, Any]:
+        """What the browser should store, erase and send."""
+        self._told = self._loose_ends()
+        visit, held, writer = session.visit(), self._store.texts, Writer(self._writer)
+        for saved in self._saved.values():
+            named = held.keys() & {*saved.steps, *saved.contents}
+            writer.texts |= {name: held[name] for name in named}
+        in_use = visit.workspaces.keys() - {*self._saved, *_NOT_KEPT}
+        workspaces = self._saved | {name: writer.save(visit.workspaces[name]) for name in in_use}
+        writer.texts |= {
+            f"desk/{name}": saved.model_dump_json() for name, saved in workspaces.items()
+        }
+        self._writer, writer.before = writer, None
+        self._store.update(visit.runs, writer.texts, writer.contents.values())
+        fetch = [self._store.id_of(digest) for digest in self._wanted]
+        return self._store.news(visit.runs) | {"fetch": fetch, "erasures": self._erasures}
+
+    def confirm(self, run: int, refused: bool) -> None:
+        self._store.confirm(run)
+        self._refused = refused
+
+    def link(self, scene: Scene) -> str:
+        return self._writer.link(scene)
+
+    def would_lose(self, workspace: Workspace) -> bool:
+        """Does the scene need the browser's storage, which has refused it?"""
+        return self._refused and not links.is_whole(self.link(workspace.scene))
+
+    def resume(self, resume: Resume) -> None:
+        self.resumed, self.remembered = True, resume.remembered
+        old = {f"old/{page}": link for page, link in resume.links.items()}
+        self._store = BrowserStore(resume.texts | old)
+        self._saved = {page: SavedWorkspace(page=page, now=f"old/{page}") for page in resume.links}
+        self._wanted = {}
+        for name, text in resume.texts.items():
+            if name.startswith("desk/"):
+                with suppress(ValidationError):
+                    saved = SavedWorkspace.model_validate_json(text)
+                    saved.dialog = saved.dialog if resume.reconnected else ""
+                    self._saved[name.removeprefix("desk/")] = saved
+
+    def lacks(self, workspace: Workspace, link: str) -> bool:
+        """Must the browser first send something, for the saved workspace or this link? Then ask."""
+        needed: dict[str, _Unpack] = {}
+        named = [link]
+        if saved := self._saved.get(workspace.name):
+            needed = dict.fromkeys(saved.files.values(), File.unpacked)
+            named += [self._store.texts.get(step, "") for step in saved.steps]
+        for digest in filter(None, map(links.kept_digest, named)):
+            if self.samples(digest) is None:
+                needed[digest] = _unpack_samples
+        lacking = {digest: needed[digest] for digest in needed.keys() - self._found.keys()}
+        self._wanted |= lacking
+        return bool(lacking)
+
+    def is_behind(self) -> bool:
+        """Has the page, since this rerun's instructions, taken a file or come to lack something?"""
+        return bool(self._loose_ends() - self._told)
+
+    def _loose_ends(self) -> set[str]:
+        files = (
+            file
+            for workspace in session.visit().workspaces.values()
+            for file in workspace.files.values()
+        )
+        return {*self._wanted, *(file.digest for file in files)}
+
+    def receive(self, content_id: str, data: str | None) -> None:
+        """Take what was asked for, or the news that the browser does not have it."""
+        for digest in [each for each in self._wanted if self._store.id_of(each) == content_id]:
+            size = sum(each.X.nbytes for each in self._found.values() if isinstance(each, Samples))
+            found = None
+            if data and size < MAX_RESTORED:
+                with suppress(ValueError):
+                    found = self._wanted[digest](self._store.read(digest, data))
+            self._found[digest] = found if found is not None and found.digest == digest else None
+            del self._wanted[digest]
+
+    def samples(self, digest: str) -> Samples | None:
+        """The samples with this fingerprint, if the visit has them."""
+        if isinstance(found := self._found.get(digest), Samples):
+            return found
+        known = (
+            scene.samples
+            for workspace in session.visit().workspaces.values()
+            for scene in workspace.scenes
+        )
+        return next((each for each in known if each is not None and each.digest == digest), None)
+
+    def release(self) -> None:
+        """Let go of what the browser sent, once every workspace has what it waited for."""
+        if not any(workspace.awaited for workspace in session.visit().workspaces.values()):
+            self._found.clear()
+
+    def restore(self, workspace: Workspace, newer: bool) -> None:
+        """Restore a saved workspace, once. Unless that is `newer`, its own scenes come after."""
+        if (saved := self._saved.get(workspace.name)) is None:
+            return
+        reader = Reader(saved, self._store.texts, self.samples)
+        history = reader.history() or History(workspace.scene)
+        if not newer:
+            for scene in (*workspace.history.past, workspace.scene):
+                history.record(scene)
+        elif saved.now and not any(reader.scenes([saved.now])):
+            workspace.notice = _LOST
+        own = [*reader.scenes(saved.own), history.scene]
+        workspace.history = history
+        workspace.own = {scene.data: scene for scene in own if scene.data in OWN_DATA}
+        for place, digest in saved.files.items():
+            if isinstance(file := self._found.get(digest), File):
+                workspace.files.setdefault(place, file)
+                workspace.read_as.setdefault(place, saved.read_as.get(place, {}))
+        if saved.link_hides is not None:
+            workspace.link_hides = [part for part in saved.link_hides if part in PARTS]
+        workspace.dialog = workspace.dialog or saved.dialog
+        del self._saved[workspace.name]
+
+    def erase_tables(self) -> None:
+        """Forget every uploaded table and file, here and in all of the browser's tabs."""
+        self.drop_tables()
+        self._erasures += 1
+
+    def drop_tables(self) -> None:
+        """Forget this tab's tables and files."""
+        visit = session.visit()
+        visit.widgets.clear()  # Their callbacks may hold a table.
+        for workspace in visit.workspaces.values():
+            workspace.drop_tables()
+        for saved in self._saved.values():
+            saved.drop_tables(self._store.texts)
+        self.remembered = ""
+
+
+def current() -> Backup:
+    state = session.visit().state
+    if "backup" not in state:
+        state["backup"] = Backup()
+    backup: Backup = state["backup"]
+    return backup
+
+
+def _unpack_samples(content: bytes) -> Samples:
+    return packing.unpack_samples(packing.to_text(content))

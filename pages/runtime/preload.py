@@ -1,0 +1,42 @@
+"""Adds our files to Streamlit's page, so that they load alongside its own and run before them."""
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware import Middleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from pages.runtime.assets import FOLDER, MODULES
+
+_THEIRS = b'<script type="module" crossorigin src="./static/'
+_OURS = f'<script type="module" src="{FOLDER}/main.js"></script>'.encode()
+_HINTS = {"plotly.min.js": "rel=preload; as=script", "style.css": "rel=preload; as=style"}
+_HINTS |= dict.fromkeys(MODULES, "rel=modulepreload")
+_LINKS = ", ".join(f"<{FOLDER}/{name}>; {hint}" for name, hint in _HINTS.items())
+_NOT_AS_IT_IS = (b"accept-encoding", b"if-none-match", b"if-modified-since")
+
+
+class _HeadStart:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or "text/html" not in Headers(scope=scope).get("Accept", ""):
+            await self.app(scope, receive, send)
+            return
+
+        async def amended(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if headers.get("Content-Type", "").startswith("text/html"):
+                    headers["Link"] = _LINKS
+                    del headers["Content-Length"]
+                    is_page.append(True)
+            elif is_page and "body" in message:
+                message["body"] = message["body"].replace(_THEIRS, _OURS + _THEIRS, 1)
+            await send(message)
+
+        is_page: list[bool] = []
+        plain = [header for header in scope["headers"] if header[0] not in _NOT_AS_IT_IS]
+        await self.app({**scope, "headers": plain}, receive, amended)
+
+
+MIDDLEWARE = Middleware(_HeadStart)

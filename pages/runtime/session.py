@@ -1,0 +1,105 @@
+"""All that the server holds for one browser tab. No other module touches session state.
+
+Streamlit stops a rerun at any call into it when newer input arrives, and then never repeats a
+callback. So input is not taken in callbacks: each rerun starts by comparing every widget with what
+it last showed, which is safe to repeat.
+"""
+
+import secrets
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from mlcore.scene.settings import Scene
+from pages.runtime.workspace import Workspace
+
+_newcomers: dict[str, Callable[[], None]] = {}
+
+
+@dataclass
+class _Widget:
+    key: str
+    shown: Any
+    change: Callable[[Any], None]
+
+
+@dataclass
+class Visit:
+    epoch: str = field(default_factory=lambda: secrets.token_hex(8))  # Tells a new visit apart.
+    busy: threading.Lock = field(default_factory=threading.Lock)
+    runs: int = 0
+    page: str | None = None
+    pages: dict[str, Any] = field(default_factory=dict)  # Each `st.Page`, by its path.
+    workspaces: dict[str, Workspace] = field(default_factory=dict)
+    state: dict[str, Any] = field(default_factory=dict)  # What parts keep between reruns.
+    widgets: dict[str, _Widget] = field(default_factory=dict)
+    keys_made: int = 0
+
+    def workspace(self, name: str, start: Callable[[], Scene]) -> Workspace:
+        if name not in self.workspaces:
+            self.workspaces[name] = Workspace(name, start())
+        return self.workspaces[name]
+
+
+def visit() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+        if context := get_script_run_ctx():
+            _newcomers[context.session_id] = partial(
+                _erase, st.session_state["visit"], context.session_state
+            )
+    current: Visit = st.session_state["visit"]
+    return current
+
+
+def newcomers() -> dict[str, Callable[[], None]]:
+    """The visits begun since the last call: Streamlit's name for each, and how to erase it."""
+    return dict(_newcomers.popitem() for _ in range(len(_newcomers)))
+
+
+def _erase(gone: Visit, state: Any) -> None:
+    """Empty everything in place, since Streamlit holds on to the last session that it served."""
+    for key in list(state.filtered_state):
+        del state[key]
+    for holder in (*gone.workspaces.values(), *gone.state.values(), gone):
+        (holder if isinstance(holder, dict) else getattr(holder, "__dict__", {})).clear()
+
+
+def value(key: str, default: Any = None) -> Any:
+    """What the widget with this key holds."""
+    return st.session_state.get(key, default)
+
+
+def synced(name: str, shown: Any, change: Callable[[Any], None]) -> str:
+    """The key for a widget that starts at `shown`, and calls `change` with what the user sets.
+
+    When the value changes from elsewhere, the widget gets a new key. The old value, which a slow
+    browser may still be sending, then cannot pass for the user's.
+    """
+    current = visit()
+    widget = current.widgets.get(name)
+    if widget is None or widget.shown != shown:
+        current.keys_made += 1
+        key = f"{name}-{current.epoch}-{current.keys_made}"
+        widget = current.widgets[name] = _Widget(key, shown, change)
+    widget.change = change
+    return widget.key
+
+
+def unsync(name: str) -> None:
+    """Stop listening to a widget."""
+    visit().widgets.pop(name, None)
+
+
+def collect() -> None:
+    """Pass on whatever the user has changed in a synced widget."""
+    state = st.session_state
+    for widget in list(visit().widgets.values()):
+        if (now := state.get(widget.key, widget.shown)) != widget.shown:
+            widget.shown = now
+            widget.change(now)

@@ -1,0 +1,170 @@
+// The plot that can be drawn on: Python's latest figure, plus the edits still on their way to it.
+import { caughtUp } from "./connection.js"
+import { element, refill, rule, setText } from "./dom.js"
+import { download, painter } from "./drawing.js"
+import { listen } from "./gestures.js"
+import { drawMarks } from "./marks.js"
+import { followers, Player } from "./player.js"
+import { notePainted, post } from "./post.js"
+import { previewed } from "./preview.js"
+import { withShapes } from "./shapes.js"
+import { choice, Toolbar } from "./toolbar.js"
+
+const canvases = new Map()
+const markPicked = rule()
+let letters = [] // Shared, so that the plots of one workspace zoom together.
+let picked = null // The `data-rows` of the table row or cell that the user chose.
+
+export function canvas(message, parent) {
+  if (!canvases.has(parent)) canvases.set(parent, new Canvas(parent))
+  const made = canvases.get(parent)
+  if (!made.has(message)) made.update(message)
+  else if (made.ink !== getComputedStyle(made.plot).color) made.painter.ask() // The theme changed.
+  return () => {
+    canvases.delete(parent)
+    made.remove()
+  }
+}
+
+export function canvasEarly(message) {
+  const made = [...canvases.values()].find(each => each.message.name === message.name)
+  if (made?.message.workspace === message.workspace && !made.has(message)) made.update(message)
+}
+
+class Canvas {
+  constructor(parent) {
+    this.plot = element("div", { class: "figure", role: "img" })
+    this.surface = element("div", { class: "surface", tabindex: 0, role: "group", "aria-label": "Plot" }, this.plot)
+    this.toolbar = new Toolbar(this)
+    this.player = new Player(iteration => this.edit("Set", { values: { iteration } }))
+    this.pin = null // The sample in the user's hand.
+    this.count = element("b")
+    this.key = element("span", { class: "key" })
+    this.says = element("p", { class: "says" })
+    this.surface.append(this.toolbar.zoom)
+    const footer = element("div", { class: "footer" }, this.count, this.key, this.toolbar.extras)
+    this.node = element("div", { class: "pg-canvas" }, this.toolbar.top, this.surface, this.player.node, footer, this.says)
+    parent.append(this.node)
+    this.painter = painter(this.plot, () => this.paint())
+    this.follow = now => this.message.film && this.painter.ask(now)
+    followers.add(this.follow)
+    listen(this)
+  }
+
+  has(message) {
+    return this.message?.epoch === message.epoch && this.message.run >= message.run
+  }
+
+  update(message) {
+    if (this.message && this.message.samples !== message.samples) pick(null)
+    if (this.message?.workspace !== message.workspace) this.player.stop()
+    this.message = message
+    const slowest = Math.min(...[...canvases.values()].map(each => each.message?.ack ?? 0))
+    letters = letters.filter(letter => letter.n > slowest)
+    this.node.classList.toggle("bare", Boolean(message.bare))
+    this.player.node.hidden = !(message.film && message.player && message.probes.length > 1)
+    this.plot.setAttribute("aria-label", message.says)
+    setText(this.says, message.says)
+    setText(this.count, message.count)
+    refill(this.key, message.key, () =>
+      message.key.map(([mark, colour, meaning]) =>
+        element("span", {}, element("i", { "aria-hidden": "true", style: colour && `color:${colour}` }, mark), meaning),
+      ),
+    )
+    this.toolbar.update()
+    this.painter.ask(true)
+    if (slowest >= message.ack) notePainted(message.ack)
+    if (picked) setTimeout(() => picked && !document.querySelector(`[data-rows="${picked}"]`) && pick(null), 400)
+  }
+
+  remove() {
+    followers.delete(this.follow)
+    this.player.stop()
+    this.painter.stop()
+    this.node.remove()
+  }
+
+  tool() {
+    const { tools, bare } = this.message
+    return tools.includes(choice.tool) && !bare ? choice.tool : tools.find(tool => tool !== "clear")
+  }
+
+  slot() {
+    const coming = this.pending().filter(letter => letter.kind === "NameClass").map(letter => letter.body.slot)
+    const slots = [...this.message.classes.map(each => each.slot), ...coming]
+    return slots.includes(choice.slot) ? choice.slot : (slots[0] ?? 0)
+  }
+
+  pending() {
+    return letters.filter(letter => letter.workspace === this.message.workspace && letter.n > this.message.ack)
+  }
+
+  figure() {
+    return previewed(this.message, this.pending())
+  }
+
+  view() {
+    const { xaxis, yaxis } = this.figure().layout
+    return [...xaxis.range, ...yaxis.range]
+  }
+
+  edit(kind, body, options = {}) {
+    const letter = post(kind, body, { workspace: this.message.workspace, ...options })
+    if (letters.at(-1) !== letter) letters.push(letter)
+    for (const each of canvases.values()) each.painter.ask()
+    this.toolbar.update()
+    return letter
+  }
+
+  paint() {
+    let figure = this.figure()
+    if (this.message.film) {
+      const chosen = this.pending().findLast(letter => letter.body.values && "iteration" in letter.body.values)
+      figure = this.player.apply(figure, this.message, chosen ? chosen.body.values.iteration : this.message.iteration)
+    }
+    if (!figure) return
+    if (picked) figure.data.push(rings(figure, new Set(picked.split(",").map(Number))))
+    this.shown = figure
+    this.ink = getComputedStyle(this.plot).color
+    drawMarks(this.plot, withShapes(figure), this.pin)
+    this.node.dataset.run = this.message.run
+    this.node.dataset.settled = !this.pending().length
+  }
+
+  async download(format) {
+    await caughtUp() // The click may have committed a typed value.
+    download(this.plot, this.shown, format)
+  }
+}
+
+function rings(figure, rows) {
+  const chosen = axis => figure.data.flatMap(trace => trace[axis].filter((_, index) => rows.has(trace.customdata?.[index])))
+  const marker = { symbol: "circle-open", size: rows.size > 20 ? 16 : 26, color: "var(--st-text-color)", line: { width: rows.size > 20 ? 1.5 : 3 } }
+  return { type: "scatter", mode: "markers", uid: "picked", name: "chosen", x: chosen("x"), y: chosen("y"), marker, hoverinfo: "skip" }
+}
+
+function pick(rows) {
+  if (rows === picked) return
+  picked = rows
+  markPicked(rows ? `.pg [data-rows="${rows}"] { outline: 2px solid currentColor; outline-offset: -2px }` : "")
+  for (const each of canvases.values()) each.painter.ask()
+}
+
+// Tables elsewhere on the page point at samples and iterations through these two attributes.
+function activate(target) {
+  const { rows, iteration } = target.closest?.("[data-rows], [data-iteration]")?.dataset ?? {}
+  if (iteration) [...canvases.values()][0]?.player.rest(+iteration)
+  else if (/^[\d,]+$/.test(rows ?? "")) pick(rows === picked ? null : rows)
+  else return false
+  return true
+}
+
+document.addEventListener("click", event => activate(event.target))
+document.addEventListener("keydown", event => {
+  const [first] = canvases.values()
+  const typing = "input:not([type=range], [type=checkbox]), textarea, [contenteditable], [role=dialog], [role=listbox], [role=grid]"
+  if (!first || event.altKey || event.defaultPrevented || event.target.closest?.(typing)) return
+  if (event.key === "Escape") return pick(null)
+  const target = [...canvases.values()].find(each => each.surface === event.target) ?? first
+  if (((event.key === "Enter" || event.key === " ") && activate(event.target)) || target.toolbar.press(event)) event.preventDefault()
+})

@@ -1,0 +1,1 @@
+"""The tabs that every model has, beside the plot."""

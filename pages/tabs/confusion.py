@@ -1,0 +1,87 @@
+"""The confusion matrix, with each class's precision, recall and F1 beside its row."""
+
+from mlcore import words
+from mlcore.analysis.scorecard import Scorecard
+from mlcore.data.samples import Samples
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
+from mlcore.figures.plane import MAX_DRAWN, drawn_rows
+
+MOST_BESIDE = 4  # With more classes than this, their scores take a table of their own.
+ROOM = 50  # characters, for the names across the top
+_SCORES = ("Precision", "Recall", "F1")
+_MEANING = (
+    "Precision: of those called this class, the share that are. Recall: of this class, the share "
+    "found. F1 balances the two."
+)
+
+
+def tables(samples: Samples, card: Scorecard) -> Html:
+    slots = card.slots
+    beside, cells = len(slots) <= MOST_BESIDE, card.cells(drawn_rows(len(samples)))
+    tags = [markup.class_tag(samples, slot) for slot in slots]
+    short: list[str] = [*tags] if beside else [samples.classes[slot] for slot in slots]
+    if not beside and max(map(len, short)) * len(slots) > ROOM:  # Narrow columns go by number.
+        short = [str(number) for number in range(1, len(slots) + 1)]
+        tags = [Html("{}. {}").format(*pair) for pair in zip(short, tags, strict=True)]
+    heads = [_titled(samples, slot, head) for slot, head in zip(slots, short, strict=True)]
+    names = [_titled(samples, slot, tag) for slot, tag in zip(slots, tags, strict=True)]
+    scores = card.scores
+    shares = [
+        [words.percent(share[slot]) for share in (scores.precision, scores.recall, scores.f1)]
+        for slot in slots
+    ]
+    rows = [
+        Html('<tr><th scope="row">{}</th>{}{}</tr>').format(
+            name,
+            Html().join(_cell(samples, card, truth, called, cells) for called in slots),
+            Html().join(Html("<td>{}</td>").format(share) for share in own if beside),
+        )
+        for truth, name, own in zip(slots, names, shares, strict=True)
+    ]
+    says = "Choose a count to ring its points on the plot"
+    says += f", which draws {MAX_DRAWN:,} of the samples." if len(samples) > MAX_DRAWN else "."
+    undefined = " A dash is undefined: 0 out of 0." * any("–" in own for own in shares)
+    header = ["True ↓ called →", *heads, *(_SCORES if beside else ())]
+    parts = [
+        markup.heading("Confusion matrix"),
+        markup.table("Confusion matrix", header, rows, f"named confusion {'many' * (not beside)}"),
+    ]
+    if not beside:
+        each = [markup.row([name, *own]) for name, own in zip(names, shares, strict=True)]
+        parts += [
+            markup.paragraph(says, "quiet"),
+            markup.table("Scores by class", ["Class", *_SCORES], each, "named"),
+        ]
+    return Html().join(
+        [*parts, markup.paragraph(f"{says * beside} {_MEANING}{undefined}", "quiet")]
+    )
+
+
+def _titled(samples: Samples, slot: int, shown: object) -> Html:
+    """A name may be cut short, so it is also there to hover over."""
+    return Html('<span title="{}">{}</span>').format(samples.classes[slot], shown)
+
+
+def _cell(
+    samples: Samples,
+    card: Scorecard,
+    truth: int,
+    called: int,
+    cells: dict[tuple[int, int], list[int]],
+) -> Html:
+    count = int(card.scores.confusion[truth, called])
+    if not count:
+        return Html('<td class="count none">0</td>')
+    rows = cells.get((truth, called))
+    return Html(
+        '<td class="count {}" style="--share:{:.2f}" title="{:,} of {}, called {}"{}>{:,}</td>'
+    ).format(
+        "right" if truth == called else "wrong",
+        card.row_share(truth, called),
+        count,
+        samples.classes[truth],
+        samples.classes[called],
+        markup.pointing(rows) if rows else "",
+        count,
+    )

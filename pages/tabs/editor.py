@@ -1,0 +1,72 @@
+"""The samples as a table to type and paste in. `static/table.js` is its other half."""
+
+from functools import partial
+
+import streamlit as st
+
+from mlcore.data.bundled import BUNDLED
+from mlcore.figures import markup
+from mlcore.formats import files
+from mlcore.scene.edits import Reset
+from mlcore.scene.settings import Scene
+from mlcore.scene.table.sheet import TOOLS, Sheet
+from mlcore.words import listed
+from pages.runtime import component, edit_queue, guard, session
+from pages.runtime.table_state import TableState, state_of, table_of
+from pages.runtime.workspace import Workspace
+from pages.widgets import downloads, text
+
+
+def show(workspace: Workspace) -> None:
+    scene, lines = workspace.scene, []
+    with guard.contained():
+        state = state_of(workspace)
+        # Streamlit does not send a large message again while it stays the same.
+        key = state.digest, state.edits, state.said, scene.data, scene.hide
+        component.mount(workspace.memo("table", key, partial(_message, workspace, state)), "table")
+        lines.append(_hint(scene))
+    with st.container(horizontal=True, gap="xsmall"):
+        if scene.shows("clear") and scene.data != "upload":
+            reset = partial(_reset, workspace)
+            st.button("Reset samples", on_click=reset, disabled=scene.samples is None)
+        downloads.button("Download CSV", partial(files.samples_csv, scene), "samples.csv")
+    if credit := BUNDLED.get(scene.data):
+        lines.append(f"{credit.title}: {credit.credit}. {credit.licence}. {credit.changes}")
+    text.show(*(markup.paragraph(line, "quiet") for line in lines))
+
+
+def _message(workspace: Workspace, state: TableState) -> bytes:
+    scene = workspace.scene
+    sheet = Sheet(scene, state.drafts_for(scene))
+    notes = [("warning" if state.refused else "info", state.said)] if state.said else []
+    return component.encode(
+        "table",
+        epoch=session.visit().epoch,
+        workspace=workspace.name,
+        ack=edit_queue.acknowledged(),
+        digest=sheet.samples.digest,
+        table=table_of(scene),
+        header=sheet.header,
+        values=sheet.samples.X.tolist(),
+        labels=sheet.samples.labels.tolist(),
+        drafts=list(sheet.drafts.values()) if state.edits else None,
+        notes=[*notes, *(("warning", message) for message in sheet.messages())],
+        tools=[tool for tool in TOOLS if scene.shows(tool)],
+        private=scene.data == "upload",
+    )
+
+
+def _hint(scene: Scene) -> str:
+    allowed = [action for tool, action in TOOLS.items() if scene.shows(tool)]
+    if not allowed:
+        return "The samples cannot be changed here."
+    if len(allowed) < len(TOOLS):
+        return f"Here you can only {listed(allowed)}."
+    return (
+        "Type in a cell, or paste rows from a spreadsheet. The blank row adds samples. "
+        "To delete a row, click its number."
+    )
+
+
+def _reset(workspace: Workspace) -> None:
+    workspace.apply(Reset())

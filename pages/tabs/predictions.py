@@ -1,0 +1,79 @@
+"""The Predict tab: the model's answers for a second, unlabelled table."""
+
+from typing import TYPE_CHECKING
+
+from mlcore import words
+from mlcore.errors import quoted
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
+from mlcore.scene.fitted import fit_key
+from pages.runtime.workspace import Workspace
+from pages.widgets import downloads, table_input, text, threshold
+
+if TYPE_CHECKING:
+    from mlcore.analysis.predictions import Predictions
+    from mlcore.formats.upload import Draft
+
+FIRST_ROWS = 20
+_PLACE = "predict"
+
+
+def show(workspace: Workspace) -> None:
+    """The table stays for the visit, so that other settings can be tried on it."""
+    fitted = workspace.fitted()
+    needed = dict.fromkeys(quoted(fitted.samples.columns[at].source) for at in fitted.columns)
+    text.show(
+        markup.paragraph(
+            f"Give new rows, and get this model's class for each. They need "
+            f"{words.listed(list(needed), 12)}; other columns are carried along."
+        )
+    )
+    threshold.note(workspace, _PLACE)
+    draft = table_input.table(workspace, _PLACE)
+    if draft is None:
+        workspace.memo("predictions", None, lambda: None)  # Lets go of the last table.
+        text.show(markup.paragraph(table_input.PRIVACY, "quiet"))
+    elif not draft.problem:
+        _answers(workspace, draft)
+
+
+def _answers(workspace: Workspace, draft: "Draft") -> None:
+    from mlcore.analysis.predictions import predict
+
+    fitted, reading = workspace.fitted(), draft.table()
+    key = fit_key(workspace.scene), reading
+    made = workspace.memo("predictions", key, lambda: predict(fitted, reading.frame))
+    counts = Html(", ").join(
+        Html("{} ({:,})").format(markup.class_tag(fitted.samples, slot), count)
+        for slot, count in made.counts.items()
+    )
+    rows, done = len(made.slots), sum(made.counts.values())
+    summary = Html("<b>{:,} of {} predicted</b>").format(done, words.counted(rows, "row"))
+    unusable = (
+        f"{words.counted(rows - done, 'row')} cannot be used. The download keeps and marks "
+        f"{'it' if rows - done == 1 else 'them'}."
+    )
+    text.show(
+        markup.paragraph(summary + (Html(": {}.").format(counts) if done else ".")),
+        table_input.remarks([unusable * (done < rows), *made.notes, *reading.notes]),
+        _first_rows(draft, made),
+        markup.paragraph(
+            f"Percentages are each class's {made.share_name}."
+            + f" The first {FIRST_ROWS} rows are shown." * (rows > FIRST_ROWS),
+            "quiet",
+        ),
+    )
+    downloads.button("Download predictions", made.csv, "predictions.csv", type="primary")
+
+
+def _first_rows(draft: "Draft", made: "Predictions") -> Html:
+    names, rows = draft.first_rows(FIRST_ROWS)
+    percent = words.probability if made.share_name == "probability" else words.percent
+    body = [
+        markup.row([markup.class_tag(made.fitted.samples, slot), *map(percent, shares), *cells])
+        if slot >= 0
+        else markup.row(["not predicted", *["–"] * len(shares), *cells], kind="faint")
+        for cells, slot, shares in zip(rows, made.slots, made.shares, strict=False)
+    ]
+    header = ["predicted", *made.fitted.class_names, *names]
+    return markup.table("The first predictions", header, body, "log")

@@ -1,0 +1,166 @@
+"""The Scores tab: how the model does on samples that it has not seen."""
+
+from functools import partial
+
+import streamlit as st
+
+from mlcore import words
+from mlcore.analysis import scorecard, scoring
+from mlcore.analysis.scorecard import Scorecard
+from mlcore.figures import markup
+from mlcore.figures.curves import precision_recall_figure, roc_figure
+from mlcore.figures.markup import Html
+from mlcore.scene import boundary
+from mlcore.scene.changes import TEST_SHARE
+from mlcore.scene.fitted import fit_key
+from pages.runtime import component
+from pages.runtime.workspace import Workspace
+from pages.tabs import confusion
+from pages.widgets import text
+from pages.widgets.form import Form
+
+Tile = tuple[str, str]  # a figure, and what it is
+
+
+def show(workspace: Workspace) -> None:
+    _controls(workspace)
+    fitted = workspace.fitted()
+    if not len(fitted.test):
+        _without_test_rows(workspace)
+        return
+    card = workspace.memo(
+        "scorecard", fit_key(workspace.scene), partial(scorecard.scorecard, fitted)
+    )
+    matrix = workspace.memo("confusion", card, partial(confusion.tables, fitted.samples, card))
+    text.show(finished_note(workspace), _headline(workspace, card), matrix)
+    if len(fitted.model.classes_) == 2:
+        _threshold(workspace)
+        _curves(workspace, card)
+
+
+def finished_note(workspace: Workspace) -> Html:
+    """A warning, if the plot shows an earlier iterate than the one that a tab speaks of."""
+    if workspace.scene.page != "logistic":
+        return Html()
+    fitted = workspace.fitted()
+    shown, last = boundary.shown_step(workspace.scene, fitted), fitted.model.steps_[-1]
+    if shown is last:
+        return Html()
+    return markup.note(
+        f"This is the finished fit (iteration {last.iteration}). "
+        f"The plot shows iteration {shown.iteration}."
+    )
+
+
+def _controls(workspace: Workspace) -> None:
+    form = Form.of(workspace)
+    if form.shows("test"):
+        with st.container(horizontal=True, wrap=False, gap="medium", key="split"):
+            form.slider("test", 0.05, format="percent")
+            form.number("split", step=1, width=130)
+
+
+def _headline(workspace: Workspace, card: Scorecard) -> Html:
+    fitted, scores = workspace.fitted(), card.scores
+    (right, total), (low, high) = card.counts, map(words.percent, scores.interval)
+    tiles = _tiles(
+        workspace,
+        (
+            f"{right:,}/{total:,} = {words.percent(scores.accuracy)}",
+            Html("test accuracy<br>95% interval: {} to {}").format(low, high),
+        ),
+        _baseline(workspace, scores.baseline_class, scores.baseline),
+    )
+    split = (
+        f"The model learnt from {words.counted(len(fitted.train), 'sample')}, and is scored on "
+        f"{total:,} more, drawn hollow."
+    )
+    if workspace.scene.held is not None and workspace.scene.shows("test"):
+        split += " These are pinned: a new share or seed draws them afresh."
+    return tiles + markup.paragraph(split, "quiet")
+
+
+def _baseline(workspace: Workspace, slot: int, share: float) -> Tile:
+    tag = markup.class_tag(workspace.fitted().samples, slot)
+    return words.percent(share), Html("by always guessing {}").format(tag)
+
+
+def _tiles(workspace: Workspace, *tiles: Tile) -> Html:
+    scene = workspace.scene
+    recipe = (scene.data, scene.n, scene.noise, scene.seed, scene.classes, scene.samples is None)
+    best = workspace.memo("best-possible", recipe, partial(scorecard.best_possible, scene))
+    if best is not None:
+        tiles = (*tiles, (words.percent(best), "best possible, luck aside"))
+    inside = Html().join(Html("<div><b>{}</b> <span>{}</span></div>").format(*t) for t in tiles)
+    return Html('<div class="tiles scores">{}</div>').format(inside)
+
+
+def _without_test_rows(workspace: Workspace) -> None:
+    scene = workspace.scene
+    none = "There are no test samples, and a score on the samples it learnt from flatters a model."
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        text.show(markup.note(none))
+        if scene.shows("test"):
+            st.button(
+                f"Hold out {words.percent(TEST_SHARE)}",
+                on_click=partial(workspace.set, test=TEST_SHARE, held=None),
+                disabled=scene.test == TEST_SHARE and scene.held is None,  # Too few samples.
+            )
+    shares = workspace.memo("folds", fit_key(scene), partial(scoring.fold_accuracies, scene))
+    how = (
+        f"Cross-validation deals the samples into {len(shares)} folds, and scores each with a "
+        f"model of the rest: {words.listed([words.percent(share) for share in shares])}."
+    )
+    text.show(
+        finished_note(workspace),
+        _tiles(
+            workspace,
+            (words.percent(shares.mean()), "cross-validated accuracy"),
+            _baseline(workspace, *scorecard.commonest(workspace.fitted())),
+        ),
+        markup.paragraph(how, "quiet"),
+    )
+    if len(workspace.fitted().model.classes_) == 2:
+        _threshold(workspace)
+
+
+def _threshold(workspace: Workspace) -> None:
+    measure = "probability" if workspace.scene.page == "logistic" else "share of the vote"
+    name = text.label(workspace.fitted().class_names[1])
+    with st.container(key="threshold"):
+        Form.of(workspace).slider(
+            "threshold",
+            0.01,
+            label=f"Threshold: say {name} when its {measure} is above",
+            help="It moves the boundary. A threshold chosen to suit the test samples makes their "
+            "score a little too good."
+            + " At 0.5 a tied vote goes to the nearest sample."
+            * (workspace.scene.page == "knn"),
+        )
+
+
+def _curves(workspace: Workspace, card: Scorecard) -> None:
+    fitted = workspace.fitted()
+    if not scorecard.has_curves(fitted):
+        lack = "The ROC and precision-recall curves need test samples of both classes."
+        text.show(markup.paragraph(lack, "quiet"))
+        return
+    key = fit_key(workspace.scene.model_copy(update={"threshold": 0.5}))
+    curves = workspace.memo("curves", key, partial(scorecard.curves, fitted))
+    on_roc, on_precision = card.operating_points(curves.positive)
+    roc = f"ROC curve: area {curves.roc.area:.3f}"
+    precision = f"Precision-recall: average {curves.precision_recall.area:.3f}"
+    figures = {
+        "roc": (roc, roc_figure(curves.roc, on_roc)),
+        "precision": (precision, precision_recall_figure(curves.precision_recall, on_precision)),
+    }
+    with st.container(horizontal=True, key="curves"):
+        for name, (title, figure) in figures.items():
+            with st.container():
+                text.show(markup.heading(title))
+                component.chart(figure, f"{workspace.name}-{name}", title, 150)
+    says = Html(
+        "Each curve follows the search for {} through every threshold. The dot is yours, and the "
+        "dotted line is guessing."
+    ).format(markup.class_tag(fitted.samples, curves.positive))
+    text.show(markup.paragraph(says, "quiet"))

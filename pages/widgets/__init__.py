@@ -1,0 +1,1 @@
+"""The controls and pieces of layout that pages share."""

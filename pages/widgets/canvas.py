@@ -1,0 +1,103 @@
+"""The plot that can be drawn on. `static/canvas.js` is its other half."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mlcore import words
+from mlcore.figures import style
+from mlcore.figures.maps import is_slice
+from mlcore.figures.plane import MAX_DRAWN
+from mlcore.figures.style import Figure
+from mlcore.scene import sources
+from mlcore.scene.edits import is_editable, next_class
+from mlcore.scene.fitted import Fitted
+from mlcore.scene.settings import DRAWING, Scene
+from pages.runtime import component, edit_queue, flush_plot, session, table_state
+from pages.runtime.workspace import Workspace
+
+
+def canvas(
+    workspace: Workspace,
+    figure: Figure,
+    says: str,
+    key: Sequence[tuple[str, str, str]] = (),
+    name: str = "canvas",
+    **more: Any,
+) -> None:
+    """`says` is what the plot shows, in a sentence; `key` lists (mark, colour, meaning).
+
+    With `bare=True` it is the plot alone, with no toolbar.
+    """
+    scene = workspace.scene
+    workspace.drawable = not more.get("bare")
+    samples = sources.samples_of(scene)
+    counts = np.bincount(samples.y, minlength=len(samples.classes)).tolist()
+    tools = [
+        tool for tool in DRAWING if scene.shows(tool) and (is_editable(samples) or tool == "clear")
+    ]
+    classes = [
+        {
+            "slot": slot,
+            "name": name,
+            "count": counts[slot],
+            "colour": style.colour(slot),
+            "glyph": style.glyph(slot),
+        }
+        for slot, name in enumerate(samples.classes)
+        if name
+    ]
+    message = component.encode(
+        "canvas",
+        epoch=session.visit().epoch,
+        run=session.visit().runs,
+        name=name,
+        workspace=workspace.name,
+        ack=edit_queue.acknowledged(),
+        figure=figure,
+        says=says,
+        tools=[*["query"] * scene.shows("query"), *tools, "pan"],
+        classes=classes,
+        naming=scene.shows("naming"),
+        nextClass=next_class(samples),
+        count=words.counted(len(samples), "sample"),
+        key=[*_key(scene), *key],
+        canUndo=table_state.can_undo(workspace),
+        canRedo=table_state.can_redo(workspace),
+        samples=samples.digest,
+        rows=len(samples),
+        **more,
+    )
+    with flush_plot.awaited():
+        component.mount(message, name)
+
+
+def slice_note(scene: Scene, fitted: Fitted[Any]) -> str:
+    """What to add when the model's features are not just the two on the plot."""
+    note, chosen = "", sources.features_of(scene)
+    if is_slice(scene, fitted):
+        note += (
+            f" The model uses {words.counted(len(fitted.columns), 'feature')}, so this is the "
+            "slice through ★: those not plotted keep the star's values."
+        )
+    if unused := [fitted.samples.names[axis] for axis in scene.axes if axis not in chosen]:
+        note += f" The model does not use {words.listed(unused)}."
+    return note
+
+
+def _key(scene: Scene) -> list[tuple[str, str, str]]:
+    """What the marks mean that both pages share, and what the plot leaves out."""
+    samples = sources.samples_of(scene)
+    x0, x1, y0, y1 = sources.view_of(scene)
+    points = sources.on_plane(scene, samples.X)
+    outside = int(((points < (x0, y0)) | (points > (x1, y1))).any(axis=1).sum())
+    held, flipped = int(sources.held_mask(scene).sum()), int(sources.flipped(scene).sum())
+    entries = [
+        (len(samples) > MAX_DRAWN, "", "", f"{MAX_DRAWN:,} drawn; the model uses all"),
+        (outside, "", "", f"{outside:,} out of view"),
+        (held, "○", "", f"{held:,} held out to test"),
+        (flipped, "✕", "", f"{flipped:,} flipped"),
+        (scene.data == "line", "╍", style.TRUE_LINE, "true line"),
+    ]
+    return [(mark, colour, meaning) for present, mark, colour, meaning in entries if present]

@@ -1,0 +1,128 @@
+"""Below the comparison's maps: the scores, and where the models disagree."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from mlcore import words
+from mlcore.analysis import comparison
+from mlcore.analysis.comparison import FEWEST, Contender, Folds
+from mlcore.data.samples import Samples
+from mlcore.figures import comparison as figures
+from mlcore.figures import markup
+from mlcore.figures.comparison import Map
+from mlcore.figures.markup import Html
+from mlcore.words import percent
+from pages.runtime import guard
+from pages.runtime.workspace import Workspace
+from pages.widgets import text
+from pages.widgets.canvas import canvas
+
+MOST_ROWS = 50
+QUICK = 2_000  # With more training rows, the test scores do not wait for cross-validation.
+
+
+@dataclass
+class Entry:
+    """A model as far as it got: it may have no fit, or a fit but no map."""
+
+    letter: str
+    title: str
+    contender: Contender | None = None
+    chart: Map | None = None
+
+
+def show(workspace: Workspace, entries: list[Entry]) -> None:
+    """Cross-validation is the slowest part, so it comes last, once all else is on screen."""
+    frame = st.container(key="standings")
+    scores, samples, plot = (frame.container(gap=None) for _ in range(3))
+    fitted = {entry.letter: entry.contender for entry in entries if entry.contender}
+    charts = [entry.chart for entry in entries if entry.chart]
+    if len(charts) >= FEWEST:
+        with samples, guard.contained():
+            _disputed_samples(fitted)
+        with plot, guard.contained():
+            _disputed_regions(workspace, charts, list(fitted.values()))
+    with scores, guard.contained():
+        if any(len(each.fitted.train) > QUICK and not each.has_folds for each in fitted.values()):
+            with st.empty():
+                text.show(_table(entries, {}), markup.paragraph("Cross-validating…", "quiet"))
+                _scores(entries)
+        else:
+            _scores(entries)
+
+
+def _scores(entries: list[Entry]) -> None:
+    folds = {entry.letter: entry.contender.folds for entry in entries if entry.contender}
+    sound = {letter: fold for letter, fold in folds.items() if isinstance(fold, Folds)}
+    faults = dict.fromkeys(fold for fold in folds.values() if isinstance(fold, str))
+    count = max((len(fold.accuracies) for fold in sound.values()), default=0)
+    method = (
+        f"Cross-validated: the mean ± standard deviation over {count} folds of the training "
+        "samples. Choose by that, and keep the test for the end."
+    )
+    text.show(
+        _table(entries, sound),
+        markup.paragraph(Html("<b>{}</b>").format(comparison.verdict(sound))),
+        *map(markup.note, faults),
+        markup.paragraph(method * bool(sound), "quiet"),
+    )
+
+
+def _table(entries: list[Entry], folds: dict[str, Folds]) -> Html:
+    rows, baseline = [], ""
+    for entry in entries:
+        scores, fold = entry.contender and entry.contender.scores, folds.get(entry.letter)
+        crossed = f"{percent(fold.mean)} ± {percent(fold.spread)}" if fold else "–"
+        tested = percent(scores.accuracy) if scores else "–"
+        rows.append(markup.row([f"{entry.letter}: {entry.title}", tested, crossed]))
+        baseline = percent(scores.baseline) if scores else baseline
+    if baseline:
+        rows.append(markup.row(["Always the commonest class", baseline, ""], kind="faint"))
+    header = ["model", "test", "cross-validated"]
+    return markup.heading("Accuracy") + markup.table(
+        "Accuracy of each model", header, rows, "names"
+    )
+
+
+def _disputed_samples(contenders: dict[str, Contender]) -> None:
+    first = next(iter(contenders.values()))
+    samples, places = first.fitted.samples, comparison.disputed(list(contenders.values()))
+    among = words.counted(len(first.rows), "test sample" if len(first.fitted.test) else "sample")
+    rows = []
+    for place in places[:MOST_ROWS]:
+        row = int(first.rows[place])
+        truth = int(samples.y[row])
+        answers = [int(each.answers[place]) for each in contenders.values()]
+        cells = ["✓" if slot == truth else _class_cell(samples, slot) for slot in answers]
+        rows.append(markup.row([row, _class_cell(samples, truth), *cells], markup.pointing([row])))
+    listed = f" The first {MOST_ROWS} are listed." * (len(places) > MOST_ROWS)
+    text.show(
+        markup.heading("Where they disagree"),
+        markup.paragraph(
+            f"On {len(places):,} of the {among}, which stand out on this plot. Its hatching "
+            f"marks where the maps differ. ✓ is a right answer.{listed}"
+            if rows
+            else f"On none of the {among}. Hatching marks any place at which the maps differ.",
+            "quiet",
+        ),
+        markup.table("Disputed samples", ["row", "truth", *contenders], rows, "disputed")
+        if rows
+        else "",
+    )
+
+
+def _class_cell(samples: Samples, slot: int) -> Html:
+    """A long name is cut short in its column, so the tooltip has it whole."""
+    tag = markup.class_tag(samples, slot)
+    return Html('<span title="{}">{}</span>').format(samples.classes[slot], tag)
+
+
+def _disputed_regions(workspace: Workspace, charts: list[Map], contenders: list[Contender]) -> None:
+    scene = workspace.scene
+    image = workspace.memo("disputed", charts, lambda: figures.disagreement_image(scene, charts))
+    rows = contenders[0].rows[comparison.disputed(contenders)]
+    says = "Hatching marks where the models' maps differ, and disputed samples stand out."
+    canvas(
+        workspace, figures.disagreement_figure(scene, image, rows), says, name="disputed", bare=True
+    )

@@ -1,0 +1,184 @@
+"""The controls that choose the data, its features, and the query."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from mlcore.data.generators import GENERATORS
+from mlcore.data.seeds import MAX_SEED
+from mlcore.scene import sources
+from mlcore.scene.changes import carried
+from mlcore.scene.settings import ABOUT, DATA
+from pages.runtime import address, backup
+from pages.runtime.workspace import Workspace
+from pages.widgets import text, upload
+from pages.widgets.form import Form
+
+N_STOPS = (10, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 750, 1000, 2000, 3000, 5000)
+
+
+def data(workspace: Workspace) -> None:
+    """Which data, and how it is generated or which of its columns are used."""
+    scene, form = workspace.scene, Form.of(workspace)
+    has_table = "upload" in {*workspace.own, scene.data} or backup.current().remembered
+    offered = {name: title for name, title in DATA.items() if name != "upload" or has_table}
+    if form.shows("data"):
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
+            Form(workspace, scene, partial(_choose, workspace)).choice("data", offered)
+            upload.button(workspace)
+    if generator := GENERATORS.get(scene.data):
+        form.stops("n", N_STOPS)
+        share = "percent" if scene.data == "line" else None
+        form.slider("noise", 0.01, format=share, help=f"Noise is {generator.noise_means}.")
+        if generator.multiclass:
+            form.slider("classes", 1)
+        _seed(form, "New line" if scene.data == "line" else "New points")
+    elif scene.page == "logistic" and scene.start == "random":
+        _seed(form, "New start")
+    if sources.is_table(scene):
+        _features(form)
+        _axes(form)
+
+
+def query(workspace: Workspace) -> None:
+    """Boxes for the query. A table has many features, so there one is chosen at a time."""
+    scene, form = workspace.scene, Form.of(workspace)
+    if not form.shows("query"):
+        return
+    samples = sources.samples_of(scene)
+    with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
+        if not sources.is_table(scene):
+            for column in scene.axes:
+                _coordinate(form, column, label=f"Query {text.label(samples.names[column])}")
+            return
+        columns = [*scene.axes, *sources.features_of(scene)]
+        names = list(dict.fromkeys(samples.columns[column].source for column in columns))
+        name = workspace.state["queried"] if workspace.state.get("queried") in names else names[0]
+        key = form.key("queried", name, partial(workspace.state.__setitem__, "queried"))
+        st.selectbox(
+            "Query",
+            names,
+            names.index(name),
+            key=key,
+            help="Choose a feature, then set the star's value of it.",
+        )
+        box: dict[str, Any] = {"label": "Query value", "label_visibility": "collapsed", "width": 96}
+        if group := sources.level_groups(samples).get(name):
+            _level(form, group, **box)
+        else:
+            _coordinate(form, samples.names.index(name), **box)
+
+
+def _choose(workspace: Workspace, data: str) -> None:
+    """The user's own table or drawing comes back as they left it."""
+    if data in workspace.own:
+        workspace.open(carried(workspace.own[data], workspace.scene))
+    elif data == "upload":
+        address.open_link(workspace, backup.current().remembered)
+    else:
+        workspace.set(data=data)
+
+
+def _seed(form: Form, button: str) -> None:
+    workspace = form.workspace
+    if form.shows("seed"):
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
+            form.number("seed", step=1)
+            st.button(
+                button,
+                on_click=lambda: workspace.set(seed=(workspace.scene.seed + 1) % (MAX_SEED + 1)),
+            )
+
+
+def _features(form: Form) -> None:
+    """Features are chosen by the table's own columns: a text column brings all its levels."""
+    workspace = form.workspace
+    columns = sources.samples_of(workspace.scene).columns
+    names = list(dict.fromkeys(column.source for column in columns))
+    chosen = list(
+        dict.fromkeys(columns[index].source for index in sources.features_of(workspace.scene))
+    )
+
+    def change(picked: list[str]) -> None:
+        if picked:
+            workspace.set(
+                features=[i for i, column in enumerate(columns) if column.source in picked]
+            )
+        else:
+            workspace.notice = "The model needs a feature. It keeps the last ones until you choose."
+            workspace.state["no features"] = workspace.scene
+
+    if not form.shows("features"):
+        return
+    title = f"Features: {len(chosen)} of {len(names)}"
+    box = st.popover(title, key="features", on_change="rerun", width="stretch")
+    if box.open:
+        held = workspace.state.get("picked", chosen)
+        shown = (
+            held
+            if set(held) == set(chosen) or workspace.state.get("no features") is workspace.scene
+            else chosen
+        )
+
+        def remember(picked: list[str]) -> None:
+            workspace.state["picked"] = picked
+            change(picked)
+
+        key = form.key("features", shown, remember)
+        box.multiselect(ABOUT["features"].help, names, shown, key=key, width=380)
+
+
+def _axes(form: Form) -> None:
+    workspace = form.workspace
+    names = sources.samples_of(workspace.scene).names
+
+    def change(place: int, name: str) -> None:
+        if name in (now := sources.samples_of(workspace.scene).names):
+            axes, column = list(workspace.scene.axes), now.index(name)
+            if column == axes[1 - place]:  # The same column twice would show nothing: swap.
+                axes.reverse()
+            axes[place] = column
+            workspace.set(axes=axes)
+
+    if form.shows("axes") and len(names) > 1:
+        for place, (title, column) in enumerate(
+            zip(("Across", "Up"), workspace.scene.axes, strict=True)
+        ):
+            key = form.key(f"axis{place}", names[column], partial(change, place))
+            st.selectbox(title, names, column, key=key)
+
+
+def _coordinate(form: Form, column: int, **box: Any) -> None:
+    value = float(sources.query_of(form.workspace.scene)[column])
+    key = form.key(
+        f"query{column}",
+        value,
+        lambda new: _move(form.workspace, {column: value if new is None else new}),
+    )
+    st.number_input(value=value, step=0.1, format="%g", key=key, **box)
+
+
+def _level(form: Form, group: list[int], **box: Any) -> None:
+    """A text column is several 0/1 columns, of which one is 1."""
+    scene = form.workspace.scene
+    levels = [sources.samples_of(scene).columns[column].level for column in group]
+    at = int(sources.query_of(scene)[group].argmax())
+
+    def change(new: str) -> None:
+        _move(
+            form.workspace,
+            {column: float(level == new) for column, level in zip(group, levels, strict=True)},
+        )
+
+    st.selectbox(
+        options=levels, index=at, key=form.key(f"level{group[0]}", levels[at], change), **box
+    )
+
+
+def _move(workspace: Workspace, values: dict[int, float]) -> None:
+    query = [
+        values.get(column, old)
+        for column, old in enumerate(sources.query_of(workspace.scene).tolist())
+    ]
+    workspace.set(query=query, view=sources.pinned_view(workspace.scene))

@@ -1,0 +1,233 @@
+"""What each step of the iris walk-through says and shows, with the live numbers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+from mlcore import words
+from mlcore.data.bundled import BUNDLED
+from mlcore.figures import maps, markup
+from mlcore.figures.knn import knn_figure
+from mlcore.figures.lecture import flower_figure
+from mlcore.figures.markup import Html
+from mlcore.figures.style import Figure
+from mlcore.models.knn import Explanation
+from mlcore.scene import lecture, sources
+from mlcore.scene.fitted import fit_knn
+from mlcore.scene.settings import Scene
+from mlcore.scene.working import working
+from mlcore.words import number
+from pages.runtime.workspace import Workspace
+from pages.tabs import why
+from pages.widgets.canvas import slice_note
+
+_TWO_OF_FOUR = "The plot shows two of the four measurements."
+
+
+@dataclass(frozen=True)
+class Flower:
+    """The chosen test flower, and the model's working for it."""
+
+    row: int
+    scene: Scene
+    fitted: why.KNN
+    explanation: Explanation
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        row, fitted = lecture.flower_of(scene), fit_knn(scene)
+        explanation = fitted.model.explain(fitted.inputs(fitted.samples.X[[row]]))
+        return cls(row, lecture.at_flower(scene, row), fitted, explanation)
+
+    def species(self, row: int) -> Html:
+        return markup.class_tag(self.fitted.samples, int(self.fitted.samples.y[row]))
+
+
+@dataclass(frozen=True)
+class Lesson:
+    headline: str
+    blocks: list[str]
+    figure: Figure
+    says: str
+
+
+def _split(workspace: Workspace, flower: Flower) -> Lesson:
+    fitted, iris = flower.fitted, BUNDLED["iris"]
+    rows = [
+        markup.row([flower.species(test[0]), len(train), len(test)], markup.pointing(test))
+        for train, test in lecture.split_by_class(flower.scene)
+    ]
+    blocks: list[str] = [
+        markup.paragraph(
+            f"We have {len(fitted.samples)} iris flowers of three species, each with the length "
+            "and width of its sepals and petals. Can those four numbers tell the species?"
+        ),
+        markup.paragraph(
+            Html(
+                "The model may look at the <b>training set</b> only. We hide the species of the "
+                "<b>test set</b>, let the model name them, and then mark its answers."
+            )
+        ),
+        markup.table("Flowers by species", ["species", "training", "test"], rows),
+        markup.paragraph(f"The next steps follow one test flower, ★ row {flower.row}."),
+        markup.paragraph(f"Rows count from 0. Data: {iris.credit}, {iris.licence}.", "quiet"),
+    ]
+    return Lesson(
+        f"Keep {len(fitted.train)} flowers to learn from, and hide {len(fitted.test)} for a test.",
+        blocks,
+        flower_figure(flower.scene),
+        f"Hollow marks are the test flowers: click one to follow it. {_TWO_OF_FOUR}",
+    )
+
+
+def _standardise(workspace: Workspace, flower: Flower) -> Lesson:
+    scaler = fit_knn(flower.scene.but(standardise=True)).scaler
+    x = sources.query_of(flower.scene)
+    columns = flower.fitted.feature_names, x, scaler.mean, scaler.scale, scaler.transform(x)
+    rows = [
+        markup.row([name, *map(number, values), Html("<b>{}</b>").format(number(z))])
+        for name, *values, z in zip(*columns, strict=True)
+    ]
+    header = ["measurement", f"★ row {flower.row}", "mean", "standard deviation", "z"]
+    blocks: list[str] = [
+        markup.paragraph(
+            "Petal length varies far more than sepal width, so it would rule the distances. "
+            "To give each an equal say, count in standard deviations from the mean:"
+        ),
+        markup.paragraph("z = (value − mean) ÷ standard deviation", "formula"),
+        markup.table("The flower, standardised", header, rows),
+        markup.paragraph(
+            "The mean and the (population) standard deviation come from the training flowers "
+            "alone, so nothing about the test leaks in."
+        ),
+    ]
+    if not flower.scene.standardise:
+        blocks.append(markup.note("Standardise is off, so the next steps use centimetres, not z."))
+    says = f"★ is the flower being standardised; the axes stay in centimetres. {_TWO_OF_FOUR}"
+    return Lesson("Put the measurements on one scale.", blocks, flower_figure(flower.scene), says)
+
+
+def _distances(workspace: Workspace, flower: Flower) -> Lesson:
+    fitted, p = flower.fitted, flower.scene.p
+    steps = [working(flower.explanation, place, p) for place in range(len(fitted.train))]
+    rows = [
+        markup.row(
+            [row, flower.species(row), Html("<b>{}</b>").format(step.distance), *step.differences],
+            markup.pointing([row]),
+        )
+        for row, step in zip(fitted.train.tolist(), steps, strict=True)
+    ]
+    header = ["row", "species", "distance", *(f"|Δ{name}|" for name in why.feature_titles(fitted))]
+    units = "standard deviations" if flower.scene.standardise else "centimetres"
+    blocks: list[str] = [
+        markup.paragraph(
+            f"Take the difference Δ in each measurement, in {units}. Square the four, add them "
+            "and take the root: the straight-line (Euclidean) distance."
+        ),
+        markup.paragraph(
+            why.formula(fitted, p) + why.worked(steps[0], int(fitted.train[0]), p), "formula"
+        ),
+        markup.table("The distance to each training flower", header, rows),
+    ]
+    return Lesson(
+        f"Measure how far ★ is from each of the {len(rows)} training flowers.",
+        blocks,
+        flower_figure(flower.scene, fitted.train),
+        f"A line joins ★ to every training flower. {_TWO_OF_FOUR} Distances use all four.",
+    )
+
+
+def _sort(workspace: Workspace, flower: Flower) -> Lesson:
+    fitted, explanation, p = flower.fitted, flower.explanation, flower.scene.p
+    ranks = list(range(flower.scene.k + why.RUNNERS_UP))
+    steps = [working(explanation, int(explanation.order[rank]), p) for rank in ranks]
+    blocks: list[str] = [
+        markup.paragraph(
+            "The flowers at the top are those most like ours: its nearest neighbours. "
+            "k is how many we keep. Choose a row to see its flower."
+        ),
+        why.ranking(fitted, explanation, ranks, steps, p),
+        *why.remarks_on(workspace, fitted, explanation),
+    ]
+    return Lesson(
+        f"Sort by distance, and keep the nearest {flower.scene.k}.",
+        blocks,
+        flower_figure(flower.scene, fitted.train[explanation.neighbors]),
+        "Lines join ★ to its neighbours. Others may look nearer: two measurements are not shown.",
+    )
+
+
+def _vote(workspace: Workspace, flower: Flower) -> Lesson:
+    scene, fitted, explanation = flower.scene, flower.fitted, flower.explanation
+    right = explanation.label == fitted.samples.y[flower.row]
+    truth = Html("Row {} is really {}, so the model is <b>{}</b>.").format(
+        flower.row, flower.species(flower.row), "right" if right else "wrong"
+    )
+    blocks: list[str] = [
+        markup.paragraph("Each neighbour votes for its own species. Most votes wins."),
+        why.vote_bars(fitted, explanation),
+        *why.remarks_on(workspace, fitted, explanation),
+        markup.heading("Mark the answer"),
+        markup.note(truth, "success" if right else "warning"),
+        markup.paragraph(
+            "The dotted ring reaches as far as the last neighbour. Other flowers inside it are "
+            "further off in the two measurements that the plot leaves out.",
+            "quiet",
+        ),
+    ]
+    image = workspace.memo("map", maps.map_key(scene), lambda: maps.map_image(scene, fitted))
+    return Lesson(
+        why.verdict(fitted, explanation),
+        blocks,
+        knn_figure(scene, fitted, explanation, image),
+        "Each colour is the answer a flower would get there." + slice_note(scene, fitted),
+    )
+
+
+def _accuracy(workspace: Workspace, flower: Flower) -> Lesson:
+    scene, samples = flower.scene, flower.fitted.samples
+    results = workspace.memo("results", scene.k, lambda: lecture.results_by_k(scene))
+    result = results[scene.k][not scene.standardise]
+    by_k = [
+        markup.row([k, *(each.fraction for each in pair)], kind="chosen" * (k == scene.k))
+        for k, pair in results.items()
+    ]
+    mistakes = [
+        markup.row(
+            [row, flower.species(row), markup.class_tag(samples, slot)], markup.pointing([row])
+        )
+        for row, slot in result.mistakes.items()
+    ]
+    low, high = map(words.percent, result.scores.interval)
+    blocks: list[str] = [
+        markup.paragraph(
+            "Do the same for every test flower. The accuracy is the share named rightly. Always "
+            f"guessing the commonest training species would get "
+            f"{words.percent(result.scores.baseline)}."
+        ),
+        markup.table("Accuracy by k", ["k", "standardised", "not standardised"], by_k),
+        markup.paragraph(
+            f"So few flowers give a rough figure (95% interval: {low} to {high}), and a flower or "
+            "two more is no proof of a better setting. To choose k, use “Which k?” in the "
+            "playground, which leaves the test flowers alone.",
+            "quiet",
+        ),
+        markup.heading(words.counted(len(mistakes), "mistake")),
+        markup.table("Misclassified flowers", ["row", "really", "named"], mistakes, "log"),
+    ]
+    return Lesson(
+        f"Accuracy with k = {scene.k}: {result.fraction}",
+        blocks,
+        flower_figure(scene, wrong=list(result.mistakes)),
+        f"✕ marks each test flower that was named wrongly. {_TWO_OF_FOUR}",
+    )
+
+
+STEPS: dict[str, Callable[[Workspace, Flower], Lesson]] = {
+    "split": _split,
+    "standardise": _standardise,
+    "distances": _distances,
+    "sort": _sort,
+    "vote": _vote,
+    "accuracy": _accuracy,
+}

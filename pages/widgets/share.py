@@ -1,0 +1,139 @@
+"""Passing a scene on: as a link, a QR code or a file, or to the other model's page."""
+
+import html
+from collections.abc import Callable
+from functools import partial
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from mlcore.figures import markup
+from mlcore.formats import files, links
+from mlcore.limits import MAX_LINK_LENGTH, MAX_SCENE_BYTES
+from mlcore.scene.changes import carried
+from mlcore.scene.settings import PARTS, Page, Scene
+from pages.runtime import address, component, session
+from pages.runtime.workspace import Workspace
+from pages.widgets import downloads, layout, text
+from pages.widgets.form import Form
+
+QR_CAPACITY = 2_953  # Bytes in the largest QR code.
+_CARRY: dict[Page, str] = {"knn": "neighbours", "logistic": "logistic", "compare": "Compare"}
+
+
+def actions(workspace: Workspace) -> None:
+    """The row of buttons above the panel."""
+    restricted = (
+        workspace.scene.hide and workspace.name in address.PAGES and not st.context.is_embedded
+    )
+    if not (workspace.scene.shows("share") or restricted):
+        return
+    with st.container(horizontal=True, gap="xsmall", key="actions"):
+        if workspace.scene.shows("share"):
+            _buttons(workspace)
+        if restricted:
+            st.button(
+                "Show all controls", type="tertiary", on_click=partial(workspace.set, hide=())
+            )
+
+
+def _buttons(workspace: Workspace) -> None:
+    about = "Copy the link, show its QR code, save or open a file."
+    layout.dialog_button(workspace, "Share", _dialog, type="primary", help=about)
+    for page, title in _CARRY.items():
+        if page != workspace.scene.page and page in session.visit().pages:
+            label = title if page == "compare" else f"Send to {title}"
+            taken = "these samples and this model" if page == "compare" else "these samples"
+            if st.button(label, help=f"Take {taken} to that page."):
+                _go(page, partial(carried, workspace.scene))
+
+
+def go_to(scene: Scene) -> None:
+    """Open a scene on its own page. Undo there brings back what it replaced."""
+    _go(scene.page, lambda there: scene)
+
+
+def _go(page: Page, change: Callable[[Scene], Scene]) -> None:
+    address.send(page, change)
+    st.switch_page(session.visit().pages[page])
+
+
+def page_url(page: str) -> str:
+    """A page's address, as this visitor reaches it."""
+    here = (st.context.url or "").replace("/~/+", "")  # Community Cloud's inner frame
+    return f"{here.rstrip('/').removesuffix('/' + (session.visit().page or ''))}/{page}"
+
+
+def is_local(url: str) -> bool:
+    """Does this address work on the server's own computer only?"""
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+
+
+def _dialog(workspace: Workspace) -> None:
+    link_part, options = st.container(), st.container()
+    with options:
+        if workspace.scene.data == "upload":
+            Form.of(workspace).switch("public")
+        hidden = (
+            list(workspace.scene.hide) if workspace.link_hides is None else workspace.link_hides
+        )
+        st.multiselect(
+            "Hide in this link",
+            list(PARTS),
+            hidden,
+            key=Form.of(workspace).key("hides", hidden, partial(setattr, workspace, "link_hides")),
+            format_func=PARTS.__getitem__,
+            placeholder="Nothing: every control is shown",
+            select_all=False,
+        )
+    scene = workspace.scene.but(hide=hidden, remember=False)
+    link = links.write_link(scene)
+    with link_part:
+        _link(scene, link)
+    if links.is_whole(link):
+        with st.expander("Embed in another page"):
+            source = html.escape(f"{page_url(scene.page)}?{link}&embed=true")
+            more = 'width="100%" height="760" allow="clipboard-write"'
+            frame = f'<iframe src="{source}" title="Classifier Playground" {more}></iframe>'
+            st.code(frame, "html", wrap_lines=True, height=110)
+    with st.container(horizontal=True):
+        whole = partial(files.write_scene, scene.but(hide=()))
+        downloads.button("Save scene", whole, f"{scene.page}.scene.json")
+        downloads.button("Samples as CSV", partial(files.samples_csv, scene), "samples.csv")
+    if file := st.file_uploader("Open a scene file", max_upload_size=MAX_SCENE_BYTES // 2**20):
+        opened = files.read_scene(file.getvalue())
+        workspace.dialog = ""
+        go_to(opened)
+
+
+def _link(scene: Scene, link: str) -> None:
+    if not links.is_whole(link):
+        why = (
+            "Your table is private, so there is no link to it unless you put it in one."
+            if links.is_private(scene)
+            else f"This scene is too large for a link of {MAX_LINK_LENGTH:,} characters."
+        )
+        text.show(markup.note(f"{why} Save it as a scene file, and send that."))
+        return
+    url = f"{page_url(scene.page)}?{link}"
+    component.mount(component.encode("share", url=url, qr=_qr_code(url)), "share")
+    if len(url) > QR_CAPACITY:
+        text.show(
+            markup.paragraph("This link is too long for a QR code, so send it as text.", "quiet")
+        )
+    if is_local(url):
+        reach = "This address works only on this computer. For a room, start the app with "
+        text.show(
+            markup.paragraph(
+                reach + markup.Html("<code>classifier-playground --room</code>."), "quiet"
+            )
+        )
+
+
+def _qr_code(url: str) -> str | None:
+    import segno  # Only now: most visits never need it.
+
+    if len(url) > QR_CAPACITY:
+        return None
+    code = segno.make_qr(url, error="L", mask=2 if len(url) > 400 else None)  # Choosing is slow.
+    return str(code.svg_data_uri(light="white", omitsize=True))

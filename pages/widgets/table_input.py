@@ -1,0 +1,164 @@
+"""Takes a table from the visitor, as a file or pasted text, and shows how it was read."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.typing import UploadedFile
+
+from mlcore import words
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
+from mlcore.limits import MAX_FILE_BYTES
+from pages.runtime import session
+from pages.runtime.workspace import File, Workspace
+from pages.widgets import text
+
+if TYPE_CHECKING:  # It loads pandas, which a visit without a table never needs.
+    from mlcore.formats.upload import Draft
+
+PRIVACY = (
+    "Your table is sent to the server that runs this app, which holds it in memory until a minute "
+    "after you leave. No other visitor sees it."
+)
+_TITLES = {
+    "encoding": "Encoding",
+    "separator": "Separator",
+    "decimal": "Decimal mark",
+    "header": "The top row is",
+}
+
+
+def table(workspace: Workspace, place: str, kept: bool = True) -> "Draft | None":
+    """The table that was given at this place. Until there is one, this asks for it.
+
+    One that is `kept` outlasts a reload and a restart.
+    """
+    if place in workspace.files and place not in workspace.state:
+        _read(workspace, place, workspace.files[place])
+    draft: Draft | None = workspace.state.get(place)
+    if draft is None:
+        _ask(workspace, place, kept)
+    else:
+        _heading(workspace, place, draft)
+        _how_read(workspace, place, draft)
+    return draft
+
+
+def release(workspace: Workspace, place: str) -> None:
+    """Let go of the table, and of the widgets whose callbacks hold it."""
+    workspace.files.pop(place, None)
+    workspace.read_as.pop(place, None)
+    if workspace.state.pop(place, None) is not None:
+        for name in ("sheet", *_TITLES, "label", "features"):
+            session.unsync(f"{place}-{name}")
+
+
+def _ask(workspace: Workspace, place: str, kept: bool) -> None:
+    st.file_uploader(
+        "A CSV, TSV, text or Excel (xlsx) file",
+        max_upload_size=MAX_FILE_BYTES // 2**20,
+        key=session.synced(f"{place}-file", None, partial(_take, workspace, place, kept)),
+    )
+    with st.form(f"{place}-form", border=False):
+        st.text_area(
+            "Or paste cells from a spreadsheet",
+            height=110,
+            key=session.synced(f"{place}-paste", "", partial(_take, workspace, place, kept)),
+        )
+        st.form_submit_button("Read the pasted cells")
+
+
+def _take(workspace: Workspace, place: str, kept: bool, given: UploadedFile | str | None) -> None:
+    if isinstance(given, UploadedFile):
+        file = File(given.name, given.getvalue())
+        _drop_from_streamlit(given)
+    else:
+        file = File("Pasted cells", (given or "").encode(errors="replace"))
+    if kept:
+        workspace.files[place] = file
+    _read(workspace, place, file)
+    session.unsync(f"{place}-file")
+    session.unsync(f"{place}-paste")
+
+
+def _read(workspace: Workspace, place: str, file: File) -> None:
+    from mlcore.formats.upload import CHOICES, Draft
+
+    draft = workspace.state[place] = Draft(file.name, file.content)
+    for name, value in workspace.read_as.get(place, {}).items():
+        if name == "sheet" or value in CHOICES.get(name, ()):
+            draft.choose(name, value)
+
+
+def _choose(workspace: Workspace, place: str, name: str, value: Any) -> None:
+    if draft := workspace.state.get(place):
+        draft.choose(name, value)
+        workspace.read_as[place] = dict(draft.choices)
+
+
+def _drop_from_streamlit(file: UploadedFile) -> None:
+    """It would keep every upload until the visit ends. `st.chat_input` frees its own this way."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+
+
+def _heading(workspace: Workspace, place: str, draft: "Draft") -> None:
+    title = Html("<b>{}</b>").format(draft.name)
+    if reading := draft.reading:
+        rows, columns = reading.frame.shape
+        title += f": {words.counted(rows, 'row')}, {words.counted(columns, 'column')}"
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        text.show(markup.paragraph(title))
+        st.button(
+            "Choose another", on_click=partial(release, workspace, place), key=f"{place}-release"
+        )
+    if len(draft.sheets) > 1 or (draft.is_workbook and not draft.sheets):
+        sheet = reading.sheet if reading else draft.choices["sheet"]
+        st.selectbox(
+            "Sheet",
+            draft.sheets,
+            draft.sheets.index(sheet) if sheet in draft.sheets else None,
+            accept_new_options=not draft.sheets,
+            placeholder="Choose a sheet" if draft.sheets else "Type the name of another sheet",
+            key=session.synced(
+                f"{place}-sheet", sheet, partial(_choose, workspace, place, "sheet")
+            ),
+        )
+
+
+def _how_read(workspace: Workspace, place: str, draft: "Draft") -> None:
+    from mlcore.formats.upload import CHOICES, how_read
+
+    reading = draft.reading
+    with st.container(key=f"{place}-problem"):
+        if draft.problem:
+            text.show(markup.note(draft.problem, "warning" if reading else "error"))
+    title = f"Read as {how_read(reading)}. Change" if reading else "Change how it is read"
+    overruled = any(draft.choices[name] is not None for name in CHOICES)
+    frame = st.container(key=f"{place}-reading")
+    box = frame.expander(title, expanded=overruled or bool(draft.problem), type="compact")
+    with box, st.container(horizontal=True, gap="xsmall"):
+        for name, options in CHOICES.items():
+            if not (draft.is_workbook and name in ("encoding", "separator")):
+                _choice(workspace, place, draft, name, {None: "Automatic", **options})
+
+
+def _choice(
+    workspace: Workspace, place: str, draft: "Draft", name: str, options: dict[Any, str]
+) -> None:
+    values, shown = {title: value for value, title in options.items()}, options[draft.choices[name]]
+    key = session.synced(
+        f"{place}-{name}", shown, lambda title: _choose(workspace, place, name, values[title])
+    )
+    st.selectbox(_TITLES[name], list(values), list(values).index(shown), filter_mode=None, key=key)
+
+
+def remarks(notes: list[str]) -> Html:
+    """What the reader noticed, in a box that scrolls if there is much."""
+    lines = Html("<br>").join(filter(None, dict.fromkeys(notes)))
+    box = Html('<div class="remarks" tabindex="0" role="region" aria-label="Remarks">{}</div>')
+    return box.format(markup.note(lines)) if lines else lines

@@ -1,0 +1,27 @@
+"""Text on the page. A plain string stays text, and `Html` is shown as it is."""
+
+import re
+
+import streamlit as st
+
+from mlcore.figures.markup import Html
+
+_HARMLESS = re.compile(
+    r"[^\W_](?:[^\W_]|[ ,()/%'?!;°+]| = "  # letters, digits and signs that mean nothing to Markdown
+    r"|(?<=[^\W_])[-_](?=[^\W_])"  # a hyphen or underscore inside a word
+    r"|\.(?= |$)|(?<=\d)\.(?=\d+\b(?!\.)))*"  # a full stop that is no part of a web address
+)
+
+
+def label(text: str) -> str:
+    """A user's text for a place where Streamlit reads Markdown: labels, tabs, pills, radios."""
+    text = " ".join(text.split())
+    if _HARMLESS.fullmatch(text) and not re.match(r"\d+[.)]( |$)", text):
+        return text
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}"
+
+
+def show(*parts: str) -> None:
+    """Blocks of HTML as one element, which is cheaper than several."""
+    st.html(Html('<div class="pg">{}</div>').format(Html().join(parts)))

@@ -1,0 +1,128 @@
+"""The button for a table of one's own, and the dialog that turns it into samples."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from mlcore import words
+from mlcore.errors import InputError, quoted
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
+from mlcore.scene import sources
+from mlcore.scene.settings import ABOUT
+from pages.runtime import backup, session
+from pages.runtime.workspace import ERASED, Workspace
+from pages.widgets import layout, table_input, text
+
+if TYPE_CHECKING:
+    from mlcore.formats.upload import Draft
+
+TITLE = "Use your own table"
+FIRST_ROWS = 4
+_PLACE = "upload"
+
+
+def button(workspace: Workspace) -> None:
+    """The file is held only while the dialog is open."""
+    if workspace.dialog != TITLE:
+        table_input.release(workspace, _PLACE)
+    layout.dialog_button(workspace, TITLE, _dialog, "Upload")
+
+
+def _dialog(workspace: Workspace) -> None:
+    with st.container(key="upload", gap="xsmall"):
+        draft = table_input.table(workspace, _PLACE, kept=False)
+        if draft is None:
+            shape = "One row for each sample, and one column for the class to predict."
+            text.show(markup.paragraph(f"{shape} {table_input.PRIVACY}", "quiet"))
+            _eraser(workspace)
+        elif draft.reading:
+            _first_rows(draft)
+            _columns(draft)
+            _finish(workspace, draft, _account(draft))
+
+
+def _eraser(workspace: Workspace) -> None:
+    about = "Removes all that you uploaded from this browser and the server."
+    if st.button("Erase my tables", help=about):
+        backup.current().erase_tables()
+        workspace.notice = ERASED
+        layout.close_dialog(workspace)
+
+
+def _first_rows(draft: "Draft") -> None:
+    names, rows = draft.first_rows(FIRST_ROWS)
+    text.show(markup.table("The first rows", names, map(markup.row, rows)))
+
+
+def _columns(draft: "Draft") -> None:
+    names, (label, features) = list(draft.table().frame.columns), draft.columns
+    with st.container(horizontal=True, gap="xsmall"):
+        st.selectbox(
+            "Label: what to predict",
+            names,
+            names.index(label),
+            width=190,
+            key=session.synced(f"{_PLACE}-label", label, draft.pick_label),
+        )
+        st.multiselect(
+            "Features: what to predict it from",
+            [name for name in names if name != label],
+            features,
+            wrap=True,
+            key=session.synced(f"{_PLACE}-features", list(features), draft.pick_features),
+        )
+
+
+def _account(draft: "Draft") -> bool:
+    """Say what the choices give. False if they give no samples."""
+    from mlcore.formats.upload import class_counts, rows_left_out
+
+    notes = [note for note in draft.table().notes if note != draft.problem]
+    unused = [f"{quoted(name)} ({why})" for name, why in draft.left_out.items()]
+    left_out = _line("Columns left out", words.listed(unused, 8))
+    try:
+        prepared = draft.prepared
+    except InputError as error:
+        text.show(left_out, table_input.remarks(notes), markup.note(str(error), "error"))
+        return False
+    samples = prepared.samples
+    classes = Html(" ").join(
+        Html('<span class="class-count">{} <span class="quiet">({:,})</span></span>').format(
+            markup.class_tag(samples, slot), count
+        )
+        for slot, count in enumerate(class_counts(prepared))
+    )
+    encoded = [
+        f"{quoted(name)} ({len(group)})" for name, group in sources.level_groups(samples).items()
+    ]
+    if len(samples.classes) == 1:
+        notes.insert(0, "Every row has the same label, so there is nothing to tell apart.")
+    text.show(
+        _line(words.counted(len(samples.classes), "class", "classes"), classes),
+        left_out,
+        _line("Text becomes a 0/1 column for each value (one-hot)", words.listed(encoded)),
+        table_input.remarks(
+            [rows_left_out(prepared, len(prepared.missing)), *notes, *prepared.notes]
+        ),
+    )
+    return True
+
+
+def _line(title: str, body: str) -> Html:
+    return markup.paragraph(Html("<b>{}:</b> {}").format(title, body)) if body else Html()
+
+
+def _finish(workspace: Workspace, draft: "Draft", ready: bool) -> None:
+    from mlcore.formats.upload import rows_left_out
+
+    with st.container(horizontal=True, vertical_alignment="center", key="upload-end"):
+        use = st.button("Use this table", type="primary", disabled=not ready or bool(draft.problem))
+        remember = st.checkbox(ABOUT["remember"].title, help=ABOUT["remember"].help)
+    lasts = "erase it, here under Upload" if remember else "close this tab or leave this site"
+    says = f"It stays until you {lasts}, and enters a link only if you ask."
+    text.show(markup.paragraph(says, "quiet"))
+    if use:
+        workspace.open(draft.opened_in(workspace.scene).but(remember=remember))
+        workspace.notice = rows_left_out(draft.prepared)
+        layout.close_dialog(workspace)

@@ -1,0 +1,1 @@
+"""The learner's workshop page, and what the facilitator sees of their work."""

@@ -1,0 +1,290 @@
+"""One learner's way through the workshop. Their browser keeps it, one text for each exercise."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+import streamlit as st
+from pydantic import TypeAdapter, ValidationError
+
+from mlcore.errors import InputError
+from mlcore.scene.settings import Scene
+from mlcore.workshop import handin, rules
+from mlcore.workshop.exercise import Attempt
+from mlcore.workshop.grading import Status, Verdict, grade
+from mlcore.workshop.handin import HandIn, Work
+from mlcore.workshop.library import Library
+from mlcore.workshop.names import NO_NAME, People, folded, new_id
+from pages.runtime import edit_queue, local_storage, session
+from pages.runtime.workspace import Workspace
+
+HAND_IN = "hand_in"  # The last step. No exercise can have this id.
+_LEARNER, _NAME, _PEOPLE = "workshop/learner", "workshop/name", "workshop/people"
+_REPLACED = "workshop/replaced-ids"
+_IDENTITY = (_LEARNER, _NAME, _PEOPLE, _REPLACED)
+_WORK = "workshop/work/"
+_SOLVED = "workshop/solved/"  # Release 1.1.0 kept a second copy of solved work here.
+_IDS = TypeAdapter(dict[handin.LearnerName, handin.LearnerId])
+_REPLACED_IDS = TypeAdapter(dict[handin.LearnerId, handin.LearnerId])
+
+
+class Course:
+    """Nothing is stored for an exercise until the learner works on it."""
+
+    def __init__(self, library: Library, stored: dict[str, str]) -> None:
+        self.library = library
+        self.learner = new_id()  # The id of the first person to hand in from this browser.
+        self.name = ""
+        self.people = People()
+        self.works: dict[str, Work] = {}
+        self.marks: dict[str, Verdict] = {}
+        self.feedback: dict[str, Verdict] = {}  # What the last press of Check said.
+        self.unreadable: set[str] = set()
+        self.wants_check: str | None = None
+        self.last_step: str | None = None
+        self.state: dict[str, Any] = {}  # What the current step keeps between reruns.
+        for name in _IDENTITY:
+            self._read_identity(name, stored.get(name, ""))
+        if _PEOPLE not in stored and self.name.strip():  # Release 1.1.0 kept only the last name.
+            self.people.sign(self.name.strip(), self.learner)
+        for key in library.exercises:
+            for name in (_WORK + key, _SOLVED + key):
+                if name in stored and (work := self._read_work(key, stored[name])):
+                    self._merge(key, work)
+
+    def catch_up(self, name: str, before: str | None, text: str) -> None:
+        """Take in a text that another tab has changed, and store whatever this tab has to add."""
+        key = name.rpartition("/")[2]
+        if name in _IDENTITY:
+            self._read_identity(name, text)
+            local_storage.put(name, self._identity()[name])
+        elif key in self.library.exercises and (theirs := self._read_work(key, text)):
+            exercise = self.library.exercises[key]
+            base = self._read_work(key, before) if before else None
+            work = handin.caught_up(
+                exercise, base or Work(Attempt(exercise.start)), self.work(key), theirs
+            )
+            if not work.same_as(self.work(key)):
+                self._adopt(key, work)
+                self._open(key, work.draft.scene)
+            local_storage.put(
+                _WORK + key, text if work.same_as(theirs) else handin.write_work(work)
+            )
+
+    def work(self, key: str) -> Work:
+        return self.works.get(key) or Work(Attempt(self.library.exercises[key].start))
+
+    def status(self, key: str) -> Status:
+        return self.marks[key].status if key in self.marks else "blank"
+
+    def solved(self, keys: list[str]) -> int:
+        return sum(self.status(key) == "right" for key in keys)
+
+    def is_guessing(self, key: str) -> bool:
+        """Must the learner still predict, before they may see the model?"""
+        prediction = self.library.exercises[key].prediction
+        return prediction is not None and self.work(key).prediction not in prediction.choices
+
+    def following(self, key: str | None = None) -> str:
+        """The next unsolved exercise after this one, or else the hand-in."""
+        order = self.library.order
+        later = order[order.index(key) + 1 :] if key else order
+        return next((each for each in later if self.status(each) != "right"), HAND_IN)
+
+    def workspace(self, key: str) -> Workspace:
+        """The exercise's workspace, with every edit taken in and the right controls on show."""
+        exercise, draft = self.library.exercises[key], self.work(key).draft
+        workspace = session.visit().workspace(f"exercise-{key}", lambda: draft.scene)
+        edit_queue.hand_over(workspace)
+        parts = exercise.controls + exercise.reveal * (self.status(key) == "right")
+        hide = rules.hidden(() if self.is_guessing(key) else parts)
+        if (
+            workspace.scene.hide != hide
+        ):  # No undo step: what is on show is not the learner's doing.
+            workspace.history.scene = workspace.scene.but(hide=hide)
+        if workspace.scene.iteration is None and exercise.start.iteration is not None:  # A new fit.
+            workspace.history.scene = workspace.scene.but(iteration=exercise.start.iteration)
+        now = replace(draft, scene=workspace.scene)
+        if now != draft and (key in self.works or not now.same_as(draft)):
+            self.change(key, draft=now)
+        return workspace
+
+    def change(self, key: str, **changes: Any) -> None:
+        self.works[key] = replace(self.work(key), **changes)
+        self._store(key)
+
+    def answer(self, key: str, question: str, typed: str | None) -> None:
+        draft = self.work(key).draft
+        answers = {name: text for name, text in (draft.answers | {question: typed}).items() if text}
+        self.change(key, draft=replace(draft, answers=answers))
+
+    def open_hint(self, key: str, number: int) -> None:
+        self.change(key, hints=max(number, self.work(key).hints))
+
+    def check(self, key: str) -> None:
+        if self.status(key) == "right":
+            return
+        work = self.work(key)
+        verdict = self.feedback[key] = grade(self.library.exercises[key], work.draft)
+        if verdict.status != "blank":
+            self.works[key], self.marks[key] = work.after_check(verdict), verdict
+            self._store(key)
+
+    def reset(self, key: str) -> None:
+        """Back to the starting scene, as one undo step."""
+        self._open(key, self.library.exercises[key].start)
+        self.feedback.pop(key, None)
+
+    def rename(self, name: str) -> None:
+        self.name = name
+        self._store_identity()
+
+    def hand_in(self, same: bool | None = None) -> bytes:
+        """The file. `same` says if the learner is the one whom `people.before` names."""
+        name, learner, formerly = self.name.strip(), self.learner, tuple[str, ...]()
+        if name:
+            learner = self.people.sign(name, self.learner, same)
+            formerly = self.people.formerly(name)
+            self._store_identity()
+        now, former_ids = datetime.now(UTC), self.people.former_ids(learner)
+        return handin.write_hand_in(
+            HandIn(learner, name or NO_NAME, now, dict(self.works), formerly, former_ids)
+        )
+
+    def is_own(self, hand_in: HandIn) -> bool:
+        """Is it safe to restore without asking? A typed name does not show who did the work."""
+        if self.someone_else(hand_in):
+            return False
+        if not self.people.ids:
+            return not self.works
+        return self.people.id_of(hand_in.name) == hand_in.learner
+
+    def someone_else(self, hand_in: HandIn) -> str | None:
+        """The latest name in this browser that is not known to be the hand-in's learner."""
+        for name in (self.name.strip(), *reversed(self.people.ids)):
+            same_name = folded(name) == folded(hand_in.name)
+            if name and not same_name and self.people.id_of(name) != hand_in.learner:
+                return name
+        return None
+
+    def claim(self, hand_in: HandIn) -> None:
+        """Become the learner of this hand-in, so that the facilitator sees one person."""
+        if not self.people.ids:
+            self.learner = hand_in.learner
+        if hand_in.name != NO_NAME:
+            self.name = self.name.strip() or hand_in.name
+            for old in filter(None, (*hand_in.former_ids, self.people.id_of(hand_in.name))):
+                self.people.replace_id(old, hand_in.learner)
+            for name in (*hand_in.formerly, hand_in.name, self.name):
+                if self.people.id_of(name) is None:
+                    self.people.ids[name] = hand_in.learner
+        self._store_identity()
+
+    def restore(self, hand_in: HandIn) -> list[str]:
+        """Merge a hand-in. Returns the exercises where the different work that was here stays."""
+        kept = []
+        for key in self.library.order:
+            if key in self.works:
+                self.workspace(key)  # So that Undo can bring back a draft that is replaced.
+            if (theirs := hand_in.works.get(key)) and self._fits(key, theirs):
+                self._merge(key, theirs)
+                draft = self.works[key].draft
+                if not draft.same_as(theirs.draft):
+                    kept.append(key)
+                self._open(key, draft.scene)
+                self._store(key)
+        return kept
+
+    def _fits(self, key: str, work: Work) -> bool:
+        """False for work on another model, from before the exercise was replaced."""
+        return work.draft.scene.page == self.library.exercises[key].start.page
+
+    def _read_work(self, key: str, text: str) -> Work | None:
+        with suppress(InputError):
+            if self._fits(key, work := handin.read_work(text)):
+                return work
+        if key not in self.works:
+            self.unreadable.add(key)
+        return None
+
+    def _merge(self, key: str, theirs: Work) -> None:
+        exercise, ours = self.library.exercises[key], self.works.get(key)
+        self._adopt(key, handin.merged(exercise, ours, theirs) if ours else theirs)
+
+    def _adopt(self, key: str, work: Work) -> None:
+        self.works[key], self.marks[key] = work, work.mark(self.library.exercises[key])
+        if work.checked:
+            self.feedback[key] = self.marks[key]
+        self.unreadable.discard(key)
+
+    def _open(self, key: str, scene: Scene) -> None:
+        if workspace := session.visit().workspaces.get(f"exercise-{key}"):
+            workspace.open(scene.but(hide=workspace.scene.hide))
+
+    def _store(self, key: str) -> None:
+        local_storage.put(_LEARNER, self.learner)
+        local_storage.put(_WORK + key, handin.write_work(self.works[key]))
+        self.unreadable.discard(key)
+
+    def _identity(self) -> dict[str, str]:
+        return {
+            _LEARNER: self.learner,
+            _NAME: self.name,
+            _PEOPLE: _IDS.dump_json(self.people.ids).decode(),
+            _REPLACED: _REPLACED_IDS.dump_json(self.people.replaced).decode(),
+        }
+
+    def _store_identity(self) -> None:
+        for name, text in self._identity().items():
+            local_storage.put(name, text)
+
+    def _read_identity(self, name: str, text: str) -> None:
+        if name == _NAME:
+            self.name = text[: handin.MAX_LEARNER_NAME]
+        elif name == _LEARNER and re.fullmatch(handin.LEARNER, text):
+            self.learner = text
+        elif name == _PEOPLE:
+            self.people.ids = _read_ids(_IDS, text, self.people.ids)
+        elif name == _REPLACED:
+            self.people.replaced = _read_ids(_REPLACED_IDS, text, self.people.replaced)
+
+
+def _read_ids(form: TypeAdapter[dict[str, str]], text: str, ours: dict[str, str]) -> dict[str, str]:
+    """The stored entries, followed by those that only this tab has."""
+    try:
+        theirs = form.validate_json(text)
+    except ValidationError:
+        return ours
+    return theirs | {each: learner for each, learner in ours.items() if each not in theirs}
+
+
+def current(library: Library) -> Course | None:
+    """The visitor's course, or None until their browser has said what it holds."""
+    state, stored = session.visit().state, local_storage.opening()
+    if stored is None:
+        return None
+    course: Course = state.get("course") or Course(library, stored)
+    state["course"] = course
+    return course
+
+
+def start_over() -> None:
+    """Forget the learner, here and in their browser."""
+    local_storage.wipe()
+    session.visit().state.pop("course", None)
+    go(None)
+
+
+def step() -> str | None:
+    """Where the learner is. It is in the address, so that it outlives the server."""
+    return st.query_params.get("step")
+
+
+def go(to: str | None) -> None:
+    st.query_params.from_dict({"step": to} if to else {})
+    if course := session.visit().state.get("course"):
+        course.state.clear()
+    for workspace in session.visit().workspaces.values():
+        workspace.memo.clear()

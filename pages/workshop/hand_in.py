@@ -1,0 +1,174 @@
+"""The learner's file: handing it in, restoring from it, and clearing a shared computer."""
+
+import re
+from functools import partial
+
+import streamlit as st
+
+from mlcore import words
+from mlcore.errors import InputError
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
+from mlcore.workshop.handin import MAX_HAND_IN_BYTES, MAX_LEARNER_NAME, HandIn, read_hand_in
+from mlcore.workshop.names import NO_NAME
+from pages.runtime import session
+from pages.widgets import downloads, text
+from pages.workshop.course import Course, go, start_over
+
+
+def show(course: Course) -> None:
+    with st.container(key="sheet"):
+        _download(course)
+        _restore(course)
+        _start_over(course)
+
+
+def unsaved(course: Course) -> None:
+    """The warning that the browser stores nothing. It goes last on the page, so moves nothing."""
+    with st.container(key="unsaved", horizontal=True, vertical_alignment="center"):
+        warning = Html(
+            "<b>Your work is not being saved:</b> this browser's storage is full or blocked. "
+            "Download it before you close or reload this tab. “Hand in” can restore the file."
+        )
+        text.show(markup.note(warning, "error"))
+        downloads.button("Download my work", partial(_file, course), _file_name(course))
+
+
+def take_upload(course: Course) -> None:
+    """Read the file in the upload box, and merge it once it is clear whose it is."""
+    state = course.state
+    if file := session.value(_upload_key(course)):
+        try:
+            hand_in = read_hand_in(file.getvalue())
+        except InputError as error:
+            state |= {"offered": None, "restored": markup.note(f"{file.name}: {error}", "error")}
+        else:
+            state |= {"offered": hand_in, "restored": None}
+            state["own"] = True if course.is_own(hand_in) else None
+        state |= {"upload": f"restore-{file.file_id}", "erasing": False}  # That empties the box.
+    if state.get("offered") and state["own"] is not None:
+        told = _merge(course, state["offered"], state["own"])
+        state |= {"offered": None, "restored": markup.note(told, "success")}
+
+
+def _merge(course: Course, hand_in: HandIn, own: bool) -> str:
+    kept = course.restore(hand_in)
+    if own:
+        course.claim(hand_in)
+    found = len(hand_in.works.keys() & course.library.exercises.keys())
+    whose = "the" if hand_in.name == NO_NAME else f"{hand_in.name}'s"
+    told = f"Merged {whose} work on {words.counted(found, 'exercise')}."
+    if kept:
+        numbers = words.listed([course.library.number(key) for key in kept], 20)
+        told += f" On {numbers}, the work that was here is as far on, so it stays."
+    if others := len(hand_in.works) - found:
+        told += f" {words.counted(others, 'other is', 'others are')} not in this workshop."
+    return told
+
+
+def _upload_key(course: Course) -> str:
+    return str(course.state.get("upload", f"restore-{course.learner}"))
+
+
+def _download(course: Course) -> None:
+    order = course.library.order
+    text.show(
+        Html("<h1>Hand in</h1>"),
+        markup.paragraph(
+            f"You have solved {course.solved(order)} of {len(order)}. Download your work as one "
+            "file, and send it to your facilitator. You can hand in again later."
+        ),
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom", key="signature"):
+        key = session.synced("learner-name", course.name, course.rename)
+        st.text_input(
+            "Your name", course.name, MAX_LEARNER_NAME, key, placeholder="Type it first", live=True
+        )
+        # Never disabled from here, which would lose a click that comes right after the typing.
+        make = partial(_file, course)
+        downloads.button("Download my hand-in", make, _file_name(course), type="primary")
+    with st.container(key="same-person"):
+        _same_person(course)
+
+
+def _same_person(course: Course) -> None:
+    """Only the learner knows if a changed name is an amended one or another person's."""
+    name = course.name.strip()
+    if name and (other := course.people.before(name)):
+        same = course.state.get("same", course.people.are_one(name, other))
+        key = session.synced("same-person", same, lambda now: course.state.update(same=now))
+        st.checkbox(f"I am the same person as {text.label(other)}, who worked here", same, key)
+
+
+def _file(course: Course) -> bytes:
+    file = course.hand_in(course.state.get("same"))
+    course.state.pop("same", None)
+    return file
+
+
+def _file_name(course: Course) -> str:
+    return "-".join([*re.findall(r"\w+", course.name), "hand-in.json"])
+
+
+def _restore(course: Course) -> None:
+    text.show(
+        markup.heading("Carry on from another computer"),
+        markup.paragraph(
+            "A hand-in is merged with the work here. Whatever is solved stays solved."
+        ),
+    )
+    st.file_uploader(
+        "Restore from a hand-in",
+        key=_upload_key(course),
+        max_upload_size=MAX_HAND_IN_BYTES // 2**20,
+        label_visibility="collapsed",
+    )
+    with st.container(key="restored"):
+        if offered := course.state.get("offered"):
+            _whose(course, offered)
+        elif note := course.state.get("restored"):
+            text.show(note)
+            st.button("Go to the exercises", on_click=partial(go, None))
+
+
+def _whose(course: Course, hand_in: HandIn) -> None:
+    question = Html(
+        "<b>Is this your file?</b> {} Nothing has changed so far, and a merge cannot be undone."
+    )
+    text.show(markup.note(question.format(_why_ask(course, hand_in)), "warning"))
+    choices: dict[str, tuple[str, dict[str, bool | None]]] = {
+        "cancel": ("Cancel", {"offered": None}),
+        "mine": ("It is mine: merge it", {"own": True}),
+        "theirs": ("It is someone else's: merge it anyway", {"own": False}),
+    }
+    with st.container(horizontal=True):
+        for choice, (label, answer) in choices.items():
+            choose = partial(course.state.update, answer, erasing=False)
+            st.button(label, key=f"{choice}-{_upload_key(course)}", on_click=choose)
+
+
+def _why_ask(course: Course, hand_in: HandIn) -> str:
+    name, other = hand_in.name, course.someone_else(hand_in)
+    whose = "It has no name" if name == NO_NAME else f"It is {name}'s"
+    doubt = f"the work here may be {other or 'someone else'}'s."
+    if course.people.id_of(name) in (None, hand_in.learner):
+        return f"{whose}, and {doubt}"
+    namesake = (
+        f"It was handed in as {name} in another browser, and someone has also handed in as {name} "
+        "here. Choose “It is mine” only if both were you: your next hand-in then joins the two."
+    )
+    return f"{namesake} Some of {doubt}" if other else namesake
+
+
+def _start_over(course: Course) -> None:
+    text.show(
+        markup.heading("Leaving a shared computer?"),
+        markup.paragraph("Start over erases your name, your work and your scenes, in every tab."),
+    )
+    asking = course.state.get("erasing", False)
+    with st.container(horizontal=True):  # The question comes beside its button, never in its place.
+        ask = partial(course.state.update, erasing=True)
+        st.button("Start over", on_click=ask, disabled=asking)
+        if asking:
+            st.button("Keep my work", on_click=partial(course.state.update, erasing=False))
+            st.button("Yes, erase everything", on_click=start_over, type="primary")

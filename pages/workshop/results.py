@@ -1,0 +1,86 @@
+"""A room's results as tables: marks, mistakes and predictions."""
+
+from mlcore import words
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
+from mlcore.workshop import roster
+from mlcore.workshop.grading import STATUSES
+from mlcore.workshop.library import Library
+from mlcore.workshop.roster import Learner
+from pages.widgets import text
+from pages.workshop.workshop_layout import MARKS
+
+_CELL = Html('<span class="mark {}" role="img" aria-label="{}">{}</span>')
+_CELLS = {status: _CELL.format(status, STATUSES[status], MARKS[status]) for status in MARKS}
+
+
+def marks(library: Library, learners: list[Learner]) -> None:
+    """Learners by exercises."""
+    order = library.order
+    shares = [
+        sum(each.status(key) == "right" for each in learners) / len(learners) for key in order
+    ]
+    rows = [markup.row(["Solved by", "", *(f"{share:.0%}" for share in shares), ""], kind="chosen")]
+    rows += [
+        markup.row(
+            [_name(each), each.solved, *(_cell(each, key) for key in order), len(each.files)]
+        )
+        for each in learners
+    ]
+    titles = [
+        Html('<abbr title="{}">{}</abbr>').format(library.title(key), number)
+        for number, key in enumerate(order, 1)
+    ]
+    key = "   ".join(f"{MARKS[status]} {word}" for status, word in STATUSES.items())
+    text.show(
+        markup.paragraph(f"{key}   * saw the solution", "quiet"),
+        markup.table("Marks", ["Learner", "Solved", *titles, "Files"], rows, "roster marks"),
+        markup.paragraph("   ".join(map(library.title, order)), "quiet"),
+    )
+
+
+def _name(learner: Learner) -> str:
+    if not learner.formerly:
+        return learner.name
+    return Html("{} <small>(formerly {})</small>").format(learner.name, ", ".join(learner.formerly))
+
+
+def _cell(learner: Learner, key: str) -> Html:
+    helped = key in learner.works and learner.works[key].saw_solution
+    return _CELLS[learner.status(key)] + "*" * helped
+
+
+def mistakes(library: Library, learners: list[Learner]) -> None:
+    rows = [
+        markup.row([library.title(key), name, made, stuck])
+        for key, name, made, stuck in roster.mistakes(library, learners)
+    ]
+    header = ["Exercise", "Mistake", "Learners", "Of those, still unsolved"]
+    says = "Each mistake counts once for each learner, even if they put it right later."
+    text.show(
+        markup.paragraph(says if rows else "Nobody has made a mistake.", "quiet"),
+        markup.table("The commonest mistakes", header, rows, "roster worded") * bool(rows),
+    )
+
+
+def predictions(library: Library, learners: list[Learner]) -> None:
+    rows = []
+    for key in library.order:
+        made = roster.guesses(library, learners, key)
+        if (asked := library.exercises[key].prediction) and (total := sum(made.values())):
+            for place, (choice, count) in enumerate(made.items()):
+                right = choice == asked.answer
+                guess = asked.choices[choice] + " ✓" * right
+                cells = [
+                    library.title(key) * (not place),
+                    guess,
+                    count,
+                    words.percent(count / total),
+                ]
+                rows.append(markup.row(cells, kind="chosen" * right))
+    says = "What the room expected before it saw the model. A wrong majority is worth a discussion."
+    header = ["Exercise", "Guess", "Learners", "Share"]
+    text.show(
+        markup.paragraph(says if rows else "Nobody has made a prediction.", "quiet"),
+        markup.table("Predictions", header, rows, "roster worded") * bool(rows),
+    )

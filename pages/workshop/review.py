@@ -1,0 +1,67 @@
+"""One learner's work on one exercise, in the playground as they had it."""
+
+import streamlit as st
+
+from mlcore import words
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
+from mlcore.workshop import rules
+from mlcore.workshop.exercise import Attempt, Exercise
+from mlcore.workshop.handin import Work
+from mlcore.workshop.library import Library
+from mlcore.workshop.roster import Learner
+from pages.runtime import session
+from pages.runtime.workspace import Workspace
+from pages.widgets import text
+from pages.workshop import workshop_layout
+
+
+def show(library: Library, learners: list[Learner]) -> None:
+    card, stage = workshop_layout.columns()
+    by_name = {each.name: each for each in learners}
+    with card:
+        learner = by_name[st.selectbox("Learner", list(by_name), key="review-learner")]
+        key = st.selectbox("Exercise", library.order, format_func=library.title, key="review-step")
+        exercise, work = library.exercises[key], learner.works.get(key)
+        if work is None:
+            text.show(markup.note("○ This learner has not begun this exercise."))
+            return
+        attempt = work.checked or work.draft
+        unchecked = markup.note("○ They have not checked this yet. This is their draft.")
+        text.show(
+            workshop_layout.verdict_note(learner.verdicts[key]) if work.checked else unchecked,
+            *_facts(exercise, work, attempt),
+            markup.heading("The task"),
+            workshop_layout.prose(exercise, exercise.prompt),
+        )
+    with stage:
+        _scene(exercise, attempt)
+
+
+def _facts(exercise: Exercise, work: Work, attempt: Attempt) -> list[Html]:
+    facts = {}
+    if exercise.prediction:
+        facts["Prediction"] = exercise.prediction.choices.get(work.prediction or "", "–")
+    for name, question in exercise.questions.items():
+        typed = attempt.answers.get(name, "–")
+        facts[question.label] = (question.choices or {}).get(typed, typed)
+    effort = [words.counted(work.checks, "check"), words.counted(work.hints, "hint")]
+    facts["Took"] = words.listed([*effort, *["the solution"] * work.saw_solution])
+    facts["Mistakes on the way"] = "; ".join(work.mistakes) or "none"
+    return [markup.paragraph(Html("<b>{}:</b> {}").format(*fact)) for fact in facts.items()]
+
+
+def _scene(exercise: Exercise, attempt: Attempt) -> None:
+    """A scene that the exercise's controls cannot reach could be of any size, so is not fitted."""
+    allowed = not rules.shortcut(attempt.scene, exercise.start, exercise.controls)
+    parts = exercise.controls + exercise.reveal if allowed else ()
+    scene, workspaces = attempt.scene.but(hide=rules.hidden(parts)), session.visit().workspaces
+    if "review" not in workspaces or workspaces["review"].state["of"] is not attempt:
+        workspaces["review"] = Workspace("review", scene)
+        workspaces["review"].state["of"] = attempt
+    if allowed:
+        workshop_layout.playground(workspaces["review"])
+    else:
+        workshop_layout.samples_only(
+            workspaces["review"], "This scene breaks the rules, so it is not fitted."
+        )

@@ -1,0 +1,167 @@
+"""The card beside the plot: prediction, prompt, answers, Check, hints and the lesson."""
+
+from functools import partial
+
+import streamlit as st
+
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
+from mlcore.workshop.exercise import MAX_ANSWER_LENGTH, Exercise, Prediction
+from pages.runtime import local_storage, session
+from pages.widgets import text
+from pages.workshop import workshop_layout
+from pages.workshop.course import HAND_IN, Course, go
+
+_KEPT = "Your mark is kept, so play on with the scene if you like."
+_NOT_KEPT = "This browser has not stored your mark. Download your work to keep it."
+
+
+def show(course: Course, key: str) -> None:
+    exercise = course.library.exercises[key]
+    title = Html("<h1>{}</h1>").format(course.library.title(key))
+    if key in course.unreadable:
+        lost = "Your saved work on this exercise cannot be read. A hand-in file can restore it."
+        title += markup.note(lost, "warning")
+    if exercise.prediction and course.is_guessing(key):
+        _prediction(course, key, title, exercise.prediction)
+    elif course.status(key) == "right":
+        _solved(course, key, title)
+    else:
+        text.show(title, _outcome(course, key), workshop_layout.prose(exercise, exercise.prompt))
+        _questions(course, key)
+        _buttons(course, key)
+        text.show(_feedback(course, key), *_help(course, key))
+        _more_help(course, key)
+
+
+def _prediction(course: Course, key: str, title: Html, prediction: Prediction) -> None:
+    question = workshop_layout.prose(course.library.exercises[key], prediction.question)
+    text.show(title, markup.heading("First, a prediction"), question)
+    for choice, words in prediction.choices.items():
+        guess = partial(_guess, course, key, choice)
+        st.button(text.label(words), key=f"guess-{key}-{choice}", on_click=guess, width="stretch")
+    text.show(markup.paragraph("Just guess: this earns no mark. Then the model appears.", "quiet"))
+
+
+def _guess(course: Course, key: str, choice: str) -> None:
+    if course.is_guessing(key):  # The first guess stands.
+        course.change(key, prediction=choice)
+
+
+def _outcome(course: Course, key: str) -> Html:
+    exercise, guess = course.library.exercises[key], course.work(key).prediction
+    if not (prediction := exercise.prediction) or not guess:
+        return Html()
+    said = Html("You guessed “{}”.").format(prediction.choices[guess])
+    lead = "Well predicted." if guess == prediction.answer else said
+    return _aside(lead, exercise, prediction.outcome, "outcome")
+
+
+def _questions(course: Course, key: str) -> None:
+    answers = course.work(key).draft.answers
+    with st.container(horizontal=True, key="answers", gap="xsmall"):
+        for name, question in course.library.exercises[key].questions.items():
+            label, typed = text.label(question.label), answers.get(name, "")
+            synced = partial(
+                session.synced, f"answer-{key}-{name}", change=partial(course.answer, key, name)
+            )
+            if choices := question.choices:
+                chosen = typed if typed in choices else None
+                st.radio(
+                    label,
+                    list(choices),
+                    list(choices).index(chosen) if chosen else None,
+                    {choice: text.label(words) for choice, words in choices.items()}.__getitem__,
+                    key=synced(shown=chosen),
+                    width="stretch",
+                )
+            else:
+                st.text_input(
+                    label,
+                    typed,
+                    MAX_ANSWER_LENGTH,
+                    synced(shown=typed),
+                    autocomplete="off",
+                    live=True,
+                )
+
+
+def _buttons(course: Course, key: str) -> None:
+    """No click changes this row, and each button's key ties it to its exercise."""
+    with st.container(horizontal=True, key="task-buttons", gap="xsmall"):
+        # A callback runs before the rerun has taken in the latest edits, so it only asks.
+        check = partial(setattr, course, "wants_check", key)
+        st.button("Check", key=f"check-{key}", type="primary", on_click=check)
+        _help_button(course, key, 1)
+        st.button("Reset", key=f"reset-{key}", on_click=partial(course.reset, key))
+        skip = partial(go, course.following(key))
+        st.button("Skip", key=f"skip-{key}", type="tertiary", on_click=skip)
+
+
+def _more_help(course: Course, key: str) -> None:
+    """The next help is offered below the last, so its text takes the place of its button."""
+    hints = min(course.work(key).hints, len(course.library.exercises[key].hints))
+    if hints and not course.work(key).saw_solution:
+        _help_button(course, key, hints + 1)
+
+
+def _help_button(course: Course, key: str, number: int) -> None:
+    """The button for one hint, or after the last hint, for the solution."""
+    work, count = course.work(key), len(course.library.exercises[key].hints)
+    if number <= count:
+        label, used = f"Hint {number} of {count}", work.hints >= number
+        reveal = partial(course.open_hint, key, number)
+    else:
+        label, used = "Show solution", work.saw_solution
+        reveal = partial(course.change, key, saw_solution=True)
+    st.button(label, key=f"help-{number}-{key}", on_click=reveal, disabled=used)
+
+
+def _feedback(course: Course, key: str) -> Html:
+    work, verdict = course.work(key), course.feedback.get(key)
+    if verdict is None:
+        return Html()
+    marked = work.checked is not None and verdict.status != "blank"
+    return workshop_layout.verdict_note(
+        verdict, marked and not work.draft.same_as(work.checked or work.draft)
+    )
+
+
+def _help(course: Course, key: str) -> list[Html]:
+    exercise, work = course.library.exercises[key], course.work(key)
+    hints = enumerate(exercise.hints[: work.hints], 1)
+    parts = [_aside(f"Hint {number}.", exercise, hint) for number, hint in hints]
+    if work.saw_solution:
+        parts.append(_aside("Solution.", exercise, exercise.solution.text))
+        parts.append(_aside("The lesson.", exercise, exercise.lesson))
+    return parts
+
+
+def _solved(course: Course, key: str, title: Html) -> None:
+    library, following = course.library, course.following(key)
+    exercise = library.exercises[key]
+    text.show(
+        title,
+        workshop_layout.verdict_note(course.marks[key]),
+        workshop_layout.prose(exercise, exercise.lesson),
+    )
+    track = library.tracks[exercise.track]
+    if course.solved(track) == len(track):
+        text.show(markup.note(f"That completes the track: {exercise.track}.", "success"))
+    label = "hand in" if following == HAND_IN else text.label(library.exercises[following].title)
+    with st.container(key="onward", horizontal_alignment="right"):
+        onward = partial(go, following)
+        st.button(f"Next: {label}", key=f"next-{key}", type="primary", on_click=onward)
+    again = workshop_layout.prose(exercise, exercise.prompt)
+    text.show(
+        Html("<details><summary>The task, and a worked solution</summary>{}{}</details>").format(
+            again, _aside("Solution.", exercise, exercise.solution.text)
+        ),
+        markup.paragraph(_NOT_KEPT if local_storage.is_refused() else _KEPT, "quiet"),
+    )
+
+
+def _aside(lead: str, exercise: Exercise, markdown: str, kind: str = "") -> Html:
+    return Html('<div class="aside {}" role="status"><b>{}</b> {}</div>').format(
+        kind, lead, workshop_layout.prose(exercise, markdown, "inline")
+    )

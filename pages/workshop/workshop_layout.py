@@ -1,0 +1,72 @@
+"""The frame that the workshop's pages share: a card of text beside the real playground."""
+
+from functools import lru_cache
+
+import streamlit as st
+from markdown_it import MarkdownIt
+from streamlit.delta_generator import DeltaGenerator
+
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
+from mlcore.figures.plane import plane, query_trace
+from mlcore.workshop.exercise import Exercise
+from mlcore.workshop.grading import Status, Verdict, at_start
+from mlcore.workshop.library import Library
+from pages import knn, logistic
+from pages.runtime.workspace import Workspace
+from pages.widgets import layout, text
+from pages.widgets.canvas import canvas
+
+MARKS: dict[Status, str] = {"blank": "○", "wrong": "✗", "right": "✓"}
+_VERDICTS: dict[Status, tuple[str, markup.Tone]] = {
+    "blank": ("Nothing to mark yet.", "info"),
+    "wrong": ("Not yet.", "warning"),
+    "right": ("Right!", "success"),
+}
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")
+
+
+def opening(library: Library) -> None:
+    """Say what is wrong with the folder of exercises, if anything."""
+    if library.faults:
+        lead = "Some exercises could not be read, and are left out."
+        text.show(markup.note(Html("<br>").join([lead, *library.faults[:10]]), "error"))
+
+
+def columns() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The card and the playground. On a narrow screen the card comes first."""
+    frame = st.container(key="bench")
+    return frame.container(key="card", gap="xsmall"), frame.container(key="stage", gap=None)
+
+
+def playground(workspace: Workspace) -> None:
+    (knn if workspace.scene.page == "knn" else logistic).playground(workspace)
+
+
+def samples_only(workspace: Workspace, headline: str) -> None:
+    """The plot with no model, in the playground's place."""
+    if layout.ready(workspace):
+        with st.container(key="playground"), st.container(key="plot"):
+            text.show(markup.paragraph(headline, "headline"))
+            figure = plane(workspace.scene, over=[query_trace(workspace.scene)])
+            canvas(workspace, figure, "The samples, without the model.", [("★", "", "query")])
+
+
+def prose(exercise: Exercise, markdown: str, kind: str = "") -> Html:
+    """An exercise's own text. Its HTML stays text, and it fetches no image."""
+    body = _rendered(at_start(exercise).filled(markdown))
+    return Html('<div class="prose {}">{}</div>').format(kind, body)
+
+
+@lru_cache(maxsize=1024)
+def _rendered(markdown: str) -> Html:
+    return Html(_MARKDOWN.render(markdown))
+
+
+def verdict_note(verdict: Verdict, stale: bool = False) -> Html:
+    """`stale` means that the attempt has changed since."""
+    lead, tone = _VERDICTS[verdict.status]
+    if stale:
+        lead, tone = "At your last check:", "info"
+    body = Html("<b>{} {}</b> {}").format(MARKS[verdict.status], lead, verdict.message)
+    return markup.note(body, tone)

@@ -1,0 +1,45 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mlcore.formats import packing
+from mlcore.scene.changes import LOOKING, opening
+from pages.runtime.saved_workspace import MAX_STEPS, Reader, SavedWorkspace, Writer
+from pages.runtime.workspace import Workspace
+from tests.scene.strategies import EDITS, scenes
+
+
+def restored(workspace):
+    writer = Writer()
+    saved = SavedWorkspace.model_validate_json(writer.save(workspace).model_dump_json())
+    kept = {
+        content.digest: packing.unpack_samples(packing.to_text(content.make()))
+        for content in writer.contents.values()
+    }
+    return Reader(saved, writer.texts, kept.get).history()
+
+
+def steps(history):
+    """Undo takes the tab, the view and the hidden parts along, so they are no part of a step."""
+    along = {*LOOKING, "hide"}
+    return [
+        [{name: value for name, value in scene if name not in along} for scene in stack]
+        for stack in (history.past, history.future)
+    ]
+
+
+@settings(max_examples=60)
+@given(scenes(), st.lists(st.one_of(EDITS, st.sampled_from(["undo", "undo", "redo"])), max_size=12))
+def test_a_saved_workspace_comes_back_with_the_same_steps(start, actions):
+    workspace = Workspace("any", start)
+    for action in actions:
+        getattr(workspace, action)() if isinstance(action, str) else workspace.apply(action)
+    history = restored(workspace)
+    assert history.scene == workspace.scene
+    assert steps(history) == steps(workspace.history)
+
+
+def test_only_the_latest_steps_are_saved():
+    workspace = Workspace("knn", opening("knn"))
+    for k in range(4, 300):
+        workspace.set(k=k)
+    assert [scene.k for scene in restored(workspace).past] == list(range(299 - MAX_STEPS, 299))
