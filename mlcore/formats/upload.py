@@ -10,7 +10,7 @@ import numpy as np
 from mlcore import words
 from mlcore.analysis.axes import best_axes
 from mlcore.data.preparation import Prepared, Proposal, prepare, propose
-from mlcore.data.tables import DECIMALS, ENCODINGS, SEPARATORS, Reading, read, workbook
+from mlcore.data.tables import DECIMALS, ENCODINGS, SEPARATORS, ParsedTable, read, workbook
 from mlcore.errors import InputError, quoted
 from mlcore.scene.changes import with_data
 from mlcore.scene.settings import Scene
@@ -23,7 +23,7 @@ CHOICES: dict[str, Mapping[Any, str]] = {
 }
 
 
-class Draft:
+class Upload:
     """The file is read once for each set of choices, whether or not that succeeds."""
 
     def __init__(self, name: str, content: bytes) -> None:
@@ -41,7 +41,7 @@ class Draft:
         self._forget("_outcome", "proposal", "prepared")
 
     @property
-    def reading(self) -> Reading | None:
+    def reading(self) -> ParsedTable | None:
         return None if isinstance(self._outcome, str) else self._outcome
 
     @property
@@ -54,7 +54,7 @@ class Draft:
         top = self.table().frame.head(count)
         return list(top.columns), [list(map(_written, row)) for row in cells(top)]
 
-    def table(self) -> Reading:
+    def table(self) -> ParsedTable:
         """The reading, or an `InputError` that says why there is none."""
         if self.reading is None:
             raise InputError(self.problem)
@@ -104,7 +104,7 @@ class Draft:
         return with_data(scene, "upload", samples).but(axes=best_axes(samples))
 
     @cached_property
-    def _outcome(self) -> Reading | str:
+    def _outcome(self) -> ParsedTable | str:
         try:
             reading = read(self._content, **self.choices)
         except InputError as error:
@@ -126,7 +126,7 @@ def cells(frame: Any) -> "zip[tuple[Any, ...]]":
     return zip(*columns, strict=True)
 
 
-def how_read(reading: Reading) -> str:
+def how_read(reading: ParsedTable) -> str:
     """Such as "UTF-8, semicolon separator, decimal point (1.5), column names on top"."""
     parts = ["a workbook"]
     if reading.encoding and reading.separator:

@@ -92,7 +92,7 @@ class Move(Edit):
         return _edited(scene, replace(old, X=X))
 
 
-class Sweep(Edit):
+class PathEdit(Edit):
     """An edit to every sample within `reach` (along x, along y) of a path."""
 
     points: Points
@@ -107,14 +107,14 @@ class Sweep(Edit):
         return touched
 
 
-class Erase(Sweep):
+class Erase(PathEdit):
     def apply(self, scene: Scene) -> Scene:
         old, kept = editable_samples(scene), np.flatnonzero(~self.touched(scene))
         held = sources.held_mask(scene)[kept]
         return _edited(scene, replace(old, X=old.X[kept], y=old.y[kept]), held)
 
 
-class Relabel(Sweep):
+class Relabel(PathEdit):
     slot: Slot
 
     def apply(self, scene: Scene) -> Scene:

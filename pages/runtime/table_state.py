@@ -7,7 +7,7 @@ from typing import Any
 from mlcore.errors import InputError
 from mlcore.scene import sources
 from mlcore.scene.settings import Scene
-from mlcore.scene.table.edits import TABLE_EDITS, RestoreDrafts, TableEdit, UndoInTable
+from mlcore.scene.table.edits import TABLE_EDITS, RestoreDrafts, TableEdit
 from mlcore.scene.table.sheet import Draft, Sheet
 from pages.runtime.workspace import Workspace
 
@@ -97,9 +97,6 @@ def perform(workspace: Workspace, kind: str, body: dict[str, Any]) -> None:
 def _apply(workspace: Workspace, state: TableState, edit: TableEdit) -> str:
     if isinstance(edit, RestoreDrafts):
         return state.said
-    if isinstance(edit, UndoInTable):
-        undo(workspace)
-        return ""
     if edit.table != table_of(workspace.scene):
         raise InputError("The data changed before your last edit arrived, so it was not made.")
     sheet = Sheet(workspace.scene, state.drafts_for(workspace.scene))

@@ -239,7 +239,7 @@ class Table {
     } else if (key === "y" || shiftKey) {
       this.commit()
       post("Redo", {}, { workspace: rows.workspace })
-    } else if (!this.typing) rows.send("UndoInTable", rows.seen([]))
+    } else if (!this.typing) post("Undo", {}, { workspace: rows.workspace })
     this.close()
     return true
   }

@@ -12,7 +12,7 @@ from pages.widgets import downloads, table_input, text, threshold
 
 if TYPE_CHECKING:
     from mlcore.analysis.predictions import Predictions
-    from mlcore.formats.upload import Draft
+    from mlcore.formats.upload import Upload
 
 FIRST_ROWS = 20
 _PLACE = "predict"
@@ -29,18 +29,18 @@ def show(workspace: Workspace) -> None:
         )
     )
     threshold.note(workspace, _PLACE)
-    draft = table_input.table(workspace, _PLACE)
-    if draft is None:
+    upload = table_input.table(workspace, _PLACE)
+    if upload is None:
         workspace.memo("predictions", None, lambda: None)  # Lets go of the last table.
         text.show(markup.paragraph(table_input.PRIVACY, "quiet"))
-    elif not draft.problem:
-        _answers(workspace, draft)
+    elif not upload.problem:
+        _answers(workspace, upload)
 
 
-def _answers(workspace: Workspace, draft: "Draft") -> None:
+def _answers(workspace: Workspace, upload: "Upload") -> None:
     from mlcore.analysis.predictions import predict
 
-    fitted, reading = workspace.fitted(), draft.table()
+    fitted, reading = workspace.fitted(), upload.table()
     key = fit_key(workspace.scene), reading
     made = workspace.memo("predictions", key, lambda: predict(fitted, reading.frame))
     counts = Html(", ").join(
@@ -56,7 +56,7 @@ def _answers(workspace: Workspace, draft: "Draft") -> None:
     text.show(
         markup.paragraph(summary + (Html(": {}.").format(counts) if done else ".")),
         table_input.remarks([unusable * (done < rows), *made.notes, *reading.notes]),
-        _first_rows(draft, made),
+        _first_rows(upload, made),
         markup.paragraph(
             f"Percentages are each class's {made.share_name}."
             + f" The first {FIRST_ROWS} rows are shown." * (rows > FIRST_ROWS),
@@ -66,8 +66,8 @@ def _answers(workspace: Workspace, draft: "Draft") -> None:
     downloads.button("Download predictions", made.csv, "predictions.csv", type="primary")
 
 
-def _first_rows(draft: "Draft", made: "Predictions") -> Html:
-    names, rows = draft.first_rows(FIRST_ROWS)
+def _first_rows(upload: "Upload", made: "Predictions") -> Html:
+    names, rows = upload.first_rows(FIRST_ROWS)
     percent = words.probability if made.share_name == "probability" else words.percent
     body = [
         markup.row([markup.class_tag(made.fitted.samples, slot), *map(percent, shares), *cells])

@@ -17,7 +17,7 @@ from pages.runtime.workspace import File, Workspace
 from pages.widgets import text
 
 if TYPE_CHECKING:  # It loads pandas, which a visit without a table never needs.
-    from mlcore.formats.upload import Draft
+    from mlcore.formats.upload import Upload
 
 PRIVACY = (
     "Your table is sent to the server that runs this app, which holds it in memory until a minute "
@@ -31,20 +31,20 @@ _TITLES = {
 }
 
 
-def table(workspace: Workspace, place: str, kept: bool = True) -> "Draft | None":
+def table(workspace: Workspace, place: str, kept: bool = True) -> "Upload | None":
     """The table that was given at this place. Until there is one, this asks for it.
 
     One that is `kept` outlasts a reload and a restart.
     """
     if place in workspace.files and place not in workspace.state:
         _read(workspace, place, workspace.files[place])
-    draft: Draft | None = workspace.state.get(place)
-    if draft is None:
+    upload: Upload | None = workspace.state.get(place)
+    if upload is None:
         _ask(workspace, place, kept)
     else:
-        _heading(workspace, place, draft)
-        _how_read(workspace, place, draft)
-    return draft
+        _heading(workspace, place, upload)
+        _how_read(workspace, place, upload)
+    return upload
 
 
 def release(workspace: Workspace, place: str) -> None:
@@ -85,18 +85,18 @@ def _take(workspace: Workspace, place: str, kept: bool, given: UploadedFile | st
 
 
 def _read(workspace: Workspace, place: str, file: File) -> None:
-    from mlcore.formats.upload import CHOICES, Draft
+    from mlcore.formats.upload import CHOICES, Upload
 
-    draft = workspace.state[place] = Draft(file.name, file.content)
+    upload = workspace.state[place] = Upload(file.name, file.content)
     for name, value in workspace.read_as.get(place, {}).items():
         if name == "sheet" or value in CHOICES.get(name, ()):
-            draft.choose(name, value)
+            upload.choose(name, value)
 
 
 def _choose(workspace: Workspace, place: str, name: str, value: Any) -> None:
-    if draft := workspace.state.get(place):
-        draft.choose(name, value)
-        workspace.read_as[place] = dict(draft.choices)
+    if upload := workspace.state.get(place):
+        upload.choose(name, value)
+        workspace.read_as[place] = dict(upload.choices)
 
 
 def _drop_from_streamlit(file: UploadedFile) -> None:
@@ -106,9 +106,9 @@ def _drop_from_streamlit(file: UploadedFile) -> None:
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
-def _heading(workspace: Workspace, place: str, draft: "Draft") -> None:
-    title = Html("<b>{}</b>").format(draft.name)
-    if reading := draft.reading:
+def _heading(workspace: Workspace, place: str, upload: "Upload") -> None:
+    title = Html("<b>{}</b>").format(upload.name)
+    if reading := upload.reading:
         rows, columns = reading.frame.shape
         title += f": {words.counted(rows, 'row')}, {words.counted(columns, 'column')}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -116,41 +116,44 @@ def _heading(workspace: Workspace, place: str, draft: "Draft") -> None:
         st.button(
             "Choose another", on_click=partial(release, workspace, place), key=f"{place}-release"
         )
-    if len(draft.sheets) > 1 or (draft.is_workbook and not draft.sheets):
-        sheet = reading.sheet if reading else draft.choices["sheet"]
+    if len(upload.sheets) > 1 or (upload.is_workbook and not upload.sheets):
+        sheet = reading.sheet if reading else upload.choices["sheet"]
         st.selectbox(
             "Sheet",
-            draft.sheets,
-            draft.sheets.index(sheet) if sheet in draft.sheets else None,
-            accept_new_options=not draft.sheets,
-            placeholder="Choose a sheet" if draft.sheets else "Type the name of another sheet",
+            upload.sheets,
+            upload.sheets.index(sheet) if sheet in upload.sheets else None,
+            accept_new_options=not upload.sheets,
+            placeholder="Choose a sheet" if upload.sheets else "Type the name of another sheet",
             key=session.synced(
                 f"{place}-sheet", sheet, partial(_choose, workspace, place, "sheet")
             ),
         )
 
 
-def _how_read(workspace: Workspace, place: str, draft: "Draft") -> None:
+def _how_read(workspace: Workspace, place: str, upload: "Upload") -> None:
     from mlcore.formats.upload import CHOICES, how_read
 
-    reading = draft.reading
+    reading = upload.reading
     with st.container(key=f"{place}-problem"):
-        if draft.problem:
-            text.show(markup.note(draft.problem, "warning" if reading else "error"))
+        if upload.problem:
+            text.show(markup.note(upload.problem, "warning" if reading else "error"))
     title = f"Read as {how_read(reading)}. Change" if reading else "Change how it is read"
-    overruled = any(draft.choices[name] is not None for name in CHOICES)
+    overruled = any(upload.choices[name] is not None for name in CHOICES)
     frame = st.container(key=f"{place}-reading")
-    box = frame.expander(title, expanded=overruled or bool(draft.problem), type="compact")
+    box = frame.expander(title, expanded=overruled or bool(upload.problem), type="compact")
     with box, st.container(horizontal=True, gap="xsmall"):
         for name, options in CHOICES.items():
-            if not (draft.is_workbook and name in ("encoding", "separator")):
-                _choice(workspace, place, draft, name, {None: "Automatic", **options})
+            if not (upload.is_workbook and name in ("encoding", "separator")):
+                _choice(workspace, place, upload, name, {None: "Automatic", **options})
 
 
 def _choice(
-    workspace: Workspace, place: str, draft: "Draft", name: str, options: dict[Any, str]
+    workspace: Workspace, place: str, upload: "Upload", name: str, options: dict[Any, str]
 ) -> None:
-    values, shown = {title: value for value, title in options.items()}, options[draft.choices[name]]
+    values, shown = (
+        {title: value for value, title in options.items()},
+        options[upload.choices[name]],
+    )
     key = session.synced(
         f"{place}-{name}", shown, lambda title: _choose(workspace, place, name, values[title])
     )

@@ -15,7 +15,7 @@ from pages.runtime.workspace import ERASED, Workspace
 from pages.widgets import layout, table_input, text
 
 if TYPE_CHECKING:
-    from mlcore.formats.upload import Draft
+    from mlcore.formats.upload import Upload
 
 TITLE = "Use your own table"
 FIRST_ROWS = 4
@@ -31,15 +31,15 @@ def button(workspace: Workspace) -> None:
 
 def _dialog(workspace: Workspace) -> None:
     with st.container(key="upload", gap="xsmall"):
-        draft = table_input.table(workspace, _PLACE, kept=False)
-        if draft is None:
+        upload = table_input.table(workspace, _PLACE, kept=False)
+        if upload is None:
             shape = "One row for each sample, and one column for the class to predict."
             text.show(markup.paragraph(f"{shape} {table_input.PRIVACY}", "quiet"))
             _eraser(workspace)
-        elif draft.reading:
-            _first_rows(draft)
-            _columns(draft)
-            _finish(workspace, draft, _account(draft))
+        elif upload.reading:
+            _first_rows(upload)
+            _columns(upload)
+            _finish(workspace, upload, _account(upload))
 
 
 def _eraser(workspace: Workspace) -> None:
@@ -50,39 +50,39 @@ def _eraser(workspace: Workspace) -> None:
         layout.close_dialog(workspace)
 
 
-def _first_rows(draft: "Draft") -> None:
-    names, rows = draft.first_rows(FIRST_ROWS)
+def _first_rows(upload: "Upload") -> None:
+    names, rows = upload.first_rows(FIRST_ROWS)
     text.show(markup.table("The first rows", names, map(markup.row, rows)))
 
 
-def _columns(draft: "Draft") -> None:
-    names, (label, features) = list(draft.table().frame.columns), draft.columns
+def _columns(upload: "Upload") -> None:
+    names, (label, features) = list(upload.table().frame.columns), upload.columns
     with st.container(horizontal=True, gap="xsmall"):
         st.selectbox(
             "Label: what to predict",
             names,
             names.index(label),
             width=190,
-            key=session.synced(f"{_PLACE}-label", label, draft.pick_label),
+            key=session.synced(f"{_PLACE}-label", label, upload.pick_label),
         )
         st.multiselect(
             "Features: what to predict it from",
             [name for name in names if name != label],
             features,
             wrap=True,
-            key=session.synced(f"{_PLACE}-features", list(features), draft.pick_features),
+            key=session.synced(f"{_PLACE}-features", list(features), upload.pick_features),
         )
 
 
-def _account(draft: "Draft") -> bool:
+def _account(upload: "Upload") -> bool:
     """Say what the choices give. False if they give no samples."""
     from mlcore.formats.upload import class_counts, rows_left_out
 
-    notes = [note for note in draft.table().notes if note != draft.problem]
-    unused = [f"{quoted(name)} ({why})" for name, why in draft.left_out.items()]
+    notes = [note for note in upload.table().notes if note != upload.problem]
+    unused = [f"{quoted(name)} ({why})" for name, why in upload.left_out.items()]
     left_out = _line("Columns left out", words.listed(unused, 8))
     try:
-        prepared = draft.prepared
+        prepared = upload.prepared
     except InputError as error:
         text.show(left_out, table_input.remarks(notes), markup.note(str(error), "error"))
         return False
@@ -113,16 +113,18 @@ def _line(title: str, body: str) -> Html:
     return markup.paragraph(Html("<b>{}:</b> {}").format(title, body)) if body else Html()
 
 
-def _finish(workspace: Workspace, draft: "Draft", ready: bool) -> None:
+def _finish(workspace: Workspace, upload: "Upload", ready: bool) -> None:
     from mlcore.formats.upload import rows_left_out
 
     with st.container(horizontal=True, vertical_alignment="center", key="upload-end"):
-        use = st.button("Use this table", type="primary", disabled=not ready or bool(draft.problem))
+        use = st.button(
+            "Use this table", type="primary", disabled=not ready or bool(upload.problem)
+        )
         remember = st.checkbox(ABOUT["remember"].title, help=ABOUT["remember"].help)
     lasts = "erase it, here under Upload" if remember else "close this tab or leave this site"
     says = f"It stays until you {lasts}, and enters a link only if you ask."
     text.show(markup.paragraph(says, "quiet"))
     if use:
-        workspace.open(draft.opened_in(workspace.scene).but(remember=remember))
-        workspace.notice = rows_left_out(draft.prepared)
+        workspace.open(upload.opened_in(workspace.scene).but(remember=remember))
+        workspace.notice = rows_left_out(upload.prepared)
         layout.close_dialog(workspace)

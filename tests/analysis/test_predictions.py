@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from mlcore import InputError, read_table
 from mlcore.analysis.predictions import UNUSABLE, predict
-from mlcore.formats.upload import Draft
+from mlcore.formats.upload import Upload
 from mlcore.scene.changes import opening, with_data
 from mlcore.scene.fitted import fit
 from mlcore.scene.settings import Scene
@@ -19,7 +19,7 @@ SEEDLINGS = (Path(__file__).parents[1] / "cases" / "seedlings.csv").read_bytes()
 
 
 def model_of(content, page="knn", **settings):
-    return fit(Draft("", content).opened_in(opening(page)).but(**settings))
+    return fit(Upload("", content).opened_in(opening(page)).but(**settings))
 
 
 def download(fitted, text):

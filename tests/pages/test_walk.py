@@ -104,7 +104,7 @@ async def use_the_table(wire, table, chance):
     seen = {"table": table["table"], "count": len(labels), "rows": rows}
     texts = ["2,08", "", "<b>", "1e300", "1\t2\ta\n3\tx\tb", "1;2;3;c", '"']
     typed = {"column": chance.randrange(width), "text": chance.choice(texts)}
-    edits = {"TypeCell": typed, "PasteCells": typed, "DeleteRows": {}, "UndoInTable": {}}
+    edits = {"TypeCell": typed, "PasteCells": typed, "DeleteRows": {}, "RestoreDrafts": {}}
     kind = chance.choice(list(edits))
     await wire.post(kind, seen | edits[kind], table["workspace"]).run()
 

@@ -6,7 +6,7 @@ each of its columns becomes numbers or stays text.
 
 from mlcore.data.tables.decoding import ENCODINGS
 from mlcore.data.tables.numerals import DECIMALS
-from mlcore.data.tables.reading import Reading, read, read_table
+from mlcore.data.tables.reading import ParsedTable, read, read_table
 from mlcore.data.tables.separators import SEPARATORS
 
-__all__ = ["DECIMALS", "ENCODINGS", "SEPARATORS", "Reading", "read", "read_table"]
+__all__ = ["DECIMALS", "ENCODINGS", "SEPARATORS", "ParsedTable", "read", "read_table"]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from mlcore.data.tables.grid import TOP, Block, Grid, Row, blocks, join, too_many
+from mlcore.data.tables.grid import TOP, Block, Grid, NumberedRow, blocks, join, too_many
 from mlcore.data.tables.regular import regular_block
 from mlcore.data.tables.separators import find_separator
 from mlcore.errors import InputError
@@ -59,7 +59,7 @@ class _Source:
         if self.number > _MOST_LINES + 1:
             too_many("rows", MAX_ROWS)
 
-    def rows(self, stop: int) -> Iterator[Row]:
+    def rows(self, stop: int) -> Iterator[NumberedRow]:
         """The rows that start before the byte `stop`, empty lines aside."""
         try:
             for cells in self._parse(self._lines(), strict=False):
@@ -91,13 +91,13 @@ class _Source:
         return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
 
 
-def _aligned_width(top: list[Row]) -> int:
+def _aligned_width(top: list[NumberedRow]) -> int:
     """The number of columns, if some row fills them all and has no spare tab; else 0."""
     width = max((len(cells) - cells.count("") for _, cells in top), default=0)
     return width if any(len(cells) == width and all(cells) for _, cells in top) else 0
 
 
-def _closed_up(row: Row, width: int) -> Row:
+def _closed_up(row: NumberedRow, width: int) -> NumberedRow:
     """People double a tab to line a column up. That shows as a full row with cells to spare."""
     number, cells = row
     if width and len(cells) > width == len(cells) - cells.count(""):

@@ -15,7 +15,7 @@ from mlcore.errors import InputError
 from mlcore.limits import MAX_COLUMNS, MAX_ROWS
 
 Cells: TypeAlias = pa.StringArray
-Row = tuple[int, Sequence[Any]]  # its number in the file, and its cells
+NumberedRow = tuple[int, Sequence[Any]]  # its number in the file, and its cells
 
 TOP = 100  # Titles and the header are looked for in this many rows.
 WIDEST = 2 * MAX_COLUMNS  # Empty columns do not count towards the limit.
@@ -47,7 +47,7 @@ def too_many(what: str, limit: int) -> NoReturn:
 
 
 def blocks(
-    rows: Iterable[Row], as_text: Callable[[Sequence[Any]], Cells] | None = None
+    rows: Iterable[NumberedRow], as_text: Callable[[Sequence[Any]], Cells] | None = None
 ) -> Iterator[Block]:
     """Gather rows a batch at a time, so that few cells are ever Python objects at once."""
     filled = (_narrowed(row) for row in rows if row[1].count("") < len(row[1]))
@@ -60,7 +60,7 @@ def blocks(
         yield Block(columns, np.array(numbers), np.array([len(row) for row in cells]))
 
 
-def _narrowed(row: Row) -> Row:
+def _narrowed(row: NumberedRow) -> NumberedRow:
     number, cells = row
     if len(cells) <= WIDEST:
         return row

@@ -19,7 +19,7 @@ Source = bytes | str | os.PathLike[str]
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class ParsedTable:
     """A table and how it was read. A workbook has no encoding or separator, and text no sheet."""
 
     frame: pd.DataFrame
@@ -42,7 +42,7 @@ def read(
     separator: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
-) -> Reading:
+) -> ParsedTable:
     """Read bytes or a path. A choice left as None is made from the file."""
     for what, choice, choices in (
         ("encoding", encoding, ENCODINGS),
@@ -65,7 +65,7 @@ def read(
     frame, decimal, notes, doubt = build_frame(table, separator, decimal)
     if guessed and encoding in ("cp1252", "cp932"):  # Short files can fit either.
         notes += (f"Read as {ENCODINGS[encoding]}. If letters look wrong, change the encoding.",)
-    return Reading(
+    return ParsedTable(
         frame,
         encoding,
         separator,

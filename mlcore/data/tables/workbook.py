@@ -16,7 +16,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from mlcore.data.tables.grid import Cells, Grid, Row, blocks, join
+from mlcore.data.tables.grid import Cells, Grid, NumberedRow, blocks, join
 from mlcore.data.tables.workbook_size import DAMAGED, check_size
 from mlcore.errors import InputError, quoted
 from mlcore.progress import report
@@ -65,7 +65,7 @@ def _first_table(book: CalamineWorkbook, names: Sequence[str]) -> CalamineSheet:
     return max(seen, key=lambda sheet: sheet.height * sheet.width)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet) -> Iterator[NumberedRow]:
     if sheet.end is None:
         return
     last = sheet.end[0] + 1

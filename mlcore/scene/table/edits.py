@@ -29,10 +29,6 @@ class RestoreDrafts(TableEdit):
     """Only hands over the drafts."""
 
 
-class UndoInTable(TableEdit):
-    """Undo, from a table that may first have to hand over its drafts."""
-
-
 class DeleteRows(TableEdit):
     def changes(self, sheet: Sheet) -> tuple[Changes, str]:
         return dict.fromkeys(sheet.find(self.rows, self.count)), ""
@@ -78,7 +74,7 @@ class PasteCells(_TextInCell):
 
 
 TABLE_EDITS: dict[str, type[TableEdit]] = {
-    edit.__name__: edit for edit in (RestoreDrafts, UndoInTable, DeleteRows, TypeCell, PasteCells)
+    edit.__name__: edit for edit in (RestoreDrafts, DeleteRows, TypeCell, PasteCells)
 }
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mlcore.arrays import Labels, Matrix
-from mlcore.workshop.checkers.attempt import Attempt, attempt, close
 from mlcore.workshop.checkers.knn_cases import Case, cases
 from mlcore.workshop.checkers.knn_mistakes import is_right, likely_mistake
+from mlcore.workshop.checkers.outcome import Outcome, close, outcome_of
 from mlcore.workshop.checkers.result import CheckResult, shown
 
 Builder = Callable[[int], Any]
@@ -61,13 +61,13 @@ def _fitted(cls: Builder, case: Case) -> Any:
     return model
 
 
-def _try(cls: Builder, case: Case) -> Attempt:
+def _try(cls: Builder, case: Case) -> Outcome:
     def use(X: Matrix, y: Labels, queries: Matrix) -> object:
         model = cls(case.k)
         model.fit(X, y)
         return model.predict(queries)
 
-    return attempt(use, X=case.X, y=case.y, queries=case.queries)
+    return outcome_of(use, X=case.X, y=case.y, queries=case.queries)
 
 
 def _smallest(case: Case, fails: Callable[[Case], bool]) -> Case:
@@ -85,7 +85,7 @@ def _shares_state(cls: Builder) -> bool:
         _fitted(cls, _SECOND)
         return first.predict(queries)
 
-    alone, together = _try(cls, _FIRST), attempt(interrupted, queries=_FIRST.queries)
+    alone, together = _try(cls, _FIRST), outcome_of(interrupted, queries=_FIRST.queries)
     if not isinstance(together.value, np.ndarray):
         return False
     return bool(np.isin(together.value, _SECOND.y).any()) or not close(alone.value, together.value)
@@ -99,7 +99,7 @@ def _remembers(cls: Builder) -> bool:
             model.predict(queries.copy())
         return model.predict(queries)
 
-    return not is_right(_FIRST, attempt(reused, queries=_FIRST.queries))
+    return not is_right(_FIRST, outcome_of(reused, queries=_FIRST.queries))
 
 
 def _shared_state_result(cls: Builder) -> CheckResult:
@@ -121,7 +121,7 @@ def _failure(cls: Builder, case: Case, hint: str) -> CheckResult:
     )
     return CheckResult(
         "wrong",
-        f"On this input your class {tried.outcome}. It should give {shown(case.answer)}.",
+        f"On this input your class {tried.described}. It should give {shown(case.answer)}.",
         hint or (_CONTRACT if tried.error else "Print each of your steps for this input."),
         _example(cls, case) + (f"\n# {working}" if len(case.queries) == 1 else ""),
     )

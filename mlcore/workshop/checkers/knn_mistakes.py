@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from mlcore.arrays import Indices, Matrix
-from mlcore.workshop.checkers.attempt import Attempt, close
 from mlcore.workshop.checkers.knn_cases import Case, winners
+from mlcore.workshop.checkers.outcome import Outcome, close
 
-Trial = tuple[Case, Attempt]
+Trial = tuple[Case, Outcome]
 
 
 def _nearest(case: Case, distances: Matrix | None = None) -> Indices:
@@ -104,7 +104,7 @@ _ASSUMPTIONS: dict[str, Callable[[Case], bool]] = {
 }
 
 
-def is_right(case: Case, tried: Attempt) -> bool:
+def is_right(case: Case, tried: Outcome) -> bool:
     return _gives(tried, case.answer)
 
 
@@ -126,19 +126,19 @@ def likely_mistake(trials: Sequence[Trial]) -> str:
     return ""
 
 
-def _answers(tried: Attempt) -> Matrix:
+def _answers(tried: Outcome) -> Matrix:
     return tried.value.ravel() if isinstance(tried.value, np.ndarray) else np.empty(0)
 
 
-def _gives(tried: Attempt, expected: Matrix | Indices) -> bool:
+def _gives(tried: Outcome, expected: Matrix | Indices) -> bool:
     return close(_answers(tried), expected.ravel())
 
 
-def _returns(tried: Attempt, result: Matrix | Indices) -> bool:
+def _returns(tried: Outcome, result: Matrix | Indices) -> bool:
     return _gives(tried, result) or _gives(tried, result[:, 0])
 
 
-def _among(tried: Attempt, allowed: list[Matrix]) -> bool:
+def _among(tried: Outcome, allowed: list[Matrix]) -> bool:
     answers = _answers(tried)
     return len(answers) == len(allowed) and all(map(np.isin, answers, allowed))
 
@@ -151,6 +151,6 @@ def _voted_so(voters: Callable[[Case], Indices], trials: Sequence[Trial]) -> boo
     )
 
 
-def _fits_weighted_vote(case: Case, tried: Attempt) -> bool:
+def _fits_weighted_vote(case: Case, tried: Outcome) -> bool:
     weights = 1 / (np.sort(case.distances)[:, : case.k] + 1e-12)
     return _among(tried, list(map(winners, case.y[_nearest(case)], weights)))

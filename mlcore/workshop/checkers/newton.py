@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 
 from mlcore.arrays import Matrix, Vector
-from mlcore.workshop.checkers.attempt import attempt, close
 from mlcore.workshop.checkers.newton_mistakes import Step, likely_mistake
+from mlcore.workshop.checkers.outcome import close, outcome_of
 from mlcore.workshop.checkers.result import CheckResult, shown
 
 _CONTRACT = (
@@ -26,14 +26,14 @@ def check_newton_step(function: Callable[[Matrix, Vector, Vector], object]) -> C
     if not callable(function):
         summary = "Pass the function itself, as in check_newton_step(newton_step)."
         return CheckResult("wrong", summary, _CONTRACT)
-    trials = [(step, attempt(function, X=step.X, t=step.t, w=step.w)) for step in _cases()]
+    trials = [(step, outcome_of(function, X=step.X, t=step.t, w=step.w)) for step in _cases()]
     if all(tried.blank for _, tried in trials):
         return CheckResult("blank", "It returns nothing. Fill it in, and end it with return.")
     for step, tried in trials:
         if not close(tried.value, step.answer):
             return CheckResult(
                 "wrong",
-                f"On this input yours {tried.outcome}. It should give {shown(step.answer)}.",
+                f"On this input yours {tried.described}. It should give {shown(step.answer)}.",
                 likely_mistake(trials) or _CONTRACT,
                 f"{_example(function, step)}\n# z is {shown(step.z)}, g is {shown(step.g)} "
                 f"and H is {shown(step.H)}.",

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.linalg import solve
 
 from mlcore.arrays import Matrix, Vector
-from mlcore.workshop.checkers.attempt import Attempt, close
+from mlcore.workshop.checkers.outcome import Outcome, close
 
 
 @dataclass(frozen=True)
@@ -77,13 +77,13 @@ _MISTAKES: list[tuple[str, Callable[[Step], object]]] = [
 ]
 
 
-def likely_mistake(trials: Sequence[tuple[Step, Attempt]]) -> str:
+def likely_mistake(trials: Sequence[tuple[Step, Outcome]]) -> str:
     """A hint that explains every answer, or nothing."""
     with np.errstate(all="ignore"):  # The learner's numbers may be infinite.
         return _explanation(trials)
 
 
-def _explanation(trials: Sequence[tuple[Step, Attempt]]) -> str:
+def _explanation(trials: Sequence[tuple[Step, Outcome]]) -> str:
     for hint, mistaken in _MISTAKES:
         if all(close(tried.value, mistaken(step)) for step, tried in trials):
             return hint
@@ -100,7 +100,7 @@ def _explanation(trials: Sequence[tuple[Step, Attempt]]) -> str:
     return ""
 
 
-def _moves_along(direction: Vector, step: Step, tried: Attempt) -> bool:
+def _moves_along(direction: Vector, step: Step, tried: Outcome) -> bool:
     if not isinstance(tried.value, np.ndarray) or tried.value.shape != step.w.shape:
         return False
     rate = (step.w - tried.value) @ direction / (direction @ direction)

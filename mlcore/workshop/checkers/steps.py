@@ -8,9 +8,9 @@ import numpy as np
 
 from mlcore.data import bundled
 from mlcore.errors import InputError, quoted
-from mlcore.workshop.checkers.attempt import close, is_blank, plain
 from mlcore.workshop.checkers.knn_cases import Case
 from mlcore.workshop.checkers.newton_mistakes import Step
+from mlcore.workshop.checkers.outcome import close, is_blank, plain
 from mlcore.workshop.checkers.result import CheckResult, shown
 
 FLOWER = 43  # The test flower that the kNN notebook follows. Its neighbours disagree.

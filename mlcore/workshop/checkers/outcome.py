@@ -16,7 +16,7 @@ from mlcore.workshop.checkers.result import shown
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Outcome:
     value: object = None
     error: str = ""
     changed: tuple[str, ...] = ()  # The inputs that the code wrote to.
@@ -27,11 +27,11 @@ class Attempt:
         return self.error.startswith("NotImplemented") or (not self.error and is_blank(self.value))
 
     @property
-    def outcome(self) -> str:
+    def described(self) -> str:
         return f"raises {self.error}" if self.error else f"gives {shown(self.value)}"
 
 
-def attempt(code: Callable[..., object], **inputs: NDArray[Any]) -> Attempt:
+def outcome_of(code: Callable[..., object], **inputs: NDArray[Any]) -> Outcome:
     """Call it on copies, in order. It is called hundreds of times, so its printing is muted."""
     copies = {name: array.copy() for name, array in inputs.items()}
     try:
@@ -39,9 +39,9 @@ def attempt(code: Callable[..., object], **inputs: NDArray[Any]) -> Attempt:
             value = code(*copies.values())
             value = list(value) if isinstance(value, Iterator) else value
     except (Exception, SystemExit) as error:
-        return Attempt(error=_described(error))
+        return Outcome(error=_described(error))
     changed = tuple(name for name in inputs if not np.array_equal(inputs[name], copies[name]))
-    return Attempt(plain(value), changed=changed)
+    return Outcome(plain(value), changed=changed)
 
 
 def plain(value: object) -> object:
