@@ -11,10 +11,7 @@ import numpy as np
 from mlcore import words
 from mlcore.analysis import scoring
 from mlcore.arrays import Indices, Matrix
-from mlcore.models.knn import KNNClassifier
-from mlcore.models.neighbors import NeighborSearch
-from mlcore.models.ranking import tie_groups
-from mlcore.models.voting import leaders
+from mlcore.models.knn import KNNClassifier, tie_groups
 from mlcore.progress import in_turn
 from mlcore.scene import boundary, sources
 from mlcore.scene.fitted import Fitted, fit
@@ -108,18 +105,18 @@ def _logistic_notes(scene: Scene, fitted: Fitted[Any], scored: Sequence[Fitted[A
 def _knn_cases(fitted: Fitted[KNNClassifier], X: Matrix) -> Counter[str]:
     """How often these rows meet a "tie" that could matter, and how many meet an "overflow"."""
     model, counts = fitted.model, Counter[str]()
-    k, p = model.search_.k, model.search_.p
-    search = NeighborSearch(model.X_, min(k + PAST_K, len(model.X_)), p)
-    for _, rows, distances in search.nearest(fitted.inputs(X)):
-        voters, totals = model.poll(rows[:, :k], distances[:, :k])
+    k, p = model.k_, model.p_
+    wider = KNNClassifier(min(k + PAST_K, len(model.X_)), p).fit(model.X_, model.y_)
+    for rows, distances in wider.nearest(fitted.inputs(X)):
+        vote = model.vote(rows[:, :k], distances[:, :k])
         if fitted.threshold is None:
-            counts["tie"] += int((leaders(totals).sum(axis=1) > 1).sum())
-        if model.weights_ == "distance":  # scikit-learn may find a twin sample not quite at 0.
+            counts["tie"] += int((vote.leaders.sum(axis=1) > 1).sum())
+        if model.by_distance_:  # scikit-learn may find a twin sample not quite at 0.
             counts["tie"] += int((distances[:, 0] == 0).sum())
         groups = tie_groups(distances)
         tied = groups == groups[:, k - 1 : k]
-        mixed = (tied & (model.y_[rows] != voters[:, -1:])).any(axis=1)
-        unseen = tied[:, -1] & (search.k < len(model.X_))
+        mixed = (tied & (model.y_[rows] != model.y_[rows[:, k - 1 : k]])).any(axis=1)
+        unseen = tied[:, -1] & (wider.k_ < len(model.X_))
         counts["tie"] += int((tied[:, k:].any(axis=1) & (mixed | unseen)).sum())
         if p != math.inf:
             voting = distances[:, :k]

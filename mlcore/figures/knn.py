@@ -8,8 +8,8 @@ from mlcore.figures import style
 from mlcore.figures.maps import model_axes
 from mlcore.figures.plane import markers, path, plane, query_trace
 from mlcore.figures.style import Figure, Trace
-from mlcore.models.distance import unit_ball
 from mlcore.models.knn import Explanation, KNNClassifier
+from mlcore.models.unit_ball import unit_ball
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted
 from mlcore.scene.settings import Scene

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from mlcore.arrays import Indices, Labels, Matrix
+from mlcore.arrays import Indices, Labels, Matrix, Vector
 from mlcore.errors import InputError
-from mlcore.models.inputs import as_labels, as_matrix, training_set
+from mlcore.models.inputs import as_labels, as_matrix, dense, training_set
 
 
 class Classifier(ABC):
@@ -63,6 +63,19 @@ class Classifier(ABC):
                 raise InputError(f"These columns were in the fit but are missing now: {missing}.")
             X = X[self._columns]
         return as_matrix(X, self.n_features_in_)
+
+    def _one_query(self, query: Any) -> Vector:
+        """Check one query, given as its features or as a table of one row."""
+        self._check_fitted()
+        query = dense(query)
+        if hasattr(query, "to_frame"):  # A pandas Series: a table's row, if it has the names.
+            named = self._columns and set(self._columns) <= set(query.index)
+            query = query.to_frame().T if named else query.tolist()
+        rows = self._queries(query if np.asarray(query, dtype=object).ndim == 2 else [query])
+        if len(rows) != 1:
+            raise InputError(f"There are {len(rows)} queries here. Give one, such as [3, 2].")
+        point: Vector = rows[0].copy()
+        return point
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments."""

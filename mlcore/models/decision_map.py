@@ -1,23 +1,24 @@
-"""What a model predicts at every pixel of a rectangle."""
+"""What any fitted classifier predicts at every pixel of a rectangle.
+
+A model that knows a quicker way offers `predict_grid(grid: PixelGrid)`. That returns [y, x] indices
+into its `classes_`, equal to `predict` at every pixel, or None to be asked pixel by pixel.
+"""
 
 import math
-from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.arrays import Vector
+from mlcore.arrays import Matrix, Vector
 from mlcore.errors import InputError, quoted
+from mlcore.models import other_models
 from mlcore.models.base import Classifier
 from mlcore.models.batches import batches
-from mlcore.models.fast.plane import Plane
-from mlcore.models.fast.tiles import MOST_CLASSES, TiledMap
 from mlcore.models.inputs import as_matrix
-from mlcore.models.knn import KNNClassifier
-from mlcore.models.ranking import agree
-from mlcore.progress import tracked
+from mlcore.models.pixel_grid import Integers, PixelGrid
+from mlcore.progress import in_turn
 
 MAX_SIZE = 8192
 
@@ -31,7 +32,7 @@ def pixel_centres(low: float, high: float, size: int) -> Vector:
 
 
 def decision_map(
-    model: Classifier,
+    model: Any,
     x_range: tuple[float, float],
     y_range: tuple[float, float],
     size: int = 512,
@@ -41,34 +42,66 @@ def decision_map(
 ) -> NDArray[np.integer[Any]]:
     """The prediction at each pixel's centre, as [y, x] indices into `classes_`, with y rising.
 
+    For a model without `classes_`, they index the sorted labels that it predicts in this map.
     `axes` are the features along x and y; None is an axis that the model does not use. Any other
     features keep the values that they have in the point `through`.
     """
-    model._check_fitted()
+    if isinstance(model, type) or not hasattr(model, "predict"):
+        raise InputError(f"The model is {quoted(model)}. Give a fitted model, with predict(X).")
+    if isinstance(model, Classifier):
+        model._check_fitted()
     xs, ys = (pixel_centres(*_checked_range(ends), size) for ends in (x_range, y_range))
-    x_axis, y_axis = _checked_axes(axes, model.n_features_in_)
-    plane = Plane(
-        xs[:1] if x_axis is None else xs,
-        ys[:1] if y_axis is None else ys,
-        x_axis,
-        y_axis,
-        _checked_point(through, model.n_features_in_, {x_axis, y_axis} - {None}),
-    )
-    image = np.broadcast_to(_paint(model, plane), (size, size))
-    return image.astype(np.min_scalar_type(len(model.classes_) - 1), order="C")
+    grid = _checked_grid(model, xs, ys, axes, through)
+    image = model.predict_grid(grid) if hasattr(model, "predict_grid") else None
+    if image is None:
+        image = _pixel_by_pixel(model, grid)
+    highest = len(model.classes_) - 1 if hasattr(model, "classes_") else image.max()
+    return np.broadcast_to(image, (size, size)).astype(np.min_scalar_type(highest), order="C")
 
 
-def _paint(model: Classifier, plane: Plane) -> NDArray[np.integer[Any]]:
-    if isinstance(model, KNNClassifier) and len(model.classes_) <= MOST_CLASSES:
-        if model.threshold_ and agree(np.asarray(model.threshold_), np.ones(())):
-            return np.zeros((1, 1), dtype=np.int8)  # Not even the whole vote is above it.
-        with suppress(OverflowError):
-            return TiledMap(model, plane).paint()
-    pixels = np.empty(len(plane.ys) * len(plane.xs), dtype=np.int32)
-    for batch in tracked(batches(len(pixels), model.n_features_in_ + len(model.classes_))):
-        rows, columns = np.divmod(np.arange(batch.start, batch.stop), len(plane.xs))
-        pixels[batch] = model.predict_index(plane.points(rows, columns))
-    return pixels.reshape(len(plane.ys), -1)
+def _pixel_by_pixel(model: Any, grid: PixelGrid) -> Integers:
+    pixels = len(grid.ys) * len(grid.xs)
+
+    def points(batch: slice) -> Matrix:
+        return grid.points(*np.divmod(np.arange(batch.start, batch.stop), len(grid.xs)))
+
+    if isinstance(model, Classifier):
+        runs = batches(pixels, len(grid.through) + len(model.classes_))
+        indices = in_turn(lambda batch: model.predict_index(points(batch)), runs)
+    else:  # Small batches, since a learner's predict may hold all its distances at once.
+        runs = batches(pixels, max(len(grid.through), 32))
+        answers = in_turn(lambda batch: other_models.predict(model, points(batch)), runs)
+        indices = other_models.class_indices(model, answers)
+    return np.concatenate(indices).reshape(len(grid.ys), -1)
+
+
+def _checked_grid(model: Any, xs: Vector, ys: Vector, axes: Any, through: Any) -> PixelGrid:
+    features = getattr(model, "n_features_in_", None)
+    point = None if through is None else _checked_point(model, through, features)
+    if features is None and point is not None:
+        features = len(point)
+    x_axis, y_axis = _checked_axes(axes, features or 2)
+    if point is None:
+        plotted = {x_axis, y_axis} - {None}
+        point = np.zeros(features or (1 if plotted == {0} else 2))
+        if len(plotted) < len(point):
+            raise InputError(
+                f"The model has {len(point)} features, so the map is a slice. "
+                "Give a point for it to pass through, as through=[...]."
+            )
+    xs, ys = xs[:1] if x_axis is None else xs, ys[:1] if y_axis is None else ys
+    return PixelGrid(xs, ys, x_axis, y_axis, point)
+
+
+def _checked_point(model: Any, through: Any, features: int | None) -> Vector:
+    """Numbers, or any values for a model that was fitted on a table and may encode its text."""
+    names = other_models.column_names(model)
+    if names is None:
+        return np.asarray(as_matrix([through], features)[0])
+    point = np.asarray(through, dtype=object)
+    if point.shape != (len(names),):
+        raise InputError(f"through must have one value for each of the {len(names)} features.")
+    return point
 
 
 def _checked_range(ends: Any) -> tuple[float, float]:
@@ -92,13 +125,3 @@ def _checked_axes(axes: Any, features: int) -> tuple[int | None, int | None]:
         f"axes is {quoted(axes)}. Give two different features from 0 to {features - 1}, "
         "or None for an axis that the model does not use."
     )
-
-
-def _checked_point(through: Any, features: int, plotted: set[int | None]) -> Vector:
-    if through is None and len(plotted) < features:
-        raise InputError(
-            f"The model has {features} features, so the map is a slice. "
-            "Give a point for it to pass through, as through=[...]."
-        )
-    point: Vector = np.zeros(features) if through is None else as_matrix([through], features)[0]
-    return point

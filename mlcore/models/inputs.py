@@ -124,18 +124,10 @@ def encode(labels: Labels) -> tuple[Labels, Indices]:
     """The distinct labels in order, and each row's index into them."""
     if labels.dtype.kind == "O":
         return _encode_objects(labels)
-    if labels.dtype.kind == "i" and labels.min() >= 0 and labels.max() < 1000:
-        return _encode_small(labels)
     classes, codes = np.unique(labels, return_inverse=True)
     if classes.dtype.kind == "f" and np.isnan(classes[-1]):
         raise _unlabelled(int(np.isnan(labels).argmax()))
     return classes, codes
-
-
-def _encode_small(labels: Labels) -> tuple[Labels, Indices]:
-    """Counting small whole numbers is quicker than sorting them."""
-    present = np.bincount(labels) > 0
-    return present.nonzero()[0].astype(labels.dtype), (present.cumsum() - 1).take(labels)
 
 
 def _encode_objects(labels: Labels) -> tuple[Labels, Indices]:

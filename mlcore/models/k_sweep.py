@@ -12,8 +12,8 @@ import numpy as np
 from mlcore.arrays import Indices, Labels, Matrix, Vector
 from mlcore.errors import InputError
 from mlcore.models.inputs import as_labels, encode, one_per_row, training_set
-from mlcore.models.knn import KNNClassifier, checked_k
-from mlcore.models.voting import leaders, passes, vote_weights
+from mlcore.models.knn import KNNClassifier, passes, tied
+from mlcore.models.knn_checks import checked_k
 from mlcore.progress import in_turn
 
 
@@ -65,24 +65,26 @@ def hits_by_k(
     if not len(queries):
         raise InputError("There are no samples to score. Add at least one.")
     truth = _class_indices(model.classes_, as_labels(y_query, len(queries)))
-    hits = np.zeros(len(checked))
-    for batch, rows, distances in model.search_.nearest(queries, len(model.classes_)):
-        hits += _count_hits(model, rows, distances, truth[batch], checked)
+    hits, done = np.zeros(len(checked)), 0
+    for rows, distances in model.nearest(queries):
+        hits += _count_hits(model, rows, distances, truth[done : done + len(rows)], checked)
+        done += len(rows)
     return hits / len(queries)
 
 
 def _leave_one_out(X: Matrix, y: Indices, ks: list[int], p: float, weights: str) -> Vector:
-    """Search for one neighbour more than is needed, and strike each row off its own list."""
+    """Search for one neighbour more than is needed, and take each row off its own list."""
     model = KNNClassifier(max(ks) + 1, p, weights).fit(X, y)
-    everyone = np.arange(len(X))
-    hits = np.zeros(len(ks))
-    for batch, rows, distances in model.search_.nearest(X, len(model.classes_)):
-        others = rows != everyone[batch, None]
-        others[others.all(axis=1), -1] = False  # Earlier copies of a row can crowd it out.
+    hits, done = np.zeros(len(ks)), 0
+    for rows, distances in model.nearest(X):
+        own = done + np.arange(len(rows))
+        others = rows != own[:, None]
+        others[others.all(axis=1), -1] = False  # Earlier copies of a row can fill its list.
         shape = (len(rows), max(ks))
         hits += _count_hits(
-            model, rows[others].reshape(shape), distances[others].reshape(shape), y[batch], ks
+            model, rows[others].reshape(shape), distances[others].reshape(shape), y[own], ks
         )
+        done += len(rows)
     return hits / len(X)
 
 
@@ -91,7 +93,7 @@ def _count_hits(
 ) -> list[int]:
     """How many queries the first k neighbours get right, for each k."""
     voters = model.y_[rows.T]
-    votes = vote_weights(distances, model.weights_).T
+    strengths = model.vote(rows, distances).strengths.T
     queries = np.arange(len(rows))
     totals = np.zeros((len(model.classes_), len(rows)))
     first = np.full(totals.shape, max(ks))  # The place of each class's nearest sample.
@@ -99,14 +101,15 @@ def _count_hits(
         first[voters[place], queries] = place
     hits = dict.fromkeys(ks, 0)
     for place in range(max(ks)):
-        totals[voters[place], queries] += votes[place]
+        totals[voters[place], queries] += strengths[place]
         if place + 1 not in hits:
             continue
         if model.threshold_ is None:
-            called = voters[np.where(leaders(totals.T).T, first, max(ks)).min(axis=0), queries]
+            leaders = tied(totals, totals.max(axis=0))
+            winners = voters[np.where(leaders, first, max(ks)).min(axis=0), queries]
         else:
-            called = passes(totals.T, model.threshold_)
-        hits[place + 1] = int(np.count_nonzero(called == truth))
+            winners = passes(totals.T, model.threshold_)
+        hits[place + 1] = int(np.count_nonzero(winners == truth))
     return [hits[k] for k in ks]
 
 

@@ -1,161 +1,150 @@
-"""k-nearest neighbours: measure the distances, rank the samples, let the nearest k vote."""
+"""k-nearest neighbours: measure the distances, rank the samples, let the nearest k vote.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from numbers import Integral
-from typing import Any, Self
+Arrays have one row for each query. `fast/` only spares these functions work, on large jobs.
+"""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from mlcore.arrays import Indices, Matrix, Vector
-from mlcore.errors import InputError, quoted
+from mlcore.arrays import Indices, Mask, Matrix
 from mlcore.models.base import Classifier
-from mlcore.models.distance import checked_p, gaps_between, minkowski
-from mlcore.models.inputs import as_matrix, dense
-from mlcore.models.neighbors import NeighborSearch
-from mlcore.models.ranking import nearest_first, tie_groups
-from mlcore.models.voting import (
-    checked_threshold,
-    checked_weights,
-    leaders,
-    passes,
-    tally,
-    vote_weights,
-    winners,
-)
+from mlcore.models.fast.candidate_search import CandidateSearch
+from mlcore.models.knn_checks import check_measurable, check_settings
+from mlcore.models.knn_explanation import Explanation as Explanation
+from mlcore.models.knn_explanation import describe
+from mlcore.models.pixel_grid import Integers, PixelGrid
+
+TIE = 1e-12  # Numbers that agree to 12 digits are equal, so rounding error decides nothing.
+LARGE = 100_000  # queries × samples × features, above which a search is worth shortening
 
 
-@dataclass(frozen=True, eq=False)
-class Explanation:
-    """Every step from one query to its label. Rows count from 0."""
+def minkowski(a: Matrix, b: Matrix | float, p: float) -> Matrix:
+    """d(a, b) = (Σ|aᵢ − bᵢ|ᵖ)^(1/p), along the last axis: Manhattan at p=1, Euclidean at 2.
 
-    query: Vector
-    differences: Matrix  # |sample − query|, by row and feature
-    distances: Vector  # by row
-    order: Indices  # every row, nearest first
-    neighbors: Indices  # the first k of those
-    weights: Vector  # each neighbour's vote
-    votes: dict[Any, float]  # every class's total
-    label: Any
-    radius: float  # the k-th neighbour's distance
-    tied_rows: Indices  # a distance tie that left some rows in and some out, else empty
-    tied_classes: tuple[Any, ...]  # the labels that share the top vote, if more than one does
+    9¹⁰⁰⁰ overflows, so the largest gap m is taken outside: m (Σ(|aᵢ − bᵢ|/m)ᵖ)^(1/p). As p grows
+    only m is left, which is Chebyshev.
+    """
+    with np.errstate(over="ignore", under="ignore"):
+        # A fixed memory layout fixes the order of each sum. With few features, "F" is quicker.
+        gaps = np.abs(np.subtract(a, b, order="F" if a.shape[-1] < 8 else "C"))
+        if p == 1:
+            return np.asarray(gaps.sum(axis=-1))
+        largest = np.asarray(gaps.max(axis=-1))
+        if p == math.inf:
+            return largest
+        gaps /= np.where((largest > 0) & (largest < math.inf), largest, 1)[..., None]
+        return np.asarray(largest * (gaps**p).sum(axis=-1) ** (1 / p))
+
+
+def tied(smaller: Matrix | float, larger: Matrix | float) -> Mask:
+    """Are these equal to 12 digits?"""
+    return np.asarray(smaller >= larger * (1 - TIE))
+
+
+def tie_groups(ascending: Matrix) -> Indices:
+    """Number sorted distances from 0. One that ties with the one before keeps its number."""
+    groups = np.zeros(ascending.shape, dtype=np.intp)
+    np.cumsum(~tied(ascending[..., :-1], ascending[..., 1:]), axis=-1, out=groups[..., 1:])
+    return groups
+
+
+def rank(distances: Matrix) -> Indices:
+    """The samples in order of distance. Of tied samples, the earlier comes first."""
+    order, groups = np.argsort(distances), tie_groups(np.sort(distances))
+    offsets = groups * distances.shape[-1]
+    return np.asarray(np.sort(offsets + order) - offsets)  # By group, and then by row.
+
+
+def passes(totals: Matrix, threshold: float) -> Indices:
+    """1 where the second class's share is above `threshold`, and not tied with it; else 0."""
+    return np.where(tied(threshold, totals[:, 1] / totals.sum(axis=1)), 0, 1)
+
+
+class Vote(NamedTuple):
+    """How each query's neighbours voted."""
+
+    strengths: Matrix  # [query, neighbour]
+    totals: Matrix  # [query, class]
+    leaders: Mask  # [query, class]: those with the top total
+    winners: Indices  # [query]
 
 
 class KNNClassifier(Classifier):
     """Gives a query the commonest label of its `k` nearest samples in the `p`-norm.
 
-    With `weights="distance"`, a neighbour's vote counts 1/distance. Of samples at the same
-    distance the earlier row is nearer, and a tied vote goes to the class with the nearest sample.
-    Of two classes, a `threshold` other than 0.5 is the share that the second must be above to win.
+    With `weights="distance"`, a neighbour's vote counts 1/distance. Of two classes, a `threshold`
+    other than 0.5 is the share of the vote that the second must be above to win.
     """
 
     def __init__(
         self, k: int = 3, p: float = 2, weights: str = "uniform", threshold: float = 0.5
     ) -> None:
-        self.k = k
-        self.p = p
-        self.weights = weights
-        self.threshold = threshold
+        self.k, self.p, self.weights, self.threshold = k, p, weights, threshold
 
     def fit(self, X: Any, y: Any) -> Self:
         """Remember the samples. There is nothing else to learn."""
-        k, p, weights = checked_k(self.k), checked_p(self.p), checked_weights(self.weights)
-        threshold = checked_threshold(self.threshold)
-        # Refuse before anything is stored, so that an earlier fit stays whole.
-        if samples_given := len(as_matrix(X)):
-            checked_k(k, samples_given)
+        check_settings(X, self.k, self.p, self.weights, self.threshold)
         samples, self.y_ = self._learn_shape(X, y)
-        self.X_ = samples.copy()
-        self.weights_ = weights
-        self.threshold_ = threshold if len(self.classes_) == 2 and threshold != 0.5 else None
-        self.search_ = NeighborSearch(self.X_, k, p)
+        self.X_, self.k_, self.p_ = samples.copy(), int(self.k), float(self.p)
+        self.by_distance_ = self.weights == "distance"
+        has_threshold = len(self.classes_) == 2 and self.threshold != 0.5
+        self.threshold_ = float(self.threshold) if has_threshold else None
+        self._search = CandidateSearch(self.X_, self.k_, self.p_, TIE)
         return self
-
-    def explain(self, query: Any) -> Explanation:
-        """Classify one query the plain way, keeping each step."""
-        point = self.as_point(query)
-        k = self.search_.k
-
-        differences = gaps_between(self.X_, point)
-        distances = minkowski(differences, self.search_.p)
-        order = nearest_first(distances[None])[0]
-        neighbors = order[:k]
-
-        voters = self.y_[neighbors][None]
-        weights = vote_weights(distances[neighbors][None], self.weights_)
-        totals = tally(voters, weights, len(self.classes_))
-        winner = self.decide(voters, totals)[0]
-
-        labels = self.classes_.tolist()
-        groups = tie_groups(np.sort(distances))
-        straddles = k < len(order) and groups[k] == groups[k - 1]
-        top = np.flatnonzero(leaders(totals))
-        tied = len(top) > 1 and self.threshold_ is None
-        unit = self._vote_unit(distances[order[0]])
-        shown = totals[0].astype(int) if self.weights_ == "uniform" else totals[0] / unit
-        return Explanation(
-            query=point,
-            differences=differences,
-            distances=distances,
-            order=order,
-            neighbors=neighbors,
-            weights=weights[0] / unit,
-            votes=dict(zip(labels, shown.tolist(), strict=True)),
-            label=labels[winner],
-            radius=float(distances[neighbors[-1]]),
-            tied_rows=order[(groups == groups[k - 1]) & straddles],
-            tied_classes=tuple(labels[index] for index in top if tied),
-        )
 
     def predict_index(self, X: Any) -> Indices:
         """Each row's predicted class, as an index into `classes_`."""
-        return np.concatenate([self.decide(*poll) for poll in self._polls(X)])
+        found = self.nearest(self._queries(X))
+        return np.concatenate([self.vote(rows, distances).winners for rows, distances in found])
 
     def predict_proba(self, X: Any) -> Matrix:
         """Each class's share of each row's vote, in the order of `classes_`."""
-        totals = np.concatenate([totals for _, totals in self._polls(X)])
-        shares: Matrix = totals / totals.sum(axis=1, keepdims=True)
-        return shares
+        found = self.nearest(self._queries(X))
+        totals = np.concatenate([self.vote(rows, distances).totals for rows, distances in found])
+        return np.asarray(totals / totals.sum(axis=1, keepdims=True))
 
-    def poll(self, rows: Indices, distances: Matrix) -> tuple[Indices, Matrix]:
-        """The classes of these neighbours, and the total that they give each class."""
-        voters = self.y_[rows]
-        return voters, tally(voters, vote_weights(distances, self.weights_), len(self.classes_))
+    def nearest(self, queries: Matrix) -> Iterable[tuple[Indices, Matrix]]:
+        """The rows of each query's k nearest samples, and their distances, in batches."""
+        if len(queries) * self.X_.size > LARGE:
+            return self._search.nearest(queries, self._nearest_among, len(self.classes_))
+        return [self._nearest_among(queries, np.arange(len(self.X_))[None])]
 
-    def decide(self, voters: Indices, totals: Matrix) -> Indices:
-        """The class that wins each poll."""
+    def _nearest_among(self, queries: Matrix, rows: Indices) -> tuple[Indices, Matrix]:
+        """Measure and rank these rows: one list for all the queries, or one for each."""
+        distances = minkowski(self.X_.take(rows, axis=0), queries[:, None], self.p_)
+        first_k = rank(distances)[:, : self.k_]
+        return np.take_along_axis(rows, first_k, 1), np.take_along_axis(distances, first_k, 1)
+
+    def vote(self, rows: Indices, distances: Matrix) -> Vote:
+        """Add up each class's votes. A tie goes to the class with the nearest sample."""
+        check_measurable(distances)
+        each, voters, classes = np.arange(len(rows)), self.y_[rows], len(self.classes_)
+        strengths = np.ones(rows.shape)
+        if self.by_distance_:  # 1/d as a share of the nearest one's, so d = 0 takes the whole vote.
+            np.divide(distances[:, :1], distances, out=strengths, where=distances > 0)
+        totals = np.zeros((len(rows), classes))
+        np.add.at(totals, (each[:, None], voters), strengths)
+        leaders = tied(totals, totals.max(axis=1, keepdims=True))
         if self.threshold_ is None:
-            return winners(voters, totals)
-        return passes(totals, self.threshold_).astype(np.intp)
+            winners = voters[each, leaders[each[:, None], voters].argmax(axis=1)]
+        else:
+            winners = passes(totals, self.threshold_)
+        return Vote(strengths, totals, leaders, winners)
 
-    def _polls(self, X: Any) -> Iterator[tuple[Indices, Matrix]]:
-        queries = self._queries(X)
-        for _, rows, distances in self.search_.nearest(queries, len(self.classes_)):
-            yield self.poll(rows, distances)
+    def explain(self, query: Any) -> Explanation:
+        """Classify one query, and keep each step."""
+        point = self._one_query(query)
+        distances = minkowski(self.X_, point, self.p_)
+        order = rank(distances)
+        neighbors = order[None, : self.k_]
+        vote = self.vote(neighbors, distances[neighbors])
+        return describe(self, point, distances, order, tie_groups(np.sort(distances)), vote)
 
-    def as_point(self, query: Any) -> Vector:
-        """One query, given as its features or as a table of one row."""
-        query = dense(query)
-        if hasattr(query, "to_frame"):  # A pandas Series: a table's row, if it has the names.
-            named = set(getattr(self, "_columns", None) or [None]) <= set(query.index)
-            query = query.to_frame().T if named else query.tolist()
-        rows = self._queries(query if np.asarray(query, dtype=object).ndim == 2 else [query])
-        if len(rows) != 1:
-            raise InputError(f"There are {len(rows)} queries here. Give one, such as [3, 2].")
-        point: Vector = rows[0].copy()
-        return point
+    def predict_grid(self, grid: PixelGrid) -> Integers | None:
+        """For `decision_map`: the same answers as `predict_index`, a whole tile at a time."""
+        from mlcore.models.fast.tiles import tiled_map  # It imports this file.
 
-    def _vote_unit(self, nearest: float) -> float:
-        """What to divide the votes by so that they read 1/distance, where a float can hold that."""
-        return nearest if self.weights_ == "distance" and nearest > 1e-304 else 1
-
-
-def checked_k(k: Any, samples: int | None = None, where: str = "") -> int:
-    """`k` as an int, if that many samples can vote."""
-    if isinstance(k, bool) or not isinstance(k, Integral) or int(k) < 1:
-        raise InputError(f"k is {quoted(k)}. Give a whole number, 1 or more.")
-    if samples is not None and int(k) > samples:
-        there = "is only 1 sample" if samples == 1 else f"are only {samples} samples"
-        raise InputError(f"k is {k}, but there {there}{where}. Lower k or add a sample.")
-    return int(k)
+        return tiled_map(self, grid)

@@ -1,5 +1,6 @@
 import json
 import math
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+import mlcore
 from mlcore import InputError, KNNClassifier
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -33,6 +35,32 @@ def test_the_opening_example_step_by_step():
     assert json.dumps(why.votes) == '{"a": 0, "b": 3}'
     assert why.radius == pytest.approx(2 ** (1 / 3))
     assert (why.label, len(why.tied_rows), why.tied_classes) == ("b", 0, ())
+
+
+def entered(work):
+    """The files of mlcore that `work` enters, each with the functions that it calls there."""
+    root, files = Path(mlcore.__file__).parent, {}
+
+    def note(frame, event, _):
+        if event == "call" and (path := Path(frame.f_code.co_filename)).is_relative_to(root):
+            files.setdefault(path.name, set()).add(frame.f_code.co_name)
+
+    sys.setprofile(note)
+    try:
+        work()
+    finally:
+        sys.setprofile(None)
+    return files
+
+
+@pytest.mark.parametrize("use", ["predict", "predict_proba", "explain"])
+def test_playground_data_runs_the_textbook_functions_and_no_search(use):
+    X = np.random.RandomState(0).randn(200, 2)
+    queries = X[0] if use == "explain" else X
+    files = entered(lambda: getattr(KNNClassifier(5).fit(X, X[:, 0] > 0), use)(queries))
+    assert len(files) <= 8
+    assert {"minkowski", "rank", "vote"} <= files["knn.py"]
+    assert files["candidate_search.py"] == {"__init__"}
 
 
 def test_php_ml_answers_and_ties_are_matched():
@@ -169,6 +197,7 @@ def test_a_fit_outlives_changes_to_its_input_and_a_refused_refit():
         ({"k": 7}, [3, 2], "k is 7, but there are only 6 samples"),
         ({"k": 0}, [3, 2], "whole number"),
         ({"k": 2.5}, [3, 2], "whole number"),
+        *(({"p": p}, [3, 2], "p is") for p in [0, -1, math.nan, "2", None, True]),
         ({"weights": "far"}, [3, 2], "weights is"),
         *(({"threshold": t}, [3, 2], "threshold is") for t in [-0.1, 10**400, math.nan, "half"]),
         ({"p": 1e-4}, [0, 0], "too large"),

@@ -1,4 +1,4 @@
-"""Calls the vote at single pixels from rounded distances, wherever rounding cannot matter.
+"""Decides the vote at single pixels from rounded distances, wherever rounding cannot matter.
 
 Each sample's class is written over the last bits of its distanceᵖ, so that one sort carries both.
 `TileBounds.widened` allows for those bits.
@@ -7,14 +7,17 @@ Each sample's class is written over the last bits of its distanceᵖ, so that on
 import numpy as np
 
 from mlcore.arrays import Mask
-from mlcore.models.distance import Floats
-from mlcore.models.fast.ballots import Integers, members_of
-from mlcore.models.fast.tile_bounds import TileBounds, as_bits
-from mlcore.models.fast.tile_votes import Rule, sole
+from mlcore.models.fast.floats import Floats, as_bits
+from mlcore.models.fast.tile_bounds import UNDECIDED, Parts, TileBounds
+from mlcore.models.fast.tile_votes import VoteRule, members_of, only_class
+from mlcore.models.pixel_grid import Integers
 
 
-def call_pixels(powers: Floats, classes: Integers, bounds: TileBounds, rule: Rule) -> Integers:
-    """Each pixel's winner or UNDECIDED. `powers` is [pixel, sample]; `classes` repeats down it."""
+def pixel_winners(parts: Parts, bounds: TileBounds, rule: VoteRule) -> Integers:
+    """The winner at each part of one pixel, or UNDECIDED."""
+    if parts.candidates.shape[1] > 20 * bounds.k + 400:  # Only ties keep a list so long.
+        return np.full(len(parts.rows) * parts.columns.size, UNDECIDED, np.int8)
+    powers, classes = bounds.at_pixels(parts, bounds.dtype), bounds.classes.take(parts.candidates)
     k, last_bits = bounds.k, (1 << (rule.classes - 1).bit_length()) - 1
     bits = as_bits(powers)
     bits &= ~last_bits
@@ -25,23 +28,23 @@ def call_pixels(powers: Floats, classes: Integers, bounds: TileBounds, rule: Rul
     first = np.ascontiguousarray(powers[:, : k + 1].T)  # From here on, arrays are [place, pixel].
     members = members_of(as_bits(first[:k]).astype(np.int8) & last_bits, rule.classes)
     clear = bounds.widened(first[k - 1]) < first[k]
-    if rule.weighted:
+    if rule.by_distance:
         with np.errstate(over="ignore"):
             totals = np.einsum("cij,ij->cj", members, bounds.votes(first[:k]))
-        rivals = rule.weighted_rivals(totals, totals, k, bounds)
+        may_win = rule.may_win_by_distance(totals, totals, k, bounds)
     else:
-        rivals = _equal_rivals(members, first[:k], bounds, rule)
-    return sole(rivals & clear)
+        may_win = _may_win_by_count(members, first[:k], bounds, rule)
+    return only_class(may_win & clear)
 
 
-def _equal_rivals(members: Mask, powers: Floats, bounds: TileBounds, rule: Rule) -> Mask:
+def _may_win_by_count(members: Mask, powers: Floats, bounds: TileBounds, rule: VoteRule) -> Mask:
     """The classes with the most votes, and of those the earliest where the order is certain."""
     narrow = np.min_scalar_type(bounds.k)
     totals = members.view(np.uint8).sum(axis=1, dtype=narrow)
-    rivals = rule.rivals(totals, totals)
-    if rule.threshold is None and np.count_nonzero(rivals) > powers.shape[1]:
+    may_win = rule.may_win(totals, totals)
+    if rule.threshold is None and np.count_nonzero(may_win) > powers.shape[1]:
         countdown = np.arange(bounds.k, 0, -1, dtype=narrow)[:, None]
-        earliness = (members.view(np.uint8) * countdown).max(axis=1) * rivals
+        earliness = (members.view(np.uint8) * countdown).max(axis=1) * may_win
         unordered = (bounds.widened(powers[:-1]) >= powers[1:]).any(axis=0)
-        rivals &= unordered | (earliness == earliness.max(axis=0))
-    return rivals
+        may_win &= unordered | (earliness == earliness.max(axis=0))
+    return may_win

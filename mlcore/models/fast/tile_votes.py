@@ -1,4 +1,4 @@
-"""Calls the vote for whole tiles, where each distance is known only to lie between two bounds.
+"""Decides the vote for whole tiles, where each distance is known only to lie between two bounds.
 
 A sample may be a neighbour unless k others are surely nearer. It surely is one if all but k are
 surely farther. That bounds each class's total, and a tile is won when one class's worst total
@@ -12,25 +12,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.arrays import Mask
-from mlcore.models.distance import Floats
-from mlcore.models.fast.ballots import Ballots, Integers, members_of
-from mlcore.models.fast.shortlists import Marks
-from mlcore.models.fast.tile_bounds import Parts, TileBounds, as_bits
-from mlcore.models.ranking import TIE
+from mlcore.models.fast.corner_bounds import corner_bounds
+from mlcore.models.fast.duplicate_votes import among_copies
+from mlcore.models.fast.floats import Floats, as_bits, ascending
+from mlcore.models.fast.tile_bounds import UNDECIDED, Parts, TileBounds
+from mlcore.models.fast.tile_lists import Kept
+from mlcore.models.knn import TIE
+from mlcore.models.pixel_grid import Integers
 
-UNDECIDED = -1
 MARGIN = 1e-4  # A weighted win by less than this share is left to the plain definition.
 
 
 @dataclass(frozen=True)
-class Rule:
+class VoteRule:
     """How a vote is counted, and the share that the second of two classes needs, if any."""
 
     classes: int
-    weighted: bool
+    by_distance: bool
     threshold: float | None
 
-    def rivals(self, worst: NDArray[Any], best: NDArray[Any]) -> Mask:
+    def may_win(self, worst: NDArray[Any], best: NDArray[Any]) -> Mask:
         """The classes that may win, given their least and greatest totals as [class, place]."""
         if self.threshold is None:
             return np.asarray(best >= worst.max(axis=0))
@@ -41,114 +42,104 @@ class Rule:
             second_loses = best[1] * (1 - t + 1e-15) < worst[0] * t
         return ~np.array([first_loses, second_loses])
 
-    def weighted_rivals(self, worst: Floats, best: Floats, terms: int, bounds: TileBounds) -> Mask:
+    def may_win_by_distance(
+        self, worst: Floats, best: Floats, terms: int, bounds: TileBounds
+    ) -> Mask:
         """The same for rounded sums of so many `bounds.votes`."""
         margin = MARGIN + 2 * terms * float(np.finfo(bounds.dtype).eps)
-        share = bounds.stretch ** (-1 / bounds.exponent) * (1 - margin)
+        share = bounds.margin ** (-1 / bounds.exponent) * (1 - margin)
         worst = worst.clip(0, bounds.top_vote) * share
         best = best + 1e-30  # Votes can underflow.
         best[best >= bounds.top_vote] = np.inf
-        return self.rivals(worst, best)
+        return self.may_win(worst, best)
 
 
-def call_tiles(
-    parts: Parts, classes: Integers, reach: Floats | float, bounds: TileBounds, rule: Rule
-) -> tuple[Integers, Marks]:
-    """Each part's winner or UNDECIDED, and the samples that may be neighbours there.
-
-    `reach` is what is already known to bound each part's k-th power.
-    """
-    k, (tiles, width) = bounds.k, parts.shortlists.shape
+def tile_winners(parts: Parts, bounds: TileBounds, rule: VoteRule) -> tuple[Integers, Kept]:
+    """Each part's winner or UNDECIDED, and the samples that may be neighbours there."""
+    k, (tiles, width) = bounds.k, parts.candidates.shape
     countable = width <= 8 * (k + 10)  # The parts of a longer list are still too long to count.
-    # No one tilt suits the whole picture, and weights need the plain bounds as well.
-    tilted = countable and bounds.tilts and tiles > 1 and (k > 8 or not rule.weighted)
-    near, far = bounds.tilted(parts) if tilted else bounds.over_tiles(parts)
+    # The whole picture's corners are too far apart, and 1/distance needs the plain bounds too.
+    at_corners = countable and bounds.corners_rank and tiles > 1 and (k > 8 or not rule.by_distance)
+    near, far = corner_bounds(parts, bounds) if at_corners else bounds.over_tiles(parts)
     ranked = far.copy() if countable else far
     as_bits(ranked).partition(k - 1)
     kth = ranked[:, k - 1 : k]
-    maybe = near <= bounds.widened(kth if tilted else np.minimum(kth, reach))
+    maybe = near <= bounds.widened(kth)
 
-    ballots = Ballots(classes.take(parts.shortlists), rule.classes)
-    counts = ballots.counts(maybe)
-    lengths, verdicts = counts.sum(axis=0, dtype=counts.dtype), sole(counts > 0)
-    marks = Marks(parts.shortlists, maybe, lengths.astype(np.intp))
+    classes = bounds.classes.take(parts.candidates)
+    members = members_of(classes, rule.classes).astype(bounds.dtype)
+    counts = _by_class(maybe, members)
+    lengths, winners = counts.sum(axis=0), only_class(counts > 0)
+    kept = Kept(parts.candidates, maybe, lengths.astype(np.intp))
     # Counting pays only where a good part of the list is sure to vote.
-    mixed = verdicts == UNDECIDED
-    short = mixed & (marks.lengths <= 2 * k + 20)
+    mixed = winners == UNDECIDED
+    short = mixed & (kept.lengths <= 2 * k + 20)
     if not countable or 2 * np.count_nonzero(short) <= np.count_nonzero(mixed):
-        return verdicts, marks
+        return winners, kept
 
     if bounds.has_copies:
-        sure, maybe = _among_copies(near, far, parts, bounds)
-        counts = ballots.counts(maybe)
+        sure, maybe = among_copies(near, far, parts, bounds)
+        counts = _by_class(maybe, members)
     else:
-        sure = far < bounds.narrowed(_ascending(near)[:, k : k + 1])
-    if rule.weighted:
-        near, far = bounds.over_tiles(parts) if tilted else (near, far)
+        sure = far < bounds.narrowed(ascending(near)[:, k : k + 1])
+    if rule.by_distance:
+        near, far = bounds.over_tiles(parts) if at_corners else (near, far)
         with np.errstate(over="ignore"):
-            worst, best = ballots.totals(bounds.votes(far, sure), bounds.votes(near, maybe))
-        rivals = rule.weighted_rivals(worst, best, width, bounds)
+            worst = _by_class(bounds.votes(far, sure), members)
+            best = _by_class(bounds.votes(near, maybe), members)
+        may_win = rule.may_win_by_distance(worst, best, width, bounds)
     else:
-        fewest, most = _equal_totals(ballots.counts(sure), counts, k)
-        rivals = rule.rivals(fewest, most)
+        fewest, most = _equal_totals(_by_class(sure, members), counts, k)
+        may_win = rule.may_win(fewest, most)
         if rule.threshold is None:
-            _break_ties(rivals, fewest, most, near, far, ballots.classes, bounds)
-    return np.maximum(verdicts, sole(rivals)), marks
+            _break_ties(may_win, fewest, most, near, far, classes, bounds)
+    return np.maximum(winners, only_class(may_win)), kept
 
 
-def _among_copies(near: Floats, far: Floats, parts: Parts, bounds: TileBounds) -> tuple[Mask, Mask]:
-    """Who surely votes, and who may, given that a sample is behind just its earlier copies."""
-    k, nears, fars = bounds.k, _ascending(near), _ascending(far)
-    sure = far < bounds.narrowed(nears[:, k : k + 1])
-    maybe = near <= bounds.widened(fars[:, k - 1 : k])
-
-    before, after = bounds.before.take(parts.shortlists), bounds.after.take(parts.shortlists)
-    twins, width = np.flatnonzero(before + after), near.shape[1]
-    tables = np.arange(0, near.size, before.size)[:, None]  # Places from here on are flat.
-    own, starts = tables + twins, tables + twins // width * width
-    beyond = nears.take(starts + np.minimum(k + after.take(twins), width - 1))
-    within = fars.take(starts + (k - 1 - before.take(twins)))
-    sure.reshape(-1)[own] = far.take(own) < bounds.narrowed(beyond)
-    maybe.reshape(-1)[own] = near.take(own) <= bounds.widened(within)
-    return sure, maybe
+def members_of(classes: Integers, count: int) -> Mask:
+    """Which entries are of each class, along a new first axis."""
+    return np.asarray(classes == np.arange(count, dtype=np.int8)[:, None, None])
 
 
-def _equal_totals(sure: Integers, maybe: Integers, k: int) -> tuple[Integers, Integers]:
+def _by_class(table: Floats | Mask, members: Floats) -> Floats:
+    """Add up a [part, sample] table as [class, part]. A tile's parts share its `members`."""
+    by_tile = table.reshape(-1, *members.shape[1:]).astype(members.dtype, copy=False)
+    sums = by_tile.swapaxes(0, 1) @ members.transpose(1, 2, 0)
+    return np.ascontiguousarray(sums.T).reshape(len(members), -1)
+
+
+def _equal_totals(sure: Floats, maybe: Floats, k: int) -> tuple[Floats, Floats]:
     """Each class's worst and best total when every vote counts 1."""
     # Exactly k vote, so what the other classes can take limits what is left for this one.
-    worst = np.maximum(sure, maybe + (k - maybe.sum(axis=0, dtype=maybe.dtype)))
-    best = np.minimum(maybe, sure + (k - sure.sum(axis=0, dtype=sure.dtype)))
+    worst = np.maximum(sure, maybe + (k - maybe.sum(axis=0)))
+    best = np.minimum(maybe, sure + (k - sure.sum(axis=0)))
     return worst, best
 
 
 def _break_ties(
-    rivals: Mask,
-    worst: Integers,
-    best: Integers,
+    may_win: Mask,
+    worst: Floats,
+    best: Floats,
     near: Floats,
     far: Floats,
     classes: Integers,
     bounds: TileBounds,
 ) -> None:
-    """Where nobody can pass the leaders, strike off the rivals with no sample as near as theirs."""
+    """Where nobody can pass the leaders, rule out the classes with no sample as near as theirs."""
     top = worst.max(axis=0)
-    level = np.flatnonzero((best.max(axis=0) == top) & (rivals.sum(axis=0, dtype=np.int8) > 1))
+    level = np.flatnonzero((best.max(axis=0) == top) & (may_win.sum(axis=0, dtype=np.int8) > 1))
     if len(level):
         # These arrays are [sample, part].
         near, far = (table.take(level, axis=0).T.copy() for table in (near, far))
-        members = members_of(classes.T.take(level % len(classes), axis=1), len(rivals))
+        members = members_of(classes.T.take(level % len(classes), axis=1), len(may_win))
         leading = (members & (worst == top).take(level, axis=1)[:, None]).any(axis=0)
         to_beat = np.maximum(far, ~leading * np.float32(1e30)).min(axis=0)  # Quicker than `where`.
-        rivals[:, level] &= (members & (near <= bounds.widened(to_beat))).any(axis=1)
+        may_win[:, level] &= (members & (near <= bounds.widened(to_beat))).any(axis=1)
 
 
-def sole(rivals: Mask) -> Integers:
-    """For marks by [class, place]: the one class that is marked, or UNDECIDED."""
-    codes = np.arange(len(rivals), dtype=np.int8)[:, None]
-    alone = rivals.view(np.int8).sum(axis=0, dtype=np.int8) == 1
-    verdicts: Integers = ((rivals * codes).max(axis=0) + 1) * alone - 1
-    return verdicts
-
-
-def _ascending(powers: Floats) -> Floats:
-    return np.sort(as_bits(powers)).view(powers.dtype)
+def only_class(may_win: Mask) -> Integers:
+    """For a mask by [class, place]: the one class that is marked, or UNDECIDED."""
+    codes = np.arange(len(may_win), dtype=np.int8)[:, None]
+    alone = may_win.view(np.int8).sum(axis=0, dtype=np.int8) == 1
+    winners: Integers = ((may_win * codes).max(axis=0) + 1) * alone - 1
+    return winners

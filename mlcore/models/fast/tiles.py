@@ -1,33 +1,58 @@
 """The kNN map, tile by tile, so that only pixels near a boundary are looked at singly.
 
-Each tile carries a shortlist: the samples that can be among the k nearest at any of its pixels.
-The tile is cut into parts, and distances to each part are bounded (`tile_bounds`). A part whose
-vote is the same for all distances within the bounds is filled (`tile_votes`). The others become
-tiles, with shorter lists (`thinning`), and the smallest tiles are cut into pixels (`pixels`). No
-step decides a case that rounding could change, so the map equals `predict` at every pixel.
+Each tile has a list of candidates: the samples that can be among the k nearest at any of its
+pixels. The tile is cut into parts, and distances to each part are bounded (`tile_bounds`). A part
+whose vote is the same for all distances within the bounds is filled (`tile_votes`). The others
+become tiles, with shorter lists, and the smallest tiles are cut into pixels (`pixel_votes`). No
+step decides a case that rounding could change: those pixels go to the model's own `predict`.
 """
 
 import math
 from collections.abc import Iterator
+from contextvars import copy_context
 from typing import NamedTuple
 
 import numpy as np
 
 from mlcore.arrays import Indices
-from mlcore.models.fast.ballots import Integers
-from mlcore.models.fast.crowds import crowded_reaches, reach_of
-from mlcore.models.fast.pixels import Pixels
-from mlcore.models.fast.plane import Plane
-from mlcore.models.fast.shortlists import Marks, padded
-from mlcore.models.fast.thinning import contenders
-from mlcore.models.fast.tile_bounds import Parts
-from mlcore.models.fast.tile_votes import UNDECIDED, call_tiles
-from mlcore.models.knn import KNNClassifier
-from mlcore.progress import report
+from mlcore.models.batches import batches
+from mlcore.models.fast.duplicate_votes import fill_where_copies_vote
+from mlcore.models.fast.pixel_votes import pixel_winners
+from mlcore.models.fast.relative_bounds import relative_filter
+from mlcore.models.fast.tied_pixels import tied_winners
+from mlcore.models.fast.tile_bounds import UNDECIDED, Parts, TileBounds
+from mlcore.models.fast.tile_lists import Kept, padded
+from mlcore.models.fast.tile_votes import VoteRule, tile_winners
+from mlcore.models.knn import KNNClassifier, tied
+from mlcore.models.pixel_grid import Integers, PixelGrid
+from mlcore.progress import report, watched
 
 MOST_CLASSES = 64  # Votes are kept in bytes, and cost more with each class.
-STALL = 0.7  # A list that keeps this share of its parent's is thinned.
-SHORT = 40  # A list with no more than 4k and this many samples is not worth thinning.
+STALLED = 0.7  # A list that keeps this share of its parent's goes through `relative_bounds`,
+SHORT = 40  # unless it has no more than 4k and this many samples.
+FEW = 1 << 13  # Up to this many pixels × samples × features, `predict` beats `tied_pixels`.
+
+
+def tiled_map(model: KNNClassifier, grid: PixelGrid) -> Integers | None:
+    """The class at each pixel, as [y, x], or None where tiles cannot be used."""
+    if len(model.classes_) > MOST_CLASSES:
+        return None
+    if model.threshold_ and tied(model.threshold_, 1):  # Not even the whole vote is above it.
+        return np.zeros((len(grid.ys), len(grid.xs)), dtype=np.int8)
+    try:
+        bounds = TileBounds(model, grid)
+    except OverflowError:
+        return None
+    image = TiledMap(model, grid, bounds).paint()
+
+    rows, columns = np.divmod(np.flatnonzero(image == UNDECIDED), len(grid.xs))
+    outside = copy_context()
+    with watched(lambda _: outside.run(report, 1)):  # It can be stopped, but the bar stays full.
+        for run in batches(len(rows), model.n_features_in_) if len(rows) else []:
+            image[rows[run], columns[run]] = model.predict_index(
+                grid.points(rows[run], columns[run])
+            )
+    return image
 
 
 class Tiles(NamedTuple):
@@ -37,94 +62,81 @@ class Tiles(NamedTuple):
     width: int
     rows: Indices
     columns: Indices
-    shortlists: Indices  # [tile, sample], ascending, and padded with at least one blank
+    candidates: Indices  # [tile, sample], ascending, and padded with at least one blank
 
 
 class TiledMap:
-    """Paints a fitted model's predictions over a plane."""
+    """Paints the pixels whose vote is certain, and leaves the rest UNDECIDED."""
 
-    def __init__(self, model: KNNClassifier, plane: Plane) -> None:
-        self.model, self.plane = model, plane
-        self.pixels = Pixels(model, plane, self._report)
-        self.bounds = self.pixels.bounds
-        height, width = (1 << (len(axis) - 1).bit_length() for axis in (plane.ys, plane.xs))
+    def __init__(self, model: KNNClassifier, grid: PixelGrid, bounds: TileBounds) -> None:
+        self.model, self.grid, self.bounds = model, grid, bounds
+        self.rule = VoteRule(len(model.classes_), model.by_distance_, model.threshold_)
+        height, width = (1 << (len(axis) - 1).bit_length() for axis in (grid.ys, grid.xs))
         self.image = np.empty((height, width), np.int8)  # Sides that halve evenly, cropped later.
-        self.reaches = crowded_reaches(self.bounds, height, width)
-        self.painted, self.thinned = 0, False
+        self.painted = 0
 
     def paint(self) -> Integers:
-        """The class at each pixel, as [y, x]."""
+        """The image, as [y, x]."""
         origin, (height, width) = np.zeros(1, dtype=np.intp), self.image.shape
         count = np.array([len(self.bounds.rows)])
         everyone = np.minimum(np.arange(padded(count)[0]), count)
         self._refine(Tiles(height, width, origin, origin, everyone[None]))
-        for rows, columns, verdicts in self.pixels.call_strays():
-            self.image[rows, columns] = verdicts
-        return self.image[: len(self.plane.ys), : len(self.plane.xs)]
-
-    def _report(self) -> None:
-        report(self.painted / self.image.size)
+        return self.image[: len(self.grid.ys), : len(self.grid.xs)]
 
     def _refine(self, tiles: Tiles) -> None:
         """Cut the tiles into parts, fill the parts whose vote is certain, and refine the rest."""
-        self._report()
-        down, across = _cuts(tiles.height, tiles.width, tiles.shortlists.shape[1])
+        report(self.painted / self.image.size)
+        down, across = _cuts(tiles.height, tiles.width, tiles.candidates.shape[1])
         height, width = tiles.height // down, tiles.width // across
         rows = tiles.rows * down + np.arange(down)[:, None]
         columns = tiles.columns * across + np.arange(across)[:, None]
-        parts = Parts(tiles.shortlists, rows, columns, height, width)
+        parts = Parts(tiles.candidates, rows, columns, height, width)
 
         if height == width == 1:
-            verdicts = self.pixels.call(parts, self.thinned)
-            self._fill(tiles, verdicts.reshape(down, across, -1))
-            self.painted += len(verdicts)
+            self._fill(tiles, self._pixels(parts).reshape(down, across, -1))
+            self.painted += len(tiles.rows) * down * across
             return
-        reach = reach_of(parts, self.reaches)
-        verdicts, marks = call_tiles(
-            parts, self.pixels.classes, reach, self.bounds, self.pixels.rule
-        )
+        winners, kept = tile_winners(parts, self.bounds, self.rule)
         if self.bounds.has_copies:
-            self._call_heaps(verdicts, marks)
-        self._fill(tiles, verdicts.reshape(down, across, -1))
+            fill_where_copies_vote(winners, kept, self.bounds, self.model)
+        self._fill(tiles, winners.reshape(down, across, -1))
 
-        shown = rows[:, None] * height < len(self.plane.ys), columns * width < len(self.plane.xs)
-        places = np.flatnonzero((verdicts == UNDECIDED) & (shown[0] & shown[1]).ravel())
-        self.painted += (len(verdicts) - len(places)) * height * width
-        stalled = max(STALL * tiles.shortlists.shape[1], 4 * self.bounds.k + SHORT)
-        for group, shortlists in self._grouped(marks, places, height, width):
-            smaller = Tiles(height, width, *parts.positions(group), shortlists)
-            for each in self._thinned(smaller) if marks.lengths[group[0]] > stalled else [smaller]:
+        shown = rows[:, None] * height < len(self.grid.ys), columns * width < len(self.grid.xs)
+        places = np.flatnonzero((winners == UNDECIDED) & (shown[0] & shown[1]).ravel())
+        self.painted += (len(winners) - len(places)) * height * width
+        too_long = max(STALLED * tiles.candidates.shape[1], 4 * self.bounds.k + SHORT)
+        for group, candidates in self._grouped(kept, places, height, width):
+            smaller = Tiles(height, width, *parts.positions(group), candidates)
+            for each in self._filtered(smaller) if kept.lengths[group[0]] > too_long else [smaller]:
                 self._refine(each)
 
-    def _thinned(self, tiles: Tiles) -> Iterator[Tiles]:
+    def _pixels(self, parts: Parts) -> Integers:
+        """The winner at each part of one pixel, or UNDECIDED."""
+        winners = pixel_winners(parts, self.bounds, self.rule)
+        places = np.flatnonzero(winners == UNDECIDED)
+        if self.bounds.sees_ties and len(places) * self.model.X_.size > FEW:
+            winners[places] = tied_winners(parts, places, self.bounds, self.model, self.grid)
+        return winners
+
+    def _filtered(self, tiles: Tiles) -> Iterator[Tiles]:
         """The same tiles, with shorter lists."""
-        height, width, rows, columns, shortlists = tiles
-        self.thinned = True
-        kept = contenders(self.bounds, shortlists, rows, columns, height, width)
-        marks = Marks(shortlists, kept, np.count_nonzero(kept, axis=1))
-        for group, shorter in self._grouped(marks, np.arange(len(rows)), height, width):
+        height, width, rows, columns, candidates = tiles
+        mask = relative_filter(self.bounds, candidates, rows, columns, height, width)
+        kept = Kept(candidates, mask, np.count_nonzero(mask, axis=1))
+        for group, shorter in self._grouped(kept, np.arange(len(rows)), height, width):
             yield Tiles(height, width, rows[group], columns[group], shorter)
 
     def _grouped(
-        self, marks: Marks, places: Indices, height: int, width: int
+        self, kept: Kept, places: Indices, height: int, width: int
     ) -> Iterator[tuple[Indices, Indices]]:
-        """The places, a step's worth at a time, and their shortlists."""
-        for group, slots in marks.grouped(places, lambda n: math.prod(_cuts(height, width, n))):
-            yield group, marks.lists(group, slots, len(self.bounds.rows))
+        """The places, a step's worth at a time, and their candidates."""
+        for group, slots in kept.grouped(places, lambda n: math.prod(_cuts(height, width, n))):
+            yield group, kept.lists(group, slots, len(self.bounds.rows))
 
-    def _call_heaps(self, verdicts: Integers, marks: Marks) -> None:
-        """Where the k neighbours are copies of one sample, the vote is the same at every pixel."""
-        k = self.bounds.k
-        if len(places := np.flatnonzero((verdicts == UNDECIDED) & (marks.lengths == k))):
-            samples = marks.lists(places, k, len(self.bounds.rows))
-            heaps = self.bounds.before[samples[:, -1]] == k - 1
-            rows = self.bounds.rows[samples[heaps]]
-            verdicts[places[heaps]] = self.model.decide(*self.model.poll(rows, np.ones(rows.shape)))
-
-    def _fill(self, tiles: Tiles, verdicts: Integers) -> None:
-        """Paint each tile with the verdicts of its parts, given as [down, across, tile]."""
-        down, across, _ = verdicts.shape
-        lines = np.ascontiguousarray(verdicts.transpose(2, 0, 1))
+    def _fill(self, tiles: Tiles, winners: Integers) -> None:
+        """Paint each tile with the winners of its parts, given as [down, across, tile]."""
+        down, across, _ = winners.shape
+        lines = np.ascontiguousarray(winners.transpose(2, 0, 1))
         if tiles.width > across:
             lines = lines.repeat(tiles.width // across, axis=2)
         image = self.image.view(f"V{tiles.width}")  # Each line of a tile is copied as one item.

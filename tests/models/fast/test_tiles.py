@@ -9,7 +9,7 @@ from hypothesis import given, settings
 
 from mlcore import KNNClassifier, decision_map
 from mlcore.models.decision_map import pixel_centres
-from mlcore.models.fast import crowds, pixels, shortlists, tiles
+from mlcore.models.fast import tile_lists, tiles
 from tests.models.fast.awkward import SEEDS, awkward, pick
 
 
@@ -41,8 +41,8 @@ def test_the_map_equals_predict_at_every_pixel(seed):
 
 @settings(max_examples=150)
 @given(SEEDS)
-def test_thinning_every_list_changes_no_pixel(seed):
-    with patch.multiple(tiles, STALL=0, SHORT=-math.inf), patch.object(pixels, "FEW", 0):
+def test_relative_bounds_and_tie_ranking_everywhere_change_no_pixel(seed):
+    with patch.multiple(tiles, STALLED=0, SHORT=-math.inf, FEW=0):
         check_a_map(seed)
 
 
@@ -59,15 +59,8 @@ def test_regions_tied_by_a_constant_column_equal_predict(decimals, p, weights):
 @settings(max_examples=40)
 @given(SEEDS)
 def test_many_small_steps_change_no_pixel(seed):
-    with patch.object(shortlists, "CELLS", 1 << 12), patch.object(pixels, "WAITING", 1):
+    with patch.object(tile_lists, "CELLS", 1 << 12):
         check_a_map(seed, [40, 70])
-
-
-@settings(max_examples=150)
-@given(SEEDS)
-def test_counting_any_samples_as_a_crowd_changes_no_pixel(seed):
-    with patch.multiple(crowds, CROWD=0, CELLS=pick(np.random.RandomState(seed), [16, 32, 64])):
-        check_a_map(seed, [33, 48, 64])
 
 
 def check_a_view(model, x_range, y_range, size):
@@ -87,7 +80,7 @@ def test_ranking_at_the_corners_changes_no_pixel(seed):
     check_a_view(model, (-6, 4), (-2, 5), pick(random, [130, 260]))
 
 
-def test_a_chebyshev_chain_holds_though_thinning_takes_its_links():
+def test_a_chebyshev_chain_holds_though_relative_bounds_drop_its_links():
     # Rows 1 and 2 are nearest, but the later rows chain them to row 0, which therefore comes first.
     heights = np.r_[-6e-11, 0, 0, np.linspace(0, -6e-11, 200)]
     X = np.column_stack([np.linspace(-0.1, 0.1, len(heights)), heights])
@@ -97,7 +90,7 @@ def test_a_chebyshev_chain_holds_though_thinning_takes_its_links():
 
 
 @pytest.mark.parametrize(("k", "p", "decimals"), [(1, 2, 15), (6, math.inf, 15), (4, 1, 2)])
-def test_a_crowd_that_spills_out_of_the_view_equals_predict(k, p, decimals):
+def test_many_samples_that_reach_past_the_view_equal_predict(k, p, decimals):
     random = np.random.RandomState(0)
     X = random.randn(20_000, 2).round(decimals)
     model = KNNClassifier(k, p).fit(X, random.randint(5, size=len(X)))

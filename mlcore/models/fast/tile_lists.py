@@ -1,4 +1,4 @@
-"""Keeps each tile's shortlist as a row of sample numbers, padded with blanks to a common width."""
+"""Keeps each tile's candidates as a row of sample numbers, padded with blanks to one width."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -11,27 +11,23 @@ CELLS = 1 << 19  # The most pairs of part and sample in one step.
 PADDING = 1 << 17  # Working through this many blanks takes as long as starting another step.
 
 
-class Marks(NamedTuple):
+class Kept(NamedTuple):
     """Which entries of their tile's list some parts keep. Parts go through the tiles in turn."""
 
     inherited: Indices  # [tile, sample]
-    kept: Mask  # [part, sample]
+    mask: Mask  # [part, sample]
     lengths: Indices
 
     def lists(self, parts: Indices, width: int, blank: int) -> Indices:
-        """These parts' own shortlists."""
-        # numpy scans a mask without branching only if a tenth of it is set, so set that much more.
-        size, lengths = len(parts) * self.kept.shape[1], self.lengths[parts]
-        marks = np.ones(size + size // 9 + 1, dtype=bool)
-        self.kept.take(parts, axis=0, out=marks[:size].reshape(len(parts), -1), mode="clip")
-        entries = np.flatnonzero(marks)[: size - len(marks)]
+        """These parts' own candidates."""
+        entries, lengths = np.flatnonzero(self.mask.take(parts, axis=0)), self.lengths[parts]
         shifts = parts % len(self.inherited) - np.arange(len(parts))
-        entries += (shifts * self.kept.shape[1]).repeat(lengths)
+        entries += (shifts * self.mask.shape[1]).repeat(lengths)
 
-        shortlists = np.full((len(parts), width), blank)
+        candidates = np.full((len(parts), width), blank)
         filled = np.arange(width, dtype=np.int32) < lengths.astype(np.int32)[:, None]
-        shortlists[filled] = self.inherited.take(entries)
-        return shortlists
+        candidates[filled] = self.inherited.take(entries)
+        return candidates
 
     def grouped(
         self, parts: Indices, pieces: Callable[[int], int]

@@ -8,21 +8,45 @@ greatest gap that rounding can make a tie, and a pixel is in doubt if the two pi
 import numpy as np
 
 from mlcore.arrays import Indices, Mask, Matrix, Vector
-from mlcore.models.fast.tile_bounds import TileBounds
-from mlcore.models.ranking import TIE, nearest_first
+from mlcore.models.batches import batches
+from mlcore.models.fast.tile_bounds import UNDECIDED, Parts, TileBounds
+from mlcore.models.knn import TIE, KNNClassifier, minkowski, rank
+from mlcore.models.pixel_grid import PixelGrid
 
 
-def pick(powers: Matrix, bounds: TileBounds) -> tuple[Indices, Mask, Mask]:
+def tied_winners(
+    parts: Parts, places: Indices, bounds: TileBounds, model: KNNClassifier, grid: PixelGrid
+) -> Indices:
+    """The winner, or UNDECIDED, at these places among parts of one pixel."""
+    part, tile = np.divmod(places, len(parts.candidates))
+    some, among = np.unique(tile, return_inverse=True)
+    asked = Parts(parts.candidates[some], parts.rows[:, some], parts.columns[:, some], 1, 1)
+    powers = np.asarray(bounds.at_pixels(asked, np.float64), np.float64)
+    if len(places) < len(powers):
+        powers = powers[part * len(some) + among]
+    picked, chained, doubt = _pick(powers, bounds)
+    rows = bounds.rows[parts.candidates[tile[:, None], picked]]
+    winners = np.empty(len(places), dtype=np.intp)
+    for run in batches(len(places), bounds.k * model.n_features_in_):
+        points = grid.points(*parts.positions(places[run]))
+        distances = minkowski(model.X_.take(rows[run], axis=0), points[:, None], model.p_)
+        winners[run] = model.vote(*_in_order(rows[run], distances, chained[run])).winners
+    return np.where(doubt, UNDECIDED, winners)
+
+
+def _pick(powers: Matrix, bounds: TileBounds) -> tuple[Indices, Mask, Mask]:
     """Each pixel's k columns in order, which of them are in the chain, and the pixels in doubt.
 
     `powers` is [pixel, sample], with a blank at the end of each row.
     """
     k, ascending, tie = bounds.k, np.sort(powers), (1 - TIE) ** bounds.exponent
-    strict, loose = tie * (1 + bounds.blur), tie * (1 - bounds.blur)
+    strict, loose = tie * (1 + bounds.rounding64), tie * (1 - bounds.rounding64)
     start, (end, after) = _chain_start(ascending, k, strict), _chain_end(ascending, k, strict)
     columns = _first_rows(powers, k, start, end)
-    doubt = (_chain_start(ascending, k, loose) < start) | (start * bounds.blur <= bounds.fine_dust)
-    # Under Chebyshev, `thinning` may have taken links from the far end.
+    doubt = (_chain_start(ascending, k, loose) < start) | (
+        start * bounds.rounding64 <= bounds.underflow64
+    )
+    # Under Chebyshev, `relative_bounds` may have taken links from the far end.
     span = bounds.tie_span if bounds.combine is np.maximum else 1
     if len(longer := np.flatnonzero(end * span >= after * loose)):
         latest = _chain_end(ascending[longer], k, loose)[0] * span
@@ -31,13 +55,10 @@ def pick(powers: Matrix, bounds: TileBounds) -> tuple[Indices, Mask, Mask]:
     return columns, np.take_along_axis(powers, columns, axis=1) >= start[:, None], doubt
 
 
-def in_rank(rows: Indices, distances: Matrix, chained: Mask) -> tuple[Indices, Matrix]:
+def _in_order(rows: Indices, distances: Matrix, chained: Mask) -> tuple[Indices, Matrix]:
     """The picked rows and their distances, nearest first. Those in the chain keep their order."""
     level = np.where(chained, distances, np.inf).min(axis=1, keepdims=True)
-    order = (
-        nearest_first(np.minimum(distances, level))
-        + np.arange(0, rows.size, rows.shape[1])[:, None]
-    )
+    order = rank(np.minimum(distances, level)) + np.arange(0, rows.size, rows.shape[1])[:, None]
     return rows.take(order), distances.take(order)
 
 

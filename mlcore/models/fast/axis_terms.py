@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlcore.arrays import Indices, Matrix, Vector
-from mlcore.models.distance import Floats, Precision, raise_to
+from mlcore.models.fast.floats import Floats, Precision, raise_to
 
 
 class Axis:
@@ -14,9 +14,9 @@ class Axis:
         self.offsets = (self.samples - pixels[0]).astype(dtype)
         self.slack = 4 * float(np.finfo(dtype).eps) * float(pixels[-1] - pixels[0])
 
-    def terms(self, shortlists: Indices, pixels: Indices, dtype: Precision) -> Floats:
+    def terms(self, candidates: Indices, pixels: Indices, dtype: Precision) -> Floats:
         """At each pixel. Pixels past the end repeat the last one."""
-        gaps = _differences(self.pixels.take(pixels, mode="clip"), self.samples.take(shortlists))
+        gaps = self.pixels.take(pixels, mode="clip")[..., None] - self.samples.take(candidates)
         gaps = gaps.astype(dtype, copy=False)
         return raise_to(np.abs(gaps, out=gaps), self.p)
 
@@ -24,11 +24,11 @@ class Axis:
         """Where the first pixel of each tile is, and the last."""
         return self.pixels.take(ends(tiles, side), mode="clip")
 
-    def term_range(self, shortlists: Indices, tiles: Indices, side: int) -> tuple[Floats, Floats]:
+    def term_range(self, candidates: Indices, tiles: Indices, side: int) -> tuple[Floats, Floats]:
         """The smallest and largest over each tile, made wider by what rounding can move a gap."""
         first, last = self.edges(tiles, side) - self.pixels[0]
         half = float((last - first).max()) / 2 + self.slack
-        gaps = _differences(((first + last) / 2).astype(self.dtype), self.offsets.take(shortlists))
+        gaps = ((first + last) / 2).astype(self.dtype)[..., None] - self.offsets.take(candidates)
         np.abs(gaps, out=gaps)
         near = gaps - half
         gaps += half
@@ -39,10 +39,3 @@ def ends(tiles: Indices, side: int) -> Indices:
     """The number of each tile's first pixel, and of its last."""
     numbers: Indices = np.add.outer((0, side - 1), tiles * side)
     return numbers
-
-
-def _differences(places: Floats, samples: Floats) -> Floats:
-    """[..., tile] less [tile, sample]. Repeating is quicker than broadcasting along short rows."""
-    differences = places.repeat(samples.shape[1]).reshape(*places.shape, -1)
-    differences -= samples
-    return differences

@@ -7,7 +7,7 @@ import numpy as np
 from mlcore.arrays import Indices, Matrix
 
 
-class Copies(NamedTuple):
+class Duplicates(NamedTuple):
     """For each row: the first row that is identical to it, and how many come before and after."""
 
     first: Indices
@@ -15,11 +15,11 @@ class Copies(NamedTuple):
     after: Indices
 
 
-def copies(X: Matrix) -> Copies:
+def find_duplicates(X: Matrix) -> Duplicates:
     """The copies among the rows of `X`."""
     first, (before, after) = np.arange(len(X)), np.zeros((2, len(X)), dtype=np.intp)
     if np.diff(np.sort(X[:, 0] / 2)).all():
-        return Copies(first, before, after)
+        return Duplicates(first, before, after)
     rows = np.ascontiguousarray(X + 0.0).view(f"V{X[0].nbytes}")[:, 0]  # −0 + 0 is 0.
     order = np.argsort(rows, kind="stable")
     starts = np.flatnonzero(np.r_[True, rows[order[1:]] != rows[order[:-1]]])
@@ -27,4 +27,4 @@ def copies(X: Matrix) -> Copies:
     first[order] = np.repeat(order[starts], sizes)
     before[order] = np.arange(len(X)) - np.repeat(starts, sizes)
     after[order] = np.repeat(sizes, sizes) - 1 - before[order]
-    return Copies(first, before, after)
+    return Duplicates(first, before, after)

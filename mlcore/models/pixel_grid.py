@@ -1,15 +1,22 @@
 """A grid of pixels laid through feature space."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlcore.arrays import Indices, Matrix, Vector
 
+Integers = NDArray[np.signedinteger[Any]]
+
 
 @dataclass(frozen=True, eq=False)
-class Plane:
-    """Feature `x_axis` takes the values `xs`, `y_axis` takes `ys`, and the rest are `through`'s."""
+class PixelGrid:
+    """Feature `x_axis` takes the values `xs`, `y_axis` takes `ys`, and the rest are `through`'s.
+
+    A side whose axis is None has one pixel.
+    """
 
     xs: Vector
     ys: Vector

@@ -1,33 +1,38 @@
-"""The screened search, and the sweep built on it, equal the plain definition."""
+"""The candidate search, and the k sweep, equal the plain definition."""
+
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from scipy.spatial import cKDTree
 
 from mlcore import KNNClassifier, accuracy_by_k
+from mlcore.models import knn
 from mlcore.models.k_sweep import hits_by_k
 from tests.models.fast.awkward import SEEDS, awkward
 
 
 @settings(max_examples=200)
 @given(SEEDS)
-def test_predict_equals_explain(seed):
+def test_the_search_finds_the_neighbours_that_explain_does(seed):
     random = np.random.RandomState(seed)
     model, shape, place = awkward(random, [1, 7, 60, 400, 1500, 4500], [1, 2, 3, 8, 40])
     raw = random.randn(7, model.n_features_in_)
     queries = np.vstack([place(np.vstack([raw, shape(raw), raw[:2] * 1e5])), model.X_[:3]])
     plain = [model.explain(query) for query in queries]
-    ((_, rows, distances),) = model.search_.nearest(queries)
+    with patch.object(knn, "LARGE", 0):
+        ((rows, distances),) = model.nearest(queries)
     assert rows.tolist() == [why.neighbors.tolist() for why in plain]
     assert distances[:, -1].tolist() == [why.radius for why in plain]
     assert model.predict(queries).tolist() == [why.label for why in plain]
 
 
 @pytest.mark.parametrize("p", [1, 2])
-def test_the_search_reaches_the_last_short_deal_of_samples(p):
+def test_the_search_reaches_the_last_short_block_of_samples(p):
     X = np.random.RandomState(0).randn(16_390, 12)
     model = KNNClassifier(9, p).fit(X, X[:, 0] > 0)
-    ((_, rows, _),) = model.search_.nearest(X[-5:])
+    ((rows, _),) = model.nearest(X[-5:])
     assert rows.tolist() == [model.explain(query).neighbors.tolist() for query in X[-5:]]
 
 
@@ -49,3 +54,11 @@ def test_the_sweep_equals_a_fit_for_each_k(seed):
     assert hits.tolist() == [score(k, everyone, everyone, model.threshold) for k in ks]
     left_out = [np.mean([score(k, ~row, row) for row in alone]) for k in ks]
     assert accuracy_by_k(X, y, ks, **rule) == pytest.approx(left_out)
+
+
+def test_the_sweep_keeps_rows_and_labels_together_over_several_batches():
+    X = np.random.RandomState(0).randn(5000, 2)
+    y = np.random.RandomState(1).randint(3, size=len(X))
+    assert hits_by_k(X, y, X, y, [1]).tolist() == [1]
+    nearest_other = cKDTree(X).query(X, 2)[1][:, 1]
+    assert accuracy_by_k(X, y, [1]).tolist() == [np.mean(y[nearest_other] == y)]

@@ -1,0 +1,122 @@
+"""Proposes candidates by scoring every pair of query and sample, where many features matter."""
+
+import math
+from abc import abstractmethod
+
+import numpy as np
+
+from mlcore.arrays import Indices, Matrix, Vector
+from mlcore.models.batches import batches
+from mlcore.models.fast.floats import Floats, raise_to
+from mlcore.models.fast.rounded_search import RoundedSearch
+from mlcore.progress import report
+
+FEW = 12  # Up to this many passes for the minimum take less time than one partition.
+
+
+class AllPairs(RoundedSearch):
+    """Scores every pair of query and sample, but keeps only the best score in each group.
+
+    Sample i is in group i mod `groups`. The `width` nearest all lie in the `width` groups with the
+    best scores, so only those groups' members are scored again and compared.
+    """
+
+    pairs: int  # how many to score in one step
+
+    def _nearest(self, points: Floats, width: int, done: float) -> tuple[Indices, Vector]:
+        groups = max(math.isqrt(self.count * width * (points.shape[1] + 16)) // 2, 2 * width, 2048)
+        blocks = batches(self.count, 1, groups if 2 * groups < self.count else self.count)
+        rows, last = np.empty((len(points), width), dtype=np.intp), np.empty(len(points))
+        runs = batches(len(points), blocks[0].stop, self.pairs)
+        # Fresh memory for each step would take as long to get as to fill.
+        buffer = np.empty((min(len(blocks), 2), runs[0].stop, blocks[0].stop), self.precision)
+        for run in runs:
+            best = self._scores(points[run], blocks[0], buffer[0, : run.stop - run.start])
+            for block in blocks[1:]:
+                report(done)
+                own = np.s_[: len(best), : block.stop - block.start]
+                np.minimum(
+                    best[own], self._scores(points[run], block, buffer[1][own]), out=best[own]
+                )
+            report(done)
+            rows[run], last[run] = _smallest(best, width)
+        if len(blocks) > 1:
+            for run in batches(len(points), width * len(blocks) * points.shape[1], 1 << 18):
+                report(done)
+                members = np.add.outer(rows[run], np.arange(0, self.count, groups))
+                members = members.reshape(len(members), -1)
+                scores = np.empty(members.shape, self.precision)
+                self._scores(points[run], np.minimum(members, self.count - 1), scores)
+                scores[members >= self.count] = np.inf
+                chosen, worst = _smallest(scores, width)
+                rows[run] = np.take_along_axis(members, chosen, axis=1)
+                last[run] = np.minimum(last[run], worst)
+        return rows, np.maximum(last, 0) ** (1 / self.exponent)
+
+    @abstractmethod
+    def _scores(self, points: Floats, rows: slice | Indices, out: Floats) -> Floats:
+        """Distanceᵖ from each point to a run of samples, or to its own line of `rows`."""
+
+
+class MatrixProduct(AllPairs):
+    """For p=2: |x − q|² = |x|² − 2x·q + |q|², which is one matrix product for all pairs.
+
+    Its rounding error is at most a small share of |x|² + |q|², so those are shrunk by that share.
+    """
+
+    def _store(self, X: Matrix) -> None:
+        # A wide product needs many queries at once, and a narrow one should stay in the cache.
+        self.pairs = max(min(X.shape[1], 256) * min(self.count, 8192), 1 << 18)
+        self.samples = np.empty((len(X), X.shape[1] + 2), self.precision)
+        for run in batches(len(X), X.shape[1], 1 << 15):
+            scaled = self._scaled(X[run])
+            np.concatenate([scaled, *self._squares_and_ones(scaled)], 1, self.samples[run])
+
+    def _nearest(self, points: Floats, width: int, done: float) -> tuple[Indices, Vector]:
+        factors = np.concatenate([-2 * points, *self._squares_and_ones(points)[::-1]], axis=1)
+        return super()._nearest(factors, width, done)
+
+    def _scores(self, points: Floats, rows: slice | Indices, out: Floats) -> Floats:
+        if isinstance(rows, slice):
+            np.matmul(points, self.samples[rows].T, out=out)
+        else:
+            np.matmul(self.samples.take(rows, axis=0), points[:, :, None], out=out[:, :, None])
+        return out
+
+    def _squares_and_ones(self, vectors: Floats) -> tuple[Floats, Floats]:
+        squares = np.einsum("ij,ij->i", vectors, vectors)[:, None] * (1 - 2 * self.rounding)
+        return squares, np.ones_like(squares)
+
+
+class FeatureScan(AllPairs):
+    """For any p: adds up |x − q|ᵖ, one feature at a time."""
+
+    pairs = 1 << 16
+
+    def _store(self, X: Matrix) -> None:
+        self.columns = np.ascontiguousarray(self._scaled(X).T)
+
+    def _scores(self, points: Floats, rows: slice | Indices, out: Floats) -> Floats:
+        combine = np.maximum if self.p == math.inf else np.add
+        columns, gaps = self.columns[:, rows], np.empty(out.shape, self.precision)
+        out.fill(0)
+        with np.errstate():  # Also restores the buffer size, for this thread.
+            np.setbufsize(256)  # numpy copies rows shorter than its buffer, which doubles the time.
+            for column, values in zip(columns, points.T[:, :, None], strict=True):
+                np.abs(np.subtract(column, values, out=gaps), out=gaps)
+                combine(out, raise_to(gaps, self.exponent), out=out)
+        return out
+
+
+def _smallest(scores: Floats, width: int) -> tuple[Indices, Floats]:
+    """Each row's `width` smallest columns, the largest last, and its score. Overwrites `scores`."""
+    each = np.arange(len(scores))
+    if width > FEW:
+        found = np.argpartition(scores, width - 1, axis=1)[:, :width]
+    else:
+        found = np.empty((len(scores), width), dtype=np.intp)
+        for place in range(width):
+            if place:
+                scores[each, found[:, place - 1]] = np.inf
+            found[:, place] = scores.argmin(axis=1)
+    return found, scores[each, found[:, -1]]

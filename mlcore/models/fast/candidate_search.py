@@ -1,0 +1,84 @@
+"""Finds each query's k nearest samples, without the exact distance to every sample.
+
+A rounded search proposes candidates for each query, with a floor: a distance that no other sample
+is nearer than. The model measures and ranks the candidates as it would all the samples. If the k-th
+distance is below the floor by more than any tie can span, no other sample could have changed the
+result. Otherwise the query is asked again with more candidates, and in the end with every sample.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from mlcore.arrays import Indices, Matrix, Vector
+from mlcore.models.batches import batches
+from mlcore.models.fast.all_pairs import FeatureScan, MatrixProduct
+from mlcore.models.fast.duplicates import find_duplicates
+from mlcore.models.fast.floats import Precision, widest_tie
+from mlcore.models.fast.kd_tree import KdTree, tree_suits
+from mlcore.models.fast.rounded_search import RoundedSearch
+from mlcore.progress import report
+
+Nearest = tuple[Indices, Matrix]  # Rows and distances, as [query, neighbour].
+NearestAmong = Callable[[Matrix, Indices], Nearest]
+
+
+class CandidateSearch:
+    """For the `k` nearest rows of `X` in the `p`-norm. Nothing is built until it is needed."""
+
+    def __init__(self, X: Matrix, k: int, p: float, tie: float) -> None:
+        self.X, self.k, self.p, self.tie = X, k, p, tie
+
+    def nearest(self, queries: Matrix, among: NearestAmong, classes: int) -> Iterator[Nearest]:
+        """What `among` gives for all the rows, in batches with room for each class's total."""
+        for batch in batches(len(queries), max(self.k, classes // 4, 32)):
+            yield self._search(queries[batch], among, batch.start / len(queries))
+
+    def _search(self, queries: Matrix, among: NearestAmong, done: float) -> Nearest:
+        rows = np.empty((len(queries), self.k), dtype=np.intp)
+        distances = np.empty(rows.shape)
+        settled, width = np.zeros(len(queries), dtype=bool), self.k
+        while len(pending := np.flatnonzero(~settled)):
+            for run in batches(len(pending), min(width, len(self.X))):
+                asked = pending[run]
+                candidates, floor = self._candidates(queries[asked], width, done)
+                for part in batches(len(asked), candidates.shape[1] * self.X.shape[1], 1 << 15):
+                    report(done)
+                    some = asked[part]
+                    rows[some], distances[some] = among(queries[some], candidates[part])
+                clear = distances[asked, -1] < floor / widest_tie(self.tie, len(self.X))
+                settled[asked] = clear | np.isinf(floor)
+            width = 4 * width + 3
+        return rows, distances
+
+    def _candidates(self, queries: Matrix, width: int, done: float) -> tuple[Indices, Vector]:
+        """`width` or more rows for each query, ascending, and the floor for all other rows."""
+        hard = 4 * self.k + 3 < width < len(self.X)
+        rows = self._possible_rows if hard else np.arange(len(self.X))
+        if 2 * (width + 1) > len(rows):
+            return np.broadcast_to(rows, (len(queries), len(rows))), np.full(len(queries), np.inf)
+        found, floor = (self._precise if hard else self._quick).candidates(queries, width, done)
+        return rows[np.sort(found, axis=1)], floor
+
+    @cached_property
+    def _quick(self) -> RoundedSearch:
+        return self._best_search(self.X, np.float32)
+
+    @cached_property
+    def _precise(self) -> RoundedSearch:
+        """For queries that short lists did not settle, through ties or too few digits."""
+        return self._best_search(self.X[self._possible_rows], np.float64)
+
+    @cached_property
+    def _possible_rows(self) -> Indices:
+        """A row with k earlier copies is nobody's neighbour."""
+        return np.flatnonzero(find_duplicates(self.X).before < self.k)
+
+    def _best_search(self, X: Matrix, precision: Precision) -> RoundedSearch:
+        p = self.p
+        if tree_suits(X, self.k):
+            return KdTree(X, max(p, 1), np.float64)  # Below p=1, distances only grow.
+        if p == 2:
+            return MatrixProduct(X, p, precision)
+        return FeatureScan(X, p, precision if 1 <= p <= 8 or p == np.inf else np.float64)
