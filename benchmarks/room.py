@@ -40,14 +40,14 @@ async def _explore(wire: Wire, chance: random.Random) -> object:
         return await wire.go("logistic" if wire.page == "knn" else "knn")
     if roll < 0.14:
         tab = chance.choice(["why", "why", "why", "scores", "samples", "tune"])
-        return await wire.post("Set", {"values": {"tab": tab}}).run()
+        return await wire.enqueue("Set", {"values": {"tab": tab}}).run()
     if roll < 0.45:
-        return await wire.post("Query", {"at": at}).run()
+        return await wire.enqueue("Query", {"at": at}).run()
     if roll < 0.7:
-        return await wire.post("Add", {"points": [at], "slot": chance.randrange(2)}).run()
+        return await wire.enqueue("Add", {"points": [at], "slot": chance.randrange(2)}).run()
     if wire.page == "knn":
         return await _change_k(wire, chance)
-    return await wire.post("Set", {"values": {"seed": chance.randrange(10**6)}}).run()
+    return await wire.enqueue("Set", {"values": {"seed": chance.randrange(10**6)}}).run()
 
 
 async def _learner(
@@ -105,9 +105,9 @@ async def _heavy_visitor(running: Server, stop: float) -> int:
     async with Wire(running) as wire:
         for page in ("logistic", "knn"):
             await wire.go(page, write_link(with_data(opening(page), "upload", samples)))
-            if wire.part("keeper").get("fetch"):
-                await wire.post("samples", body).run()
-            await wire.post("stored", {"digest": samples.digest}).run()
+            if wire.part("sync").get("fetch"):
+                await wire.enqueue("samples", body).run()
+            await wire.enqueue("stored", {"digest": samples.digest}).run()
         while monotonic() < stop:
             await wire.go(("logistic", "knn")[done // 4 % 2])
             values = {
@@ -115,7 +115,7 @@ async def _heavy_visitor(running: Server, stop: float) -> int:
                 "l2": done / 1000,
                 "tab": ("why", "scores", "tune", "code")[done % 4],
             }
-            await wire.post("Set", {"values": values}).run()
+            await wire.enqueue("Set", {"values": values}).run()
             done += 1
     return done
 

@@ -1,5 +1,6 @@
 """The facilitator's page: a room's hand-ins, graded afresh."""
 
+from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
@@ -27,14 +28,23 @@ _VIEWS = {
 }
 
 
+@dataclass
+class _HandIns:
+    """Files go by Streamlit's id for them."""
+
+    clears: int = 0  # Part of the upload box's key, so that each Clear all empties the box.
+    in_box: set[str] = field(default_factory=set)
+    graded: dict[str, Learner | str] = field(default_factory=dict)
+
+
 def page() -> None:
     exercises, workspace = library.current(), session.visit().workspace("facilitator", Scene)
-    workshop_layout.opening(exercises)
+    workshop_layout.library_faults(exercises)
     if not layout.ready(workspace):
         return
-    with st.container(key="intake", horizontal=True, gap="medium"):
+    with st.container(key="facilitator", horizontal=True, gap="medium"):
         text.show(Html("<h1>Facilitator</h1>"), markup.paragraph(_invitation()))
-        box = f"hand-ins-{session.visit().epoch}-{workspace.state.get('batch', '')}"
+        box = f"hand-ins-{session.visit().epoch}-{workspace.states.of(_HandIns).clears}"
         _take(workspace, session.value(box))
         st.file_uploader(
             "Hand-ins",
@@ -82,10 +92,11 @@ def _take(workspace: Workspace, files: list[UploadedFile] | None) -> None:
     `files` is None for a new box, as after a visit to another page. Earlier files then stay.
     """
     in_box = {file.file_id: file for file in files or ()}
+    state = workspace.states.of(_HandIns)
     if files is not None:
-        for taken_out in workspace.state.get("in box", set()) - in_box.keys():
+        for taken_out in state.in_box - in_box.keys():
             workspace.files.pop(taken_out, None)
-    workspace.state["in box"] = set(in_box)
+    state.in_box = set(in_box)
     new = [file for file_id, file in in_box.items() if file_id not in workspace.files]
     if len(workspace.files) + len(new) > MAX_HAND_INS:
         text.show(markup.note(f"Only the first {MAX_HAND_INS:,} files are graded.", "error"))
@@ -95,7 +106,7 @@ def _take(workspace: Workspace, files: list[UploadedFile] | None) -> None:
 
 def _graded(exercises: Library, workspace: Workspace) -> dict[str, Learner | str]:
     """Each file's marks, or what is wrong with it. An interrupted batch carries on later."""
-    graded: dict[str, Learner | str] = workspace.state.setdefault("graded", {})
+    graded = workspace.states.of(_HandIns).graded
     for taken_out in graded.keys() - workspace.files.keys():
         del graded[taken_out]
 
@@ -111,7 +122,8 @@ def _graded(exercises: Library, workspace: Workspace) -> dict[str, Learner | str
 
 
 def _clear(workspace: Workspace) -> None:
-    workspace.state = {"batch": workspace.state.get("batch", 0) + 1}
+    state = workspace.states.of(_HandIns)
+    state.clears, state.in_box, state.graded = state.clears + 1, set(), {}
     workspace.files.clear()
     workspace.memo.clear()
 

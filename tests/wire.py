@@ -19,7 +19,7 @@ class Wire:
         self.page, self.link = "", ""
         self.elements = []  # (kind, proto), as the last rerun drew them
         self.states = {}
-        self.letters = 0
+        self.actions = 0
         self.received = 0  # bytes
         self._paths = {}
         self._page_hash = ""
@@ -102,18 +102,18 @@ class Wire:
         proto = self._part(name)
         return proto and json.loads(proto.bytes)
 
-    def post(self, kind, body, workspace=None):
-        """Queue a letter, as the plot does. Like the browser, every later rerun repeats it."""
-        self.letters += 1
-        letter = {
-            "n": self.letters,
+    def enqueue(self, kind, body, workspace=None):
+        """Queue an action, as the plot does. Like the browser, every later rerun repeats it."""
+        self.actions += 1
+        action = {
+            "n": self.actions,
             "kind": kind,
             "body": body,
             "workspace": workspace or self.page,
         }
-        keeper = self.part("keeper")
-        delivery = {"epoch": keeper["epoch"], "stored": keeper["run"], "letters": [letter]}
-        return self.set(self._part("keeper"), json_value=json.dumps({"delivery": delivery}))
+        sync = self.part("sync")
+        batch = {"epoch": sync["epoch"], "stored": sync["run"], "actions": [action]}
+        return self.set(self._part("sync"), json_value=json.dumps({"batch": batch}))
 
     def text(self):
         """The words that the page shows."""

@@ -24,7 +24,7 @@ _INPUT_LOST = "The connection was down, so your last action did not arrive. Plea
 
 
 @dataclass
-class _Book:
+class _Pending:
     """Links and changes wait here until their workspace has its saved work back."""
 
     links: dict[str, str] = field(default_factory=dict)
@@ -33,9 +33,8 @@ class _Book:
     written: set[int] = field(default_factory=set)  # Hashes of the links since one was opened.
 
 
-def _book() -> _Book:
-    book: _Book = session.visit().state.setdefault("address", _Book())
-    return book
+def _pending() -> _Pending:
+    return session.visit().states.of(_Pending)
 
 
 def workspace_of(page: Page) -> Workspace:
@@ -45,7 +44,7 @@ def workspace_of(page: Page) -> Workspace:
 
 def arrive(page: str) -> None:
     """Open the address's scene on coming to a page. At other times Streamlit's copy is stale."""
-    visit, book = session.visit(), _book()
+    visit, pending = session.visit(), _pending()
     if page == visit.page:
         return
     for name, workspace in visit.workspaces.items():
@@ -58,52 +57,52 @@ def arrive(page: str) -> None:
             [(name, text) for name in params for text in params.get_all(name)], safe=",:"
         )
         workspace_of(page)
-        if page not in book.changes and hash((page, link)) not in book.written:
-            book.links[page] = link
+        if page not in pending.changes and hash((page, link)) not in pending.written:
+            pending.links[page] = link
         if visit.page is None:
-            book.first = {page: link}
+            pending.first = {page: link}
     visit.page = page
 
 
 def open_link(workspace: Workspace, link: str) -> None:
-    _book().links[workspace.name] = link
+    _pending().links[workspace.name] = link
     catch_up(workspace)
 
 
 def send(page: Page, change: Callable[[Scene], Scene]) -> None:
     """Change the scene of a page on coming there. Undo there, or Back, returns to what it was."""
-    _book().changes[page] = change
+    _pending().changes[page] = change
 
 
 def resume(saved: backup.Resume) -> None:
     """Take what the tab holds. After a lost connection it is newer than the address."""
-    book = _book()
+    pending = _pending()
     backup.current().resume(saved)
     if saved.input_lost:
         st.toast(_INPUT_LOST, duration="long")
-    for page, link in book.first.items():
+    for page, link in pending.first.items():
         workspace = session.visit().workspaces[page]
         if saved.reconnected:
-            book.links.pop(page, None)
+            pending.links.pop(page, None)
             workspace.link_fault = ""
         elif not workspace.history.past:
-            book.links[page] = link  # Once more, now on top of the saved scene.
+            pending.links[page] = link  # Once more, now on top of the saved scene.
 
 
 def catch_up(workspace: Workspace) -> None:
     """Give a workspace its saved work and then what waits for it, or else mark it as awaited."""
-    book, saved = _book(), backup.current()
-    link = book.links.get(workspace.name, "")
-    unanswered = _means_own_table(link) and workspace.name in book.first and not saved.resumed
+    pending, saved = _pending(), backup.current()
+    link = pending.links.get(workspace.name, "")
+    unanswered = _means_own_table(link) and workspace.name in pending.first and not saved.resumed
     workspace.awaited = saved.lacks(workspace, link) or unanswered
     if workspace.awaited:
         return
     saved.restore(workspace, newer=workspace.name in _KEPT_BY_TAB and not workspace.history.past)
-    if workspace.name in book.links:
+    if workspace.name in pending.links:
         _open(workspace, link)
-        del book.links[workspace.name]
-    if workspace.name in book.changes and workspace.name == session.visit().page:
-        _replace(workspace, book.changes.pop(workspace.name)(workspace.scene))
+        del pending.links[workspace.name]
+    if workspace.name in pending.changes and workspace.name == session.visit().page:
+        _replace(workspace, pending.changes.pop(workspace.name)(workspace.scene))
     saved.release()
 
 
@@ -112,27 +111,25 @@ def forget_scenes() -> None:
     visit = session.visit()
     visit.workspaces.clear()
     visit.widgets.clear()
-    for part in ("address", "backup"):
-        visit.state.pop(part, None)
+    visit.states.drop(_Pending)
+    visit.states.drop(backup.Backup)
 
 
 def instructions() -> dict[str, Any]:
     """What the browser should write in its address bar."""
     visit, saved = session.visit(), backup.current()
-    told: dict[str, Any] = {"page": visit.page}
+    message: dict[str, Any] = {"page": visit.page}
     if visit.page not in PAGES:
-        return told
+        return message
     workspace = workspace_of(visit.page)
-    if (
-        workspace.awaited or workspace.link_fault
-    ):  # Leave a faulty address as it is, for the user to mend.
-        return told | {"waits": workspace.awaited}
+    if workspace.awaited or workspace.link_fault:  # A faulty address stays, for the user to fix.
+        return message | {"waits": workspace.awaited}
     link = saved.link(workspace.scene)
     if workspace.scene.data == "upload" and workspace.scene.remember:
-        told["remembered"] = saved.remembered = saved.link(workspace.scene.but(hide=()))
-    told["link"] = links.PRIVATE if links.stays_in_tab(workspace.scene, link) else link
-    _book().written.add(hash((workspace.name, told["link"])))
-    return told
+        message["remembered"] = saved.remembered = saved.link(workspace.scene.but(hide=()))
+    message["link"] = links.PRIVATE if links.stays_in_tab(workspace.scene, link) else link
+    _pending().written.add(hash((workspace.name, message["link"])))
+    return message
 
 
 def _means_own_table(link: str) -> bool:
@@ -154,7 +151,7 @@ def _open(workspace: Workspace, link: str) -> None:
 def _open_scene(workspace: Workspace, link: str) -> None:
     usual = opening(workspace.scene.page)
     untouched = workspace.scene == usual and not workspace.history.past
-    _book().written.clear()
+    _pending().written.clear()
     try:
         workspace.open(links.read_link(usual.page, link, backup.current().samples))
     except InputError as error:
@@ -173,6 +170,6 @@ def _open_scene(workspace: Workspace, link: str) -> None:
 def _replace(workspace: Workspace, scene: Scene) -> None:
     theirs = workspace.scene.samples
     workspace.open(scene)
-    _book().written.clear()
+    _pending().written.clear()
     if theirs is not None and theirs != scene.samples:
         workspace.notice = "These samples replaced the ones that were here. Undo brings those back."

@@ -17,10 +17,11 @@ from mlcore.scene.history import MAX_BYTES, History
 from mlcore.scene.settings import PARTS, Page, Scene
 from pages.runtime import session
 from pages.runtime.saved_workspace import Reader, SavedWorkspace, Writer
-from pages.runtime.tab_storage import BrowserStore
+from pages.runtime.tab_storage import TabStorage
 from pages.runtime.workspace import OWN_DATA, File, Workspace
 
 MAX_RESTORED = 3 * 8 * MAX_CELLS + MAX_BYTES  # Bytes: a scene, its last step, a table, the rest.
+_PREFIX = "desk/"  # Of a saved workspace's name. Browsers hold it, so it cannot change.
 _NOT_KEPT = ("review",)  # This workspace shows a hand-in, and starts afresh for each.
 _LOST = "The samples of your last scene are no longer in this browser."
 _Unpack = Callable[[bytes], Samples | File]
@@ -40,20 +41,18 @@ class Backup:
     def __init__(self) -> None:
         self.resumed = False  # Has the tab said what it holds?
         self.remembered = ""  # The link to the last table that the browser was asked to keep.
-        self._store = BrowserStore()
+        self._store = TabStorage()
         self._writer = Writer()
-        self._saved: dict[
-            str, SavedWorkspace
-        ] = {}  # The workspaces that this visit has not used yet.
+        self._saved: dict[str, SavedWorkspace] = {}  # Those that this visit has not used yet.
         self._wanted: dict[str, _Unpack] = {}  # By fingerprint, as are the next two.
-        self._told: set[str] = set()
+        self._announced: set[str] = set()
         self._found: dict[str, Samples | File | None] = {}
         self._refused = False
         self._erasures = 0
 
     def instructions(self) -> dict[str, Any]:
         """What the browser should store, erase and send."""
-        self._told = self._loose_ends()
+        self._announced = self._digests_in_use()
         visit, held, writer = session.visit(), self._store.texts, Writer(self._writer)
         for saved in self._saved.values():
             named = held.keys() & {*saved.steps, *saved.contents}
@@ -61,12 +60,12 @@ class Backup:
         in_use = visit.workspaces.keys() - {*self._saved, *_NOT_KEPT}
         workspaces = self._saved | {name: writer.save(visit.workspaces[name]) for name in in_use}
         writer.texts |= {
-            f"desk/{name}": saved.model_dump_json() for name, saved in workspaces.items()
+            _PREFIX + name: saved.model_dump_json() for name, saved in workspaces.items()
         }
         self._writer, writer.before = writer, None
         self._store.update(visit.runs, writer.texts, writer.contents.values())
         fetch = [self._store.id_of(digest) for digest in self._wanted]
-        return self._store.news(visit.runs) | {"fetch": fetch, "erasures": self._erasures}
+        return self._store.updates(visit.runs) | {"fetch": fetch, "erasures": self._erasures}
 
     def confirm(self, run: int, refused: bool) -> None:
         self._store.confirm(run)
@@ -82,15 +81,15 @@ class Backup:
     def resume(self, resume: Resume) -> None:
         self.resumed, self.remembered = True, resume.remembered
         old = {f"old/{page}": link for page, link in resume.links.items()}
-        self._store = BrowserStore(resume.texts | old)
+        self._store = TabStorage(resume.texts | old)
         self._saved = {page: SavedWorkspace(page=page, now=f"old/{page}") for page in resume.links}
         self._wanted = {}
         for name, text in resume.texts.items():
-            if name.startswith("desk/"):
+            if name.startswith(_PREFIX):
                 with suppress(ValidationError):
                     saved = SavedWorkspace.model_validate_json(text)
                     saved.dialog = saved.dialog if resume.reconnected else ""
-                    self._saved[name.removeprefix("desk/")] = saved
+                    self._saved[name.removeprefix(_PREFIX)] = saved
 
     def lacks(self, workspace: Workspace, link: str) -> bool:
         """Must the browser first send something, for the saved workspace or this link? Then ask."""
@@ -108,9 +107,9 @@ class Backup:
 
     def is_behind(self) -> bool:
         """Has the page, since this rerun's instructions, taken a file or come to lack something?"""
-        return bool(self._loose_ends() - self._told)
+        return bool(self._digests_in_use() - self._announced)
 
-    def _loose_ends(self) -> set[str]:
+    def _digests_in_use(self) -> set[str]:
         files = (
             file
             for workspace in session.visit().workspaces.values()
@@ -119,7 +118,7 @@ class Backup:
         return {*self._wanted, *(file.digest for file in files)}
 
     def receive(self, content_id: str, data: str | None) -> None:
-        """Take what was asked for, or the news that the browser does not have it."""
+        """Take what was asked for, or the updates that the browser does not have it."""
         for digest in [each for each in self._wanted if self._store.id_of(each) == content_id]:
             size = sum(each.X.nbytes for each in self._found.values() if isinstance(each, Samples))
             found = None
@@ -185,11 +184,7 @@ class Backup:
 
 
 def current() -> Backup:
-    state = session.visit().state
-    if "backup" not in state:
-        state["backup"] = Backup()
-    backup: Backup = state["backup"]
-    return backup
+    return session.visit().states.of(Backup)
 
 
 def _unpack_samples(content: bytes) -> Samples:

@@ -1,4 +1,4 @@
-"""Letters from the browser. Each is numbered, resent until acknowledged, and acted on once.
+"""Actions from the browser. Each is numbered, resent until acknowledged, and acted on once.
 
 A component's value only ever holds its latest setting, so quick clicks would otherwise be lost.
 """
@@ -8,14 +8,15 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from pages.runtime import actions, address, backup, component, local_storage, session
+from pages.runtime import address, backup, component, local_storage, session
+from pages.runtime.actions import perform
 from pages.runtime.workspace import Workspace
 
-KEY = "mail"
-MAX_LETTERS = 200  # in one delivery
+KEY = "sync"
+MAX_ACTIONS = 200  # in one batch
 
 
-class _Letter(BaseModel):
+class _Action(BaseModel):
     n: int
     kind: str
     workspace: str = ""
@@ -23,10 +24,10 @@ class _Letter(BaseModel):
     body: dict[str, Any] = {}
 
 
-class _Delivery(BaseModel):
+class _Batch(BaseModel):
     epoch: str
-    letters: list[_Letter] = Field(max_length=MAX_LETTERS)
-    stored: int = 0  # The last run whose news the browser has taken.
+    actions: list[_Action] = Field(max_length=MAX_ACTIONS)
+    stored: int = 0  # The last run whose updates the browser has taken.
     refused: bool = False  # Its storage is full or blocked.
 
 
@@ -36,78 +37,77 @@ class _Content(BaseModel):
 
 
 @dataclass
-class _Box:
+class _Queue:
     read: int = 0
-    waiting: list[_Letter] = field(default_factory=list)  # For workspaces that are not ready yet.
+    waiting: list[_Action] = field(default_factory=list)  # For workspaces that are not ready yet.
 
 
-def _box() -> _Box:
-    box: _Box = session.visit().state.setdefault("mail", _Box())
-    return box
+def _queue() -> _Queue:
+    return session.visit().states.of(_Queue)
 
 
 def acknowledged() -> int:
-    """The number of the last letter read."""
-    return _box().read
+    """The number of the last action read."""
+    return _queue().read
 
 
 def receive() -> None:
-    """Act on the letters that are new."""
-    visit, box = session.visit(), _box()
+    """Act on the actions that are new."""
+    visit, queue = session.visit(), _queue()
     try:
-        delivery = _Delivery.model_validate(session.value(KEY, {}).get("delivery"))
+        batch = _Batch.model_validate(session.value(KEY, {}).get("batch"))
     except ValidationError:
         return
-    if delivery.epoch != visit.epoch:  # Meant for a visit that has ended.
+    if batch.epoch != visit.epoch:  # Meant for a visit that has ended.
         return
-    backup.current().confirm(delivery.stored, delivery.refused)
-    for letter in delivery.letters:
-        if letter.n > box.read:
+    backup.current().confirm(batch.stored, batch.refused)
+    for action in batch.actions:
+        if action.n > queue.read:
             try:
-                _read(letter, box)
+                _read(action, queue)
             except ValidationError:
                 pass
             except Exception:
-                box.read = letter.n
+                queue.read = action.n
                 raise
-            box.read = letter.n
+            queue.read = action.n
 
 
-def hand_over(workspace: Workspace) -> None:
+def apply(workspace: Workspace) -> None:
     """Apply the edits that came for this workspace."""
     address.catch_up(workspace)
     if workspace.awaited:
         return
-    box = _box()
-    for letter in [letter for letter in box.waiting if letter.workspace == workspace.name]:
-        box.waiting.remove(letter)
-        actions.perform(workspace, letter.kind, letter.body, letter.stroke)
+    queue = _queue()
+    for action in [action for action in queue.waiting if action.workspace == workspace.name]:
+        queue.waiting.remove(action)
+        perform(workspace, action.kind, action.body, action.stroke)
 
 
-def hand_over_all() -> None:
+def apply_all() -> None:
     for workspace in list(session.visit().workspaces.values()):
-        hand_over(workspace)
+        apply(workspace)
 
 
 def reply() -> None:
-    """Mount the part that sends the letters and minds the address bar."""
+    """Mount the part that sends the actions and updates the address bar."""
     visit = session.visit()
-    told = backup.current().instructions() | address.instructions()
+    instructions = backup.current().instructions() | address.instructions()
     message = component.encode(
-        "keeper", epoch=visit.epoch, ack=acknowledged(), run=visit.runs, **told
+        "sync", epoch=visit.epoch, ack=acknowledged(), run=visit.runs, **instructions
     )
     component.mount(message, KEY)
 
 
-def _read(letter: _Letter, box: _Box) -> None:
-    if letter.kind == "resume":
-        address.resume(backup.Resume.model_validate(letter.body))
-    elif letter.kind == "content":
-        content = _Content.model_validate(letter.body)
+def _read(action: _Action, queue: _Queue) -> None:
+    if action.kind == "resume":
+        address.resume(backup.Resume.model_validate(action.body))
+    elif action.kind == "content":
+        content = _Content.model_validate(action.body)
         backup.current().receive(content.id, content.data)
-    elif letter.kind == "erased":
+    elif action.kind == "erased":
         backup.current().drop_tables()
-    elif letter.kind == "locker":
-        local_storage.receive(letter.body)
+    elif action.kind == "local_storage":
+        local_storage.receive(action.body)
     else:
-        box.waiting = [*box.waiting[1 - 5 * MAX_LETTERS :], letter]
+        queue.waiting = [*queue.waiting[1 - 5 * MAX_ACTIONS :], action]

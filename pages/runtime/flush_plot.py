@@ -14,21 +14,21 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pages.runtime import session, work_queue
 
 LONGEST_WAIT = 0.008  # Seconds. Streamlit looks for messages to send every 0.005.
-_gone = threading.Event()
+_sent = threading.Event()
 
 
 @contextmanager
 def awaited() -> Iterator[None]:
     """Wait for the plot that is mounted inside, if it is a rerun's first and nobody else waits."""
     visit = session.visit()
-    first, visit.state["departed"] = visit.state.get("departed") != visit.runs, visit.runs
-    _gone.clear()
+    first, visit.flushed_run = visit.flushed_run != visit.runs, visit.runs
+    _sent.clear()
     yield
-    if first and not work_queue.is_crowded():
-        _gone.wait(LONGEST_WAIT)
+    if first and not work_queue.has_others():
+        _sent.wait(LONGEST_WAIT)
 
 
-class _Lookout:
+class _PlotWatcher:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
@@ -36,9 +36,9 @@ class _Lookout:
         async def watched(message: Message) -> None:
             await send(message)
             if b'{"part":"canvas"' in (message.get("bytes") or b""):
-                _gone.set()
+                _sent.set()
 
         await self.app(scope, receive, watched if scope["type"] == "websocket" else send)
 
 
-MIDDLEWARE = Middleware(_Lookout)
+MIDDLEWARE = Middleware(_PlotWatcher)

@@ -31,7 +31,7 @@ def watched(key: str = "progress") -> Iterator[None]:
         if now - last < 0.1:
             return
         last = now
-        work_queue.step_aside()
+        work_queue.release()
         session.visit()  # Any call into Streamlit lets it end this rerun for a newer one.
         if now - started > PATIENCE:
             bar = bar or slot.empty()

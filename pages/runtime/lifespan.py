@@ -16,14 +16,15 @@ from pages.runtime import assets, session
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     gc.freeze()  # The imported libraries stay for good, so no collection need visit them.
     tasks = [
-        asyncio.create_task(job) for job in (asyncio.to_thread(assets.prepare), _forget_the_gone())
+        asyncio.create_task(job)
+        for job in (asyncio.to_thread(assets.prepare), _close_abandoned_sessions())
     ]
     yield
     for task in tasks:
         task.cancel()
 
 
-async def _forget_the_gone() -> None:
+async def _close_abandoned_sessions() -> None:
     """Streamlit drops a closed tab's session only when another closes, which may be days later.
 
     This closes it after half the time allowed for reconnecting. A tab that does come back brings

@@ -18,42 +18,41 @@ class _Report(BaseModel):
     number: int
     seen: dict[str, str] = {}  # What was in storage when this tab last read or wrote it.
     unsaved: dict[str, str] = {}  # This tab's texts that are not in storage yet.
-    news: dict[str, str] = {}  # What other tabs have stored since.
+    updates: dict[str, str] = {}  # What other tabs have stored since.
     refused: bool = False
 
 
 @dataclass
-class _Locker:
-    opening: dict[str, str] | None = None
+class _State:
+    initial: dict[str, str] | None = None
     changed: dict[str, str] = field(default_factory=dict)
     report: _Report | None = None
-    merged: int = 0  # The number of the last report whose news has been merged.
+    merged: int = 0  # The number of the last report whose updates has been merged.
     wiped: bool = False
 
 
-def _locker() -> _Locker:
-    locker: _Locker = session.visit().state.setdefault("locker", _Locker())
-    return locker
+def _state() -> _State:
+    return session.visit().states.of(_State)
 
 
-def opening() -> dict[str, str] | None:
+def initial() -> dict[str, str] | None:
     """The tab's texts as this visit began, or None until it answers. They may be damaged."""
-    return _locker().opening
+    return _state().initial
 
 
 def is_refused() -> bool:
     """Is the browser's storage full or blocked? The texts then last only as long as the page."""
-    report = _locker().report
+    report = _state().report
     return report is not None and report.refused
 
 
 def receive(body: dict[str, Any]) -> None:
-    locker, report = _locker(), _Report.model_validate(body)
-    if report.epoch != session.visit().epoch or locker.wiped:
+    state, report = _state(), _Report.model_validate(body)
+    if report.epoch != session.visit().epoch or state.wiped:
         return
-    if locker.opening is None:
-        locker.opening, locker.changed = report.seen | report.unsaved, dict(report.unsaved)
-    locker.report = report
+    if state.initial is None:
+        state.initial, state.changed = report.seen | report.unsaved, dict(report.unsaved)
+    state.report = report
 
 
 def catch_up(merge: Callable[[str, str | None, str], None]) -> None:
@@ -61,31 +60,32 @@ def catch_up(merge: Callable[[str, str | None, str], None]) -> None:
 
     It should `put` the result, and be safe to repeat, since a newer rerun can interrupt it.
     """
-    locker = _locker()
-    if locker.report and locker.report.number != locker.merged:
-        for name, text in locker.report.news.items():
-            merge(name, locker.report.seen.get(name), text)
-        locker.merged = locker.report.number
+    state = _state()
+    if state.report and state.report.number != state.merged:
+        for name, text in state.report.updates.items():
+            merge(name, state.report.seen.get(name), text)
+        state.merged = state.report.number
 
 
 def put(name: str, text: str) -> None:
-    _locker().changed[name] = text
+    _state().changed[name] = text
 
 
 def wipe() -> None:
     """Empty everything that the playground keeps in this browser, and on the server for it."""
-    session.visit().state["locker"] = _Locker(opening={}, wiped=True)
+    session.visit().states.drop(_State)
+    _state().initial, _state().wiped = {}, True
     address.forget_scenes()
 
 
 def mount() -> None:
-    """Call this on every rerun of a page that uses the locker, after the last `put`."""
-    locker = _locker()
+    """Call this on every rerun of a page that uses local storage, after the last `put`."""
+    state = _state()
     message = component.encode(
-        "locker",
+        "local_storage",
         epoch=session.visit().epoch,
-        merged=locker.merged,
-        items=locker.changed,
-        wiped=locker.wiped,
+        merged=state.merged,
+        items=state.changed,
+        wiped=state.wiped,
     )
-    component.mount(message, "locker")
+    component.mount(message, "local_storage")

@@ -14,7 +14,7 @@ _LINKS = ", ".join(f"<{FOLDER}/{name}>; {hint}" for name, hint in _HINTS.items()
 _NOT_AS_IT_IS = (b"accept-encoding", b"if-none-match", b"if-modified-since")
 
 
-class _HeadStart:
+class _Preloader:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
@@ -39,4 +39,4 @@ class _HeadStart:
         await self.app({**scope, "headers": plain}, receive, amended)
 
 
-MIDDLEWARE = Middleware(_HeadStart)
+MIDDLEWARE = Middleware(_Preloader)

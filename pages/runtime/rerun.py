@@ -27,7 +27,7 @@ def _rerun(visit: session.Visit, pages: tuple[Any, ...]) -> None:
     with st.container(key="faults"), guard.contained():
         address.arrive(page.url_path)
         edit_queue.receive()
-        edit_queue.hand_over_all()
+        edit_queue.apply_all()
         session.collect()
     with guard.contained():
         edit_queue.reply()

@@ -15,7 +15,7 @@ from mlcore.formats import links, packing
 from mlcore.scene.history import History
 from mlcore.scene.settings import Page, Scene
 from mlcore.workshop.roster import MAX_HAND_INS
-from pages.runtime.tab_storage import Content, Kind
+from pages.runtime.tab_storage import Content, ContentKind
 from pages.runtime.workspace import Workspace
 
 MAX_STEPS = 100  # To undo, and to redo.
@@ -136,7 +136,7 @@ class Reader:
         return history
 
 
-def _kind(scene: Scene) -> Kind:
+def _kind(scene: Scene) -> ContentKind:
     if scene.data != "upload":
         return "drawing"
     return "table" if scene.remember else "private"

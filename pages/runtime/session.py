@@ -16,6 +16,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlcore.scene.settings import Scene
+from pages.runtime.states import States
 from pages.runtime.workspace import Workspace
 
 _newcomers: dict[str, Callable[[], None]] = {}
@@ -33,10 +34,11 @@ class Visit:
     epoch: str = field(default_factory=lambda: secrets.token_hex(8))  # Tells a new visit apart.
     busy: threading.Lock = field(default_factory=threading.Lock)
     runs: int = 0
+    flushed_run: int = 0  # The last one that waited for its plot to be sent.
     page: str | None = None
     pages: dict[str, Any] = field(default_factory=dict)  # Each `st.Page`, by its path.
     workspaces: dict[str, Workspace] = field(default_factory=dict)
-    state: dict[str, Any] = field(default_factory=dict)  # What parts keep between reruns.
+    states: States = field(default_factory=States)
     widgets: dict[str, _Widget] = field(default_factory=dict)
     keys_made: int = 0
 
@@ -66,8 +68,8 @@ def _erase(gone: Visit, state: Any) -> None:
     """Empty everything in place, since Streamlit holds on to the last session that it served."""
     for key in list(state.filtered_state):
         del state[key]
-    for holder in (*gone.workspaces.values(), *gone.state.values(), gone):
-        (holder if isinstance(holder, dict) else getattr(holder, "__dict__", {})).clear()
+    for holder in (*gone.workspaces.values(), *gone.states, gone):
+        vars(holder).clear()
 
 
 def value(key: str, default: Any = None) -> Any:

@@ -1,5 +1,6 @@
 """What the parts of a page keep between reruns."""
 
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -10,6 +11,9 @@ class States:
 
     def __init__(self) -> None:
         self._held: dict[type, Any] = {}
+
+    def __iter__(self) -> Iterator[object]:
+        return iter(self._held.values())
 
     def of(self, kind: type[T]) -> T:
         """The object of this class, made with no arguments on first use."""

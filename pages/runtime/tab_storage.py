@@ -16,7 +16,7 @@ from cryptography.fernet import Fernet, InvalidToken
 
 from mlcore.formats import packing
 
-Kind = Literal["drawing", "table", "private"]  # How long each stays is in `static/storage.js`.
+ContentKind = Literal["drawing", "table", "private"]  # `storage.js` says how long each stays.
 MESSAGE_CHARACTERS = 8 * 2**20  # Further contents wait for the next rerun.
 
 
@@ -24,7 +24,7 @@ MESSAGE_CHARACTERS = 8 * 2**20  # Further contents wait for the next rerun.
 class Content:
     """Something too long for a text. Its own text is its id, and then its key if it has one."""
 
-    kind: Kind
+    kind: ContentKind
     digest: str
     make: Callable[[], bytes]
 
@@ -34,17 +34,17 @@ class Content:
 
 
 @dataclass
-class _Parcel:
+class _Unconfirmed:
     content: Content
     data: str = ""  # As it is sent.
     run: int | None = None  # The first that sent it.
 
 
-class BrowserStore:
+class TabStorage:
     def __init__(self, texts: Mapping[str, str] = {}) -> None:
         self.texts = dict(texts)
         self._changed: dict[str, int] = {}  # The run in which each unconfirmed text changed.
-        self._parcels: dict[str, _Parcel] = {}
+        self._unconfirmed: dict[str, _Unconfirmed] = {}
 
     def update(self, run: int, texts: Mapping[str, str], contents: Iterable[Content]) -> None:
         """From this run on, the tab should hold these and no others."""
@@ -55,32 +55,34 @@ class BrowserStore:
                 wanted[name] = self.texts[name]
             elif name not in wanted:
                 wanted[name] = _new_text(content)
-                self._parcels[name] = _Parcel(content)
+                self._unconfirmed[name] = _Unconfirmed(content)
         self._changed |= {name: run for name, _ in wanted.items() ^ self.texts.items()}
-        self._parcels = {name: parcel for name, parcel in self._parcels.items() if name in wanted}
+        self._unconfirmed = {
+            name: entry for name, entry in self._unconfirmed.items() if name in wanted
+        }
         self.texts = wanted
 
-    def news(self, run: int) -> dict[str, Any]:
+    def updates(self, run: int) -> dict[str, Any]:
         """The unconfirmed texts, with None for one to delete, and the unconfirmed contents."""
         contents, size = [], 0
-        for name, parcel in self._parcels.items():
+        for name, entry in self._unconfirmed.items():
             if size > MESSAGE_CHARACTERS:
                 break
             content_id, key = _parts(self.texts[name])
-            if parcel.run is None:
-                parcel.data, parcel.run = _written(parcel.content.make(), key), run
-            contents.append({"id": content_id, "kind": parcel.content.kind, "data": parcel.data})
-            size += len(parcel.data)
+            if entry.run is None:
+                entry.data, entry.run = _written(entry.content.make(), key), run
+            contents.append({"id": content_id, "kind": entry.content.kind, "data": entry.data})
+            size += len(entry.data)
         texts = {name: self.texts.get(name) for name in self._changed}
         return {"texts": texts, "contents": contents}
 
     def confirm(self, run: int) -> None:
-        """The browser has taken this run's news."""
+        """The browser has taken this run's updates."""
         self._changed = {name: at for name, at in self._changed.items() if at > run}
-        self._parcels = {
-            name: parcel
-            for name, parcel in self._parcels.items()
-            if parcel.run is None or parcel.run > run
+        self._unconfirmed = {
+            name: entry
+            for name, entry in self._unconfirmed.items()
+            if entry.run is None or entry.run > run
         }
 
     def id_of(self, digest: str) -> str:

@@ -50,7 +50,7 @@ def table_of(scene: Scene) -> tuple[str, ...]:
 
 
 def state_of(workspace: Workspace) -> TableState:
-    state: TableState = workspace.state.setdefault("table", TableState())
+    state = workspace.states.of(TableState)
     digest = sources.samples_of(workspace.scene).digest
     if state.digest != digest:
         state.digest, state.said = digest, ""
@@ -72,12 +72,12 @@ def can_redo(workspace: Workspace) -> bool:
 def undo(workspace: Workspace) -> None:
     """Take back the last change, whether to the scene, the drafts or both."""
     state, history = state_of(workspace), workspace.history
-    _travel(state, workspace.undo, (state.past, history.past), (state.future, history.future))
+    _move_step(state, workspace.undo, (state.past, history.past), (state.future, history.future))
 
 
 def redo(workspace: Workspace) -> None:
     state, history = state_of(workspace), workspace.history
-    _travel(state, workspace.redo, (state.future, history.future), (state.past, history.past))
+    _move_step(state, workspace.redo, (state.future, history.future), (state.past, history.past))
 
 
 def perform(workspace: Workspace, kind: str, body: dict[str, Any]) -> None:
@@ -111,7 +111,7 @@ def _apply(workspace: Workspace, state: TableState, edit: TableEdit) -> str:
     return said
 
 
-def _travel(state: TableState, move_scene: Callable[[], None], source: Side, sink: Side) -> None:
+def _move_step(state: TableState, move_scene: Callable[[], None], source: Side, sink: Side) -> None:
     if not _is_next(*source):
         move_scene()
         return

@@ -21,16 +21,16 @@ def turn() -> Iterator[None]:
     try:
         yield
     finally:
-        step_aside()
+        release()
         _present.discard(threading.get_ident())
 
 
-def is_crowded() -> bool:
+def has_others() -> bool:
     """Is another rerun under way, or waiting?"""
     return len(_present) > 1
 
 
-def step_aside() -> None:
+def release() -> None:
     """Let the next rerun start, if this one still holds it up."""
     if getattr(_mine, "held", False):
         _mine.held = False

@@ -47,9 +47,7 @@ class Workspace:
         self.link_fault = ""  # What was wrong with the link that led here, until the next edit.
         self.files: dict[str, File] = {}  # What the user gave, other than the scene's table.
         self.read_as: dict[str, dict[str, str | bool | None]] = {}  # The user's choices for each.
-        self.awaited = (
-            False  # True while the browser has yet to send what it keeps for this workspace.
-        )
+        self.awaited = False  # True until the browser has sent what it keeps for this workspace.
         self.link_hides: list[str] | None = None  # What the user chose to hide, under Share.
         self.drawable = True  # False where the plot has no drawing tools.
         self.dialog = ""  # The name of the open dialog.

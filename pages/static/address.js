@@ -1,5 +1,5 @@
 // Keeps the scene in the address bar, without adding to the browser's history.
-import { setBusy } from "./post.js"
+import { setBusy } from "./edit_queue.js"
 
 const BUSY_MS = 350 // Browsers limit how often an address may be rewritten.
 

@@ -5,14 +5,14 @@ import { download, painter } from "./drawing.js"
 import { listen } from "./gestures.js"
 import { drawMarks } from "./marks.js"
 import { followers, Player } from "./player.js"
-import { notePainted, post } from "./post.js"
+import { notePainted, enqueue } from "./edit_queue.js"
 import { previewed } from "./preview.js"
 import { withShapes } from "./shapes.js"
 import { choice, Toolbar } from "./toolbar.js"
 
 const canvases = new Map()
 const markPicked = rule()
-let letters = [] // Shared, so that the plots of one workspace zoom together.
+let actions = [] // Shared, so that the plots of one workspace zoom together.
 let picked = null // The `data-rows` of the table row or cell that the user chose.
 
 export function canvas(message, parent) {
@@ -60,7 +60,7 @@ class Canvas {
     if (this.message?.workspace !== message.workspace) this.player.stop()
     this.message = message
     const slowest = Math.min(...[...canvases.values()].map(each => each.message?.ack ?? 0))
-    letters = letters.filter(letter => letter.n > slowest)
+    actions = actions.filter(action => action.n > slowest)
     this.node.classList.toggle("bare", Boolean(message.bare))
     this.player.node.hidden = !(message.film && message.player && message.probes.length > 1)
     this.plot.setAttribute("aria-label", message.says)
@@ -90,13 +90,13 @@ class Canvas {
   }
 
   slot() {
-    const coming = this.pending().filter(letter => letter.kind === "NameClass").map(letter => letter.body.slot)
+    const coming = this.pending().filter(action => action.kind === "NameClass").map(action => action.body.slot)
     const slots = [...this.message.classes.map(each => each.slot), ...coming]
     return slots.includes(choice.slot) ? choice.slot : (slots[0] ?? 0)
   }
 
   pending() {
-    return letters.filter(letter => letter.workspace === this.message.workspace && letter.n > this.message.ack)
+    return actions.filter(action => action.workspace === this.message.workspace && action.n > this.message.ack)
   }
 
   figure() {
@@ -109,17 +109,17 @@ class Canvas {
   }
 
   edit(kind, body, options = {}) {
-    const letter = post(kind, body, { workspace: this.message.workspace, ...options })
-    if (letters.at(-1) !== letter) letters.push(letter)
+    const action = enqueue(kind, body, { workspace: this.message.workspace, ...options })
+    if (actions.at(-1) !== action) actions.push(action)
     for (const each of canvases.values()) each.painter.ask()
     this.toolbar.update()
-    return letter
+    return action
   }
 
   paint() {
     let figure = this.figure()
     if (this.message.film) {
-      const chosen = this.pending().findLast(letter => letter.body.values && "iteration" in letter.body.values)
+      const chosen = this.pending().findLast(action => action.body.values && "iteration" in action.body.values)
       figure = this.player.apply(figure, this.message, chosen ? chosen.body.values.iteration : this.message.iteration)
     }
     if (!figure) return

@@ -3,7 +3,7 @@ import { element } from "./dom.js"
 import { draw, painter } from "./drawing.js"
 import { drawMarks } from "./marks.js"
 import { markers, shownIteration } from "./player.js"
-import { post } from "./post.js"
+import { enqueue } from "./edit_queue.js"
 
 const charts = new WeakMap()
 
@@ -35,7 +35,7 @@ function build(parent) {
 
   function adopt({ points }) {
     const values = points.find(point => point.customdata?.constructor === Object)?.customdata
-    if (values && message.workspace) post("Set", { values }, { workspace: message.workspace })
+    if (values && message.workspace) enqueue("Set", { values }, { workspace: message.workspace })
   }
 
   return next => {

@@ -1,8 +1,8 @@
 // Makes a click on a button mean what the user meant, though the page changes under the pointer.
-import { sendAll } from "./post.js"
+import { sendAll } from "./edit_queue.js"
 
 const DOWNLOADS = "[class*=st-key-download-], [title^=Download]"
-const REPLACE_THE_PAGE = ":is(.st-key-card, .st-key-sheet, .st-key-steps) .stButton button"
+const REPLACE_THE_PAGE = ":is(.st-key-card, .st-key-overview, .st-key-steps) .stButton button"
 const QUICK_MS = 1000
 const NEAR_PX = 6
 

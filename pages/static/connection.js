@@ -2,7 +2,7 @@
 // Streamlit reruns only if a run was cut short. An idle page would keep the widgets of a visit that
 // has ended, and the first thing typed or pressed would be thrown away.
 import { awaitsAnswer, sendHeartbeat } from "./early.js"
-import { currentEpoch, isBusy, resend, setBusy } from "./post.js"
+import { currentEpoch, isBusy, resend, setBusy } from "./edit_queue.js"
 
 const POLL_MS = 30
 const LONG_RUN_MS = 1500 // A run that takes longer has drawn its controls by then.
@@ -16,7 +16,7 @@ let cutShort = false
 const state = name => document.querySelector("[data-test-connection-state]")?.getAttribute(`data-test-${name}-state`)
 const connected = () => state("connection") === "CONNECTED"
 
-// Was a control's input on its way when the line broke? Unlike a letter, that is not sent again.
+// Was a control's input on its way when the line broke? Unlike an action, that is not sent again.
 export const inputWasLost = () => cutShort
 
 export function answered() {
@@ -30,7 +30,7 @@ export async function caughtUp(patience = GIVE_UP_MS) {
   let [quiet, calm] = [start, 0]
   while (calm < 3 && connected() && performance.now() - start < GIVE_UP_MS) {
     await new Promise(resolve => setTimeout(resolve, POLL_MS))
-    const waiting = !heard || awaitsAnswer() || isBusy("letters") || isBusy("fetch")
+    const waiting = !heard || awaitsAnswer() || isBusy("actions") || isBusy("fetch")
     if (waiting) quiet = performance.now()
     const drawn = (state("script") === "notRunning" && !isBusy("rerun")) || performance.now() - quiet > patience
     calm = !waiting && drawn ? calm + 1 : 0
@@ -49,7 +49,7 @@ let recovery = 0
 new MutationObserver(async () => {
   if (!currentEpoch()) return
   if (!connected()) {
-    cutShort ||= heard && awaitsAnswer() && !isBusy("letters")
+    cutShort ||= heard && awaitsAnswer() && !isBusy("actions")
     return
   }
   const [mine, focused] = [++recovery, document.activeElement]

@@ -4,7 +4,7 @@
 // No message is lost or reordered, so a page on which this starts too late is only slower.
 import { clickDone } from "./clicks.js"
 import { onScreen } from "./drawing.js"
-import { currentEpoch, setBusy } from "./post.js"
+import { currentEpoch, setBusy } from "./edit_queue.js"
 
 const LONGEST_HOLD_MS = 150
 

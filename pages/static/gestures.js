@@ -1,5 +1,5 @@
 // Turns the pointer into edits. Hits are found by geometry, so no click depends on what plotly drew.
-import { flush } from "./post.js"
+import { flush } from "./edit_queue.js"
 
 const REACH = 13 // Pixels, for grabbing, erasing and relabelling.
 const SPRAY = 18

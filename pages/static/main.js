@@ -4,17 +4,17 @@ import { chart } from "./chart.js"
 import { element } from "./dom.js"
 import { file } from "./downloads.js"
 import { askEarly, listenEarly } from "./early.js"
-import { keeper } from "./keeper.js"
-import { locker } from "./locker.js"
+import { storeLocally } from "./local_storage.js"
 import { film } from "./player.js"
 import { share } from "./share.js"
+import { sync } from "./sync.js"
 import { table } from "./table.js"
 
 // The server was upgraded under this page, which still runs the old scripts.
 const outdated = "playgroundRun" in document.documentElement.dataset
 if (outdated) location.reload()
 
-const parts = { canvas, chart, file, film, keeper, locker, share, table }
+const parts = { canvas, chart, file, film, local_storage: storeLocally, share, sync, table }
 
 // Or at a page's address Streamlit looks for its server under that page first, fails, and waits.
 window.__streamlit ??= { BACKEND_BASE_URL: new URL(".", document.baseURI).href }

@@ -29,8 +29,8 @@ const PREVIEWS = {
   },
 }
 
-export function previewed({ figure: original, rows }, letters) {
+export function previewed({ figure: original, rows }, actions) {
   const figure = { data: original.data.map(trace => ({ ...trace })), layout: { ...original.layout }, rows }
-  for (const { kind, body } of letters) PREVIEWS[kind]?.(figure, body)
+  for (const { kind, body } of actions) PREVIEWS[kind]?.(figure, body)
   return figure
 }

@@ -4,7 +4,7 @@ export const PREFIX = "classifier-playground:"
 const TEXTS = `${PREFIX}text:`
 const REMEMBERED = "classifier-playground-table"
 const DAY_MS = 24 * 3600 * 1000
-const ROOM = 200e6 // Characters for each kind of content. The oldest goes first.
+const MAX_CHARACTERS = 200e6 // Characters for each kind of content. The oldest goes first.
 const LIFE_MS = { drawing: Infinity, table: Infinity, private: 30 * DAY_MS, old: 7 * DAY_MS }
 
 export function attempt(action, otherwise) {
@@ -20,7 +20,7 @@ export const tabItem = name => attempt(() => JSON.parse(sessionStorage.getItem(P
 export const setTabItem = (name, value) =>
   attempt(() => sessionStorage.setItem(PREFIX + name, JSON.stringify(value)))
 
-// The tab's texts, which `browser_store.py` writes.
+// The tab's texts, which `tab_storage.py` writes.
 export const texts = Object.fromEntries(
   attempt(() => Object.entries(sessionStorage), [])
     .filter(([key]) => key.startsWith(TEXTS))
@@ -63,7 +63,7 @@ function withContents(action) {
 }
 
 // Deletes, newest first, each content for which `unwanted(key, when it was stored)` holds.
-function sweep(store, unwanted) {
+function deleteWhere(store, unwanted) {
   const walk = store.index("at").openKeyCursor(null, "prev")
   walk.onsuccess = () => {
     const { primaryKey, key } = walk.result ?? {}
@@ -72,12 +72,12 @@ function sweep(store, unwanted) {
   }
 }
 
-function makeRoom(store) {
+function deleteOldest(store) {
   const used = {}
-  sweep(store, (key, at) => {
+  deleteWhere(store, (key, at) => {
     const kind = kindOf(key)
     used[kind] = (used[kind] ?? 0) + (kind === "old" ? 0 : key[2])
-    return used[kind] > ROOM || Date.now() - at > LIFE_MS[kind]
+    return used[kind] > MAX_CHARACTERS || Date.now() - at > LIFE_MS[kind]
   })
 }
 
@@ -87,7 +87,7 @@ export async function storeContents() {
   if (!contents.length) return true
   const stored = await withContents(store => {
     const puts = contents.map(({ id, kind, data }) => store.put({ digest: id, packed: data, at: Date.now() }, [kind, id, data.length]))
-    makeRoom(store)
+    deleteOldest(store)
     return puts.at(-1)
   })
   if (stored) for (const { id } of contents) unstored.delete(id)
@@ -97,7 +97,7 @@ export async function storeContents() {
 export const findContent = async id =>
   unstored.get(id)?.data ?? (await withContents(store => store.index("digest").get(id)))?.packed ?? null
 
-export const dropExpired = () => withContents(makeRoom)
+export const dropExpired = () => withContents(deleteOldest)
 
 // Without its key, a private content cannot be read. The link to a private scene holds values too.
 export function forgetPrivate() {
@@ -111,7 +111,7 @@ export const whenErasedElsewhere = listener => erasures?.addEventListener("messa
 export function eraseTables() {
   erasures?.postMessage(null)
   attempt(() => localStorage.removeItem(REMEMBERED))
-  return withContents(store => sweep(store, key => kindOf(key) !== "drawing"))
+  return withContents(store => deleteWhere(store, key => kindOf(key) !== "drawing"))
 }
 
 // Erases the scenes and samples that this tab and this browser hold.

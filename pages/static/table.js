@@ -1,7 +1,7 @@
 // The sample table, used as a spreadsheet is. One text field lies over the current cell, with its
 // text selected. So every browser types over it, and reports copy and paste, on plain HTTP too.
 import { button, element, refill, setText } from "./dom.js"
-import { post } from "./post.js"
+import { enqueue } from "./edit_queue.js"
 import { Grid } from "./table_grid.js"
 import { Rows } from "./table_rows.js"
 
@@ -83,7 +83,7 @@ class Table {
     const { rows, field, cursor } = this
     const selected = new Set(this.selectedRows())
     this.grid.draw(rows, cursor, row => selected.has(row))
-    this.node.dataset.settled = !rows.letters.length
+    this.node.dataset.settled = !rows.actions.length
     this.remove.hidden = !rows.canDelete([...selected])
     setText(this.remove, selected.size > 1 ? `Delete ${selected.size.toLocaleString("en")} rows` : "Delete row")
     field.classList.toggle("open", Boolean(this.typing))
@@ -238,8 +238,8 @@ class Table {
       this.cursor.row = 0
     } else if (key === "y" || shiftKey) {
       this.commit()
-      post("Redo", {}, { workspace: rows.workspace })
-    } else if (!this.typing) post("Undo", {}, { workspace: rows.workspace })
+      enqueue("Redo", {}, { workspace: rows.workspace })
+    } else if (!this.typing) enqueue("Undo", {}, { workspace: rows.workspace })
     this.close()
     return true
   }

@@ -1,11 +1,11 @@
 // The sample table's rows as text: Python's latest, plus the edits still on their way to it.
-import { post, unansweredEdits } from "./post.js"
+import { enqueue, unansweredEdits } from "./edit_queue.js"
 import { setTabItem, tabItem } from "./storage.js"
 
 export class Rows {
   constructor(workspace) {
     this.workspace = workspace
-    this.letters = []
+    this.actions = []
     this.kept = tabItem(`drafts ${workspace}`) // Unfinished rows, to hand to a new visit.
   }
 
@@ -16,11 +16,11 @@ export class Rows {
   update(message) {
     const { epoch, table, drafts } = message
     const newVisit = this.epoch !== epoch
-    const unanswered = letter => letter.n > message.ack && (!newVisit || unansweredEdits().includes(letter))
+    const unanswered = action => action.n > message.ack && (!newVisit || unansweredEdits().includes(action))
     this.epoch = epoch
-    this.letters = this.letters.filter(unanswered)
+    this.actions = this.actions.filter(unanswered)
     const restoring = !drafts && this.kept?.drafts.length && this.kept.epoch !== epoch
-    if (restoring && newVisit) post("RestoreDrafts", { table: this.kept.table, drafts: this.kept.drafts }, { workspace: this.workspace })
+    if (restoring && newVisit) enqueue("RestoreDrafts", { table: this.kept.table, drafts: this.kept.drafts }, { workspace: this.workspace })
     if (restoring && String(this.message?.table) === String(table)) return // What is on screen is newer.
     if (!restoring) {
       this.kept = { epoch, table, drafts: drafts ?? [] }
@@ -31,7 +31,7 @@ export class Rows {
     for (const { row, cells, faults, sample } of drafts ?? []) {
       this.list.splice(row, sample ? 1 : 0, { cells, faults, isSample: Boolean(sample), sample })
     }
-    for (const letter of this.letters) this.preview(letter)
+    for (const action of this.actions) this.preview(action)
     this.number()
   }
 
@@ -85,9 +85,9 @@ export class Rows {
 
   send(kind, body) {
     const drafts = String(this.kept.table) === String(body.table) ? this.kept.drafts : []
-    const letter = post(kind, { ...body, drafts }, { workspace: this.workspace })
-    this.letters.push(letter)
-    this.preview(letter)
+    const action = enqueue(kind, { ...body, drafts }, { workspace: this.workspace })
+    this.actions.push(action)
+    this.preview(action)
     this.number()
   }
 

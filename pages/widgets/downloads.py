@@ -25,14 +25,9 @@ class _Downloads:
     made: dict[str, tuple[float, bytes]] = field(default_factory=dict)  # When, and the message.
 
 
-def _downloads() -> _Downloads:
-    downloads: _Downloads = session.visit().state.setdefault("downloads", _Downloads())
-    return downloads
-
-
 def button(label: str, make: Callable[[], bytes | str], name: str, **more: Any) -> None:
     """A button that saves `make()` as a file called `name`. `more` goes to `st.button`."""
-    downloads = _downloads()
+    downloads = session.visit().states.of(_Downloads)
     st.button(label, key=f"download-{label}", on_click=partial(downloads.wanted.add, label), **more)
     if label in downloads.wanted:
         content = make()
@@ -46,7 +41,7 @@ def button(label: str, make: Callable[[], bytes | str], name: str, **more: Any) 
 
 def tidy() -> None:
     """After a whole rerun: forget a press whose button is gone, and the files that have left."""
-    downloads = _downloads()
+    downloads = session.visit().states.of(_Downloads)
     downloads.wanted.clear()
     downloads.made = {
         label: made for label, made in downloads.made.items() if monotonic() - made[0] < OFFERED

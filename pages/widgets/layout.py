@@ -21,7 +21,7 @@ _NOT_STORED = (
 
 def ready(workspace: Workspace) -> bool:
     """Show what is wrong with the link, if anything. False while saved work is on its way."""
-    edit_queue.hand_over(workspace)
+    edit_queue.apply(workspace)
     with st.container(key=f"link-fault-{workspace.name}"):
         if workspace.link_fault:
             text.show(markup.note(workspace.link_fault, "error"))

@@ -1,5 +1,6 @@
 """Takes a table from the visitor, as a file or pasted text, and shows how it was read."""
 
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -31,14 +32,20 @@ _TITLES = {
 }
 
 
+@dataclass
+class _Uploads:
+    by_place: "dict[str, Upload]" = field(default_factory=dict)
+
+
 def table(workspace: Workspace, place: str, kept: bool = True) -> "Upload | None":
     """The table that was given at this place. Until there is one, this asks for it.
 
     One that is `kept` outlasts a reload and a restart.
     """
-    if place in workspace.files and place not in workspace.state:
+    uploads = workspace.states.of(_Uploads).by_place
+    if place in workspace.files and place not in uploads:
         _read(workspace, place, workspace.files[place])
-    upload: Upload | None = workspace.state.get(place)
+    upload = uploads.get(place)
     if upload is None:
         _ask(workspace, place, kept)
     else:
@@ -51,7 +58,7 @@ def release(workspace: Workspace, place: str) -> None:
     """Let go of the table, and of the widgets whose callbacks hold it."""
     workspace.files.pop(place, None)
     workspace.read_as.pop(place, None)
-    if workspace.state.pop(place, None) is not None:
+    if workspace.states.of(_Uploads).by_place.pop(place, None) is not None:
         for name in ("sheet", *_TITLES, "label", "features"):
             session.unsync(f"{place}-{name}")
 
@@ -87,14 +94,14 @@ def _take(workspace: Workspace, place: str, kept: bool, given: UploadedFile | st
 def _read(workspace: Workspace, place: str, file: File) -> None:
     from mlcore.formats.upload import CHOICES, Upload
 
-    upload = workspace.state[place] = Upload(file.name, file.content)
+    upload = workspace.states.of(_Uploads).by_place[place] = Upload(file.name, file.content)
     for name, value in workspace.read_as.get(place, {}).items():
         if name == "sheet" or value in CHOICES.get(name, ()):
             upload.choose(name, value)
 
 
 def _choose(workspace: Workspace, place: str, name: str, value: Any) -> None:
-    if upload := workspace.state.get(place):
+    if upload := workspace.states.of(_Uploads).by_place.get(place):
         upload.choose(name, value)
         workspace.read_as[place] = dict(upload.choices)
 

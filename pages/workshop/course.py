@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -18,6 +18,7 @@ from mlcore.workshop.handin import HandIn, Work
 from mlcore.workshop.library import Library
 from mlcore.workshop.names import NO_NAME, People, folded, new_id
 from pages.runtime import edit_queue, local_storage, session
+from pages.runtime.states import States
 from pages.runtime.workspace import Workspace
 
 HAND_IN = "hand_in"  # The last step. No exercise can have this id.
@@ -44,7 +45,7 @@ class Course:
         self.unreadable: set[str] = set()
         self.wants_check: str | None = None
         self.last_step: str | None = None
-        self.state: dict[str, Any] = {}  # What the current step keeps between reruns.
+        self.states = States()  # What the current step keeps between reruns.
         for name in _IDENTITY:
             self._read_identity(name, stored.get(name, ""))
         if _PEOPLE not in stored and self.name.strip():  # Release 1.1.0 kept only the last name.
@@ -97,12 +98,12 @@ class Course:
         """The exercise's workspace, with every edit taken in and the right controls on show."""
         exercise, draft = self.library.exercises[key], self.work(key).draft
         workspace = session.visit().workspace(f"exercise-{key}", lambda: draft.scene)
-        edit_queue.hand_over(workspace)
-        parts = exercise.controls + exercise.reveal * (self.status(key) == "right")
+        edit_queue.apply(workspace)
+        parts = exercise.controls
+        if self.status(key) == "right":
+            parts += exercise.reveal
         hide = rules.hidden(() if self.is_guessing(key) else parts)
-        if (
-            workspace.scene.hide != hide
-        ):  # No undo step: what is on show is not the learner's doing.
+        if workspace.scene.hide != hide:  # No undo step, since the learner did not change this.
             workspace.history.scene = workspace.scene.but(hide=hide)
         if workspace.scene.iteration is None and exercise.start.iteration is not None:  # A new fit.
             workspace.history.scene = workspace.scene.but(iteration=exercise.start.iteration)
@@ -260,20 +261,23 @@ def _read_ids(form: TypeAdapter[dict[str, str]], text: str, ours: dict[str, str]
     return theirs | {each: learner for each, learner in ours.items() if each not in theirs}
 
 
+@dataclass
+class _Current:
+    course: Course | None = None
+
+
 def current(library: Library) -> Course | None:
     """The visitor's course, or None until their browser has said what it holds."""
-    state, stored = session.visit().state, local_storage.opening()
-    if stored is None:
-        return None
-    course: Course = state.get("course") or Course(library, stored)
-    state["course"] = course
-    return course
+    held, stored = session.visit().states.of(_Current), local_storage.initial()
+    if held.course is None and stored is not None:
+        held.course = Course(library, stored)
+    return held.course
 
 
 def start_over() -> None:
     """Forget the learner, here and in their browser."""
     local_storage.wipe()
-    session.visit().state.pop("course", None)
+    session.visit().states.drop(_Current)
     go(None)
 
 
@@ -284,7 +288,7 @@ def step() -> str | None:
 
 def go(to: str | None) -> None:
     st.query_params.from_dict({"step": to} if to else {})
-    if course := session.visit().state.get("course"):
-        course.state.clear()
+    if course := session.visit().states.of(_Current).course:
+        course.states.clear()
     for workspace in session.visit().workspaces.values():
         workspace.memo.clear()

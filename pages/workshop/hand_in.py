@@ -1,6 +1,7 @@
 """The learner's file: handing it in, restoring from it, and clearing a shared computer."""
 
 import re
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
@@ -16,8 +17,26 @@ from pages.widgets import downloads, text
 from pages.workshop.course import Course, go, start_over
 
 
+@dataclass
+class _Form:
+    """What the learner has entered on this step."""
+
+    same_person: bool | None = None  # As the one who worked here before. None until they say.
+    last_upload: str = ""  # Its id goes into the upload box's key, which empties the box.
+    offered: HandIn | None = None  # A file that is read, but not merged yet.
+    own: bool | None = None  # Is that file theirs? None until they say.
+    outcome: Html | None = None  # What came of the last file.
+    erasing: bool = False  # Start over awaits its confirmation.
+
+    def answer(self, own: bool | None) -> None:
+        """Say whose the offered file is, or with None, cancel."""
+        self.own, self.erasing = own, False
+        if own is None:
+            self.offered = None
+
+
 def show(course: Course) -> None:
-    with st.container(key="sheet"):
+    with st.container(key="overview"):
         _download(course)
         _restore(course)
         _start_over(course)
@@ -36,19 +55,19 @@ def unsaved(course: Course) -> None:
 
 def take_upload(course: Course) -> None:
     """Read the file in the upload box, and merge it once it is clear whose it is."""
-    state = course.state
+    form = course.states.of(_Form)
     if file := session.value(_upload_key(course)):
         try:
             hand_in = read_hand_in(file.getvalue())
         except InputError as error:
-            state |= {"offered": None, "restored": markup.note(f"{file.name}: {error}", "error")}
+            form.offered, form.outcome = None, markup.note(f"{file.name}: {error}", "error")
         else:
-            state |= {"offered": hand_in, "restored": None}
-            state["own"] = True if course.is_own(hand_in) else None
-        state |= {"upload": f"restore-{file.file_id}", "erasing": False}  # That empties the box.
-    if state.get("offered") and state["own"] is not None:
-        told = _merge(course, state["offered"], state["own"])
-        state |= {"offered": None, "restored": markup.note(told, "success")}
+            form.offered, form.outcome = hand_in, None
+            form.own = True if course.is_own(hand_in) else None
+        form.last_upload, form.erasing = file.file_id, False
+    if form.offered and form.own is not None:
+        told = _merge(course, form.offered, form.own)
+        form.offered, form.outcome = None, markup.note(told, "success")
 
 
 def _merge(course: Course, hand_in: HandIn, own: bool) -> str:
@@ -67,7 +86,7 @@ def _merge(course: Course, hand_in: HandIn, own: bool) -> str:
 
 
 def _upload_key(course: Course) -> str:
-    return str(course.state.get("upload", f"restore-{course.learner}"))
+    return f"restore-{course.states.of(_Form).last_upload or course.learner}"
 
 
 def _download(course: Course) -> None:
@@ -93,16 +112,17 @@ def _download(course: Course) -> None:
 
 def _same_person(course: Course) -> None:
     """Only the learner knows if a changed name is an amended one or another person's."""
-    name = course.name.strip()
+    name, form = course.name.strip(), course.states.of(_Form)
     if name and (other := course.people.before(name)):
-        same = course.state.get("same", course.people.are_one(name, other))
-        key = session.synced("same-person", same, lambda now: course.state.update(same=now))
+        same = course.people.are_one(name, other) if form.same_person is None else form.same_person
+        key = session.synced("same-person", same, partial(setattr, form, "same_person"))
         st.checkbox(f"I am the same person as {text.label(other)}, who worked here", same, key)
 
 
 def _file(course: Course) -> bytes:
-    file = course.hand_in(course.state.get("same"))
-    course.state.pop("same", None)
+    form = course.states.of(_Form)
+    file = course.hand_in(form.same_person)
+    form.same_person = None
     return file
 
 
@@ -123,11 +143,12 @@ def _restore(course: Course) -> None:
         max_upload_size=MAX_HAND_IN_BYTES // 2**20,
         label_visibility="collapsed",
     )
+    form = course.states.of(_Form)
     with st.container(key="restored"):
-        if offered := course.state.get("offered"):
-            _whose(course, offered)
-        elif note := course.state.get("restored"):
-            text.show(note)
+        if form.offered:
+            _whose(course, form.offered)
+        elif form.outcome:
+            text.show(form.outcome)
             st.button("Go to the exercises", on_click=partial(go, None))
 
 
@@ -136,14 +157,14 @@ def _whose(course: Course, hand_in: HandIn) -> None:
         "<b>Is this your file?</b> {} Nothing has changed so far, and a merge cannot be undone."
     )
     text.show(markup.note(question.format(_why_ask(course, hand_in)), "warning"))
-    choices: dict[str, tuple[str, dict[str, bool | None]]] = {
-        "cancel": ("Cancel", {"offered": None}),
-        "mine": ("It is mine: merge it", {"own": True}),
-        "theirs": ("It is someone else's: merge it anyway", {"own": False}),
+    choices = {
+        "cancel": ("Cancel", None),
+        "mine": ("It is mine: merge it", True),
+        "theirs": ("It is someone else's: merge it anyway", False),
     }
     with st.container(horizontal=True):
-        for choice, (label, answer) in choices.items():
-            choose = partial(course.state.update, answer, erasing=False)
+        for choice, (label, own) in choices.items():
+            choose = partial(course.states.of(_Form).answer, own)
             st.button(label, key=f"{choice}-{_upload_key(course)}", on_click=choose)
 
 
@@ -165,10 +186,10 @@ def _start_over(course: Course) -> None:
         markup.heading("Leaving a shared computer?"),
         markup.paragraph("Start over erases your name, your work and your scenes, in every tab."),
     )
-    asking = course.state.get("erasing", False)
+    form = course.states.of(_Form)
     with st.container(horizontal=True):  # The question comes beside its button, never in its place.
-        ask = partial(course.state.update, erasing=True)
-        st.button("Start over", on_click=ask, disabled=asking)
-        if asking:
-            st.button("Keep my work", on_click=partial(course.state.update, erasing=False))
+        ask = partial(setattr, form, "erasing", True)
+        st.button("Start over", on_click=ask, disabled=form.erasing)
+        if form.erasing:
+            st.button("Keep my work", on_click=partial(setattr, form, "erasing", False))
             st.button("Yes, erase everything", on_click=start_over, type="primary")

@@ -13,10 +13,12 @@ from pages.widgets import text
 from pages.workshop import course, hand_in, task, workshop_layout
 from pages.workshop.course import HAND_IN, Course, go
 
+_NO_SUCH_EXERCISE = "This workshop has no such exercise. Choose one below."
+
 
 def page() -> None:
     exercises = library.current()
-    workshop_layout.opening(exercises)
+    workshop_layout.library_faults(exercises)
     step, mine, workspace = course.step(), None, None
     with st.container(key="course-faults"), guard.contained():
         mine = course.current(exercises)
@@ -56,10 +58,10 @@ def _take_input(mine: Course, step: str | None) -> Workspace | None:
 
 def _exercise(mine: Course, key: str, workspace: Workspace) -> None:
     _bar(mine, key)
-    card, stage = workshop_layout.columns()
+    card, beside = workshop_layout.columns()
     with card, guard.contained():
         task.show(mine, key)
-    with stage:
+    with beside:
         if mine.is_guessing(key):
             workshop_layout.samples_only(workspace, "The model appears once you have guessed.")
         else:
@@ -89,10 +91,10 @@ def _bar(mine: Course, at: str | None) -> None:
 
 def _welcome(mine: Course, lost: bool) -> None:
     exercises, following = mine.library, mine.following()
-    with st.container(key="sheet"):
+    with st.container(key="overview"):
         text.show(
             Html("<h1>Workshop</h1>"),
-            markup.note("This workshop has no such exercise. Choose one below.", "warning") * lost,
+            markup.note(_NO_SUCH_EXERCISE, "warning") if lost else "",
             markup.paragraph(
                 "Short puzzles that you solve in the playground itself. Press Check to hear how "
                 "you did, and take a hint whenever you like. There is no account: your progress "

@@ -46,8 +46,8 @@ def _name(learner: Learner) -> str:
 
 
 def _cell(learner: Learner, key: str) -> Html:
-    helped = key in learner.works and learner.works[key].saw_solution
-    return _CELLS[learner.status(key)] + "*" * helped
+    cell = _CELLS[learner.status(key)]
+    return cell + "*" if key in learner.works and learner.works[key].saw_solution else cell
 
 
 def mistakes(library: Library, learners: list[Learner]) -> None:
@@ -59,7 +59,7 @@ def mistakes(library: Library, learners: list[Learner]) -> None:
     says = "Each mistake counts once for each learner, even if they put it right later."
     text.show(
         markup.paragraph(says if rows else "Nobody has made a mistake.", "quiet"),
-        markup.table("The commonest mistakes", header, rows, "roster worded") * bool(rows),
+        markup.table("The commonest mistakes", header, rows, "roster worded") if rows else "",
     )
 
 
@@ -70,17 +70,13 @@ def predictions(library: Library, learners: list[Learner]) -> None:
         if (asked := library.exercises[key].prediction) and (total := sum(made.values())):
             for place, (choice, count) in enumerate(made.items()):
                 right = choice == asked.answer
-                guess = asked.choices[choice] + " ✓" * right
-                cells = [
-                    library.title(key) * (not place),
-                    guess,
-                    count,
-                    words.percent(count / total),
-                ]
-                rows.append(markup.row(cells, kind="chosen" * right))
+                guess = f"{asked.choices[choice]} ✓" if right else asked.choices[choice]
+                title = library.title(key) if place == 0 else ""
+                cells = [title, guess, count, words.percent(count / total)]
+                rows.append(markup.row(cells, kind="chosen" if right else ""))
     says = "What the room expected before it saw the model. A wrong majority is worth a discussion."
     header = ["Exercise", "Guess", "Learners", "Share"]
     text.show(
         markup.paragraph(says if rows else "Nobody has made a prediction.", "quiet"),
-        markup.table("Predictions", header, rows, "roster worded") * bool(rows),
+        markup.table("Predictions", header, rows, "roster worded") if rows else "",
     )

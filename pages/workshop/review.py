@@ -1,5 +1,7 @@
 """One learner's work on one exercise, in the playground as they had it."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from mlcore import words
@@ -16,8 +18,13 @@ from pages.widgets import text
 from pages.workshop import workshop_layout
 
 
+@dataclass
+class _Reviewed:
+    attempt: Attempt | None = None
+
+
 def show(library: Library, learners: list[Learner]) -> None:
-    card, stage = workshop_layout.columns()
+    card, beside = workshop_layout.columns()
     by_name = {each.name: each for each in learners}
     with card:
         learner = by_name[st.selectbox("Learner", list(by_name), key="review-learner")]
@@ -34,7 +41,7 @@ def show(library: Library, learners: list[Learner]) -> None:
             markup.heading("The task"),
             workshop_layout.prose(exercise, exercise.prompt),
         )
-    with stage:
+    with beside:
         _scene(exercise, attempt)
 
 
@@ -46,7 +53,9 @@ def _facts(exercise: Exercise, work: Work, attempt: Attempt) -> list[Html]:
         typed = attempt.answers.get(name, "–")
         facts[question.label] = (question.choices or {}).get(typed, typed)
     effort = [words.counted(work.checks, "check"), words.counted(work.hints, "hint")]
-    facts["Took"] = words.listed([*effort, *["the solution"] * work.saw_solution])
+    if work.saw_solution:
+        effort.append("the solution")
+    facts["Took"] = words.listed(effort)
     facts["Mistakes on the way"] = "; ".join(work.mistakes) or "none"
     return [markup.paragraph(Html("<b>{}:</b> {}").format(*fact)) for fact in facts.items()]
 
@@ -56,12 +65,11 @@ def _scene(exercise: Exercise, attempt: Attempt) -> None:
     allowed = not rules.shortcut(attempt.scene, exercise.start, exercise.controls)
     parts = exercise.controls + exercise.reveal if allowed else ()
     scene, workspaces = attempt.scene.but(hide=rules.hidden(parts)), session.visit().workspaces
-    if "review" not in workspaces or workspaces["review"].state["of"] is not attempt:
-        workspaces["review"] = Workspace("review", scene)
-        workspaces["review"].state["of"] = attempt
+    workspace = workspaces.get("review")
+    if workspace is None or workspace.states.of(_Reviewed).attempt is not attempt:
+        workspace = workspaces["review"] = Workspace("review", scene)
+        workspace.states.of(_Reviewed).attempt = attempt
     if allowed:
-        workshop_layout.playground(workspaces["review"])
+        workshop_layout.playground(workspace)
     else:
-        workshop_layout.samples_only(
-            workspaces["review"], "This scene breaks the rules, so it is not fitted."
-        )
+        workshop_layout.samples_only(workspace, "This scene breaks the rules, so it is not fitted.")

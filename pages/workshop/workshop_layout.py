@@ -26,7 +26,7 @@ _VERDICTS: dict[Status, tuple[str, markup.Tone]] = {
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")
 
 
-def opening(library: Library) -> None:
+def library_faults(library: Library) -> None:
     """Say what is wrong with the folder of exercises, if anything."""
     if library.faults:
         lead = "Some exercises could not be read, and are left out."
@@ -35,8 +35,8 @@ def opening(library: Library) -> None:
 
 def columns() -> tuple[DeltaGenerator, DeltaGenerator]:
     """The card and the playground. On a narrow screen the card comes first."""
-    frame = st.container(key="bench")
-    return frame.container(key="card", gap="xsmall"), frame.container(key="stage", gap=None)
+    frame = st.container(key="exercise")
+    return frame.container(key="card", gap="xsmall"), frame.container(key="scene", gap=None)
 
 
 def playground(workspace: Workspace) -> None:

@@ -21,7 +21,7 @@ PAGES = {
     "/iris": ([PLOT, ".st-key-iris-controls"], [".st-key-iris-controls", PLOT]),
     "/workshop": ([".st-key-tracks > *"], [".st-key-tracks > *"]),
     "/workshop?step=norms": ([".st-key-card", PLOT, PANEL], [".st-key-card", PLOT, PANEL]),
-    "/facilitator": ([".st-key-intake > *"], [".st-key-intake > *"]),
+    "/facilitator": ([".st-key-facilitator > *"], [".st-key-facilitator > *"]),
 }
 
 

@@ -41,7 +41,7 @@ def handed_in(mine, name, same=None):
     return mine.hand_in(same)
 
 
-@pytest.mark.parametrize("kind", ["seen", "unsaved", "news"])
+@pytest.mark.parametrize("kind", ["seen", "unsaved", "updates"])
 def test_stored_work_is_all_taken_in_after_an_interruption(kind):
     def rerun():
         mine = course.current(LIBRARY)
@@ -129,7 +129,7 @@ def test_a_learner_who_handed_in_from_several_browsers_becomes_one_by_claiming_t
     first, second, third = map(handin.read_hand_in, files)
     assert "as Ana in another browser" in hand_in._why_ask(browsers[1], first)
     browsers[1].claim(first)
-    reloaded = Course(LIBRARY, dict(local_storage._locker().changed))
+    reloaded = Course(LIBRARY, dict(local_storage._state().changed))
     joined = reloaded.hand_in()
     assert handin.read_hand_in(joined).learner == first.learner
     assert names_in_the_room(*files[:2], joined) == ["Ana"]

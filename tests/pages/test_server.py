@@ -110,7 +110,7 @@ def test_visitors_data_is_released_after_they_leave(windowed, run):
     async def come_and_go():
         async with Wire(windowed) as wire:
             await wire.go("knn", secret_link(tab="samples"))
-            await wire.post("Add", {"points": [[2, 2]], "slot": 0}).run()
+            await wire.enqueue("Add", {"points": [[2, 2]], "slot": 0}).run()
             assert look(windowed)["secrets"]
         for _ in range(300):
             if not look(windowed)["secrets"]:
@@ -127,7 +127,7 @@ def test_unexpected_error_is_logged_without_data_and_leaves_a_way_on(windowed, r
             await wire.go("knn", secret_link(tab="code"))
             assert "a fault of ours" in wire.text() and "KeyError" not in wire.text()
             assert wire.part("canvas")["rows"] == 4
-            await wire.post("Set", {"values": {"tab": "why"}}).run()
+            await wire.enqueue("Set", {"values": {"tab": "why"}}).run()
             assert "Count the votes" in wire.text()
 
     run(hit_a_fault())
@@ -168,11 +168,11 @@ def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time(run):
         process = psutil.Process(capped.process.pid)
         process.rlimit(psutil.RLIMIT_DATA, (process.memory_info().data + 300 * 2**20,) * 2)
         process.rlimit(psutil.RLIMIT_CPU, (int(sum(process.cpu_times()[:2])) + 15,) * 2)
-        for page, link, letter, message in TOO_MUCH:
+        for page, link, action, message in TOO_MUCH:
             async with Wire(capped) as wire:
                 await wire.go(page, link)
-                if letter:
-                    await wire.post(*letter).run()
+                if action:
+                    await wire.enqueue(*action).run()
                 assert message in wire.text()
 
     with Server() as capped:

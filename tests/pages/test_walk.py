@@ -92,7 +92,7 @@ async def draw(wire, canvas, chance):
             *[("Add", {"points": [at], "slot": slot})] * 4,
         ]
     )
-    await wire.post(kind, body, canvas["workspace"]).run()
+    await wire.enqueue(kind, body, canvas["workspace"]).run()
     if kind == "Add" and canvas["classes"] and wire.page in ("knn", "logistic"):
         assert wire.part("canvas")["rows"] == canvas["rows"] + 1
 
@@ -106,7 +106,7 @@ async def use_the_table(wire, table, chance):
     typed = {"column": chance.randrange(width), "text": chance.choice(texts)}
     edits = {"TypeCell": typed, "PasteCells": typed, "DeleteRows": {}, "RestoreDrafts": {}}
     kind = chance.choice(list(edits))
-    await wire.post(kind, seen | edits[kind], table["workspace"]).run()
+    await wire.enqueue(kind, seen | edits[kind], table["workspace"]).run()
 
 
 async def walk(server, seed):
@@ -118,8 +118,8 @@ async def walk(server, seed):
             roll, canvas = chance.random(), wire.part("canvas")
             if roll < 0.06:
                 await wire.go(chance.choice(PAGES))
-                assert wire.part("keeper").get("link") == links.get(
-                    wire.page, wire.part("keeper").get("link")
+                assert wire.part("sync").get("link") == links.get(
+                    wire.page, wire.part("sync").get("link")
                 )
             elif roll < 0.1:
                 page = chance.choice(PLAYGROUNDS)
@@ -130,12 +130,12 @@ async def walk(server, seed):
                 await draw(wire, canvas, chance)
             else:
                 await use_a_widget(wire, chance)
-            locker = wire.part("locker") or {}
-            if locker.get("merged") == 0:
-                await wire.post("locker", {"epoch": locker["epoch"], "number": 1}).run()
-            if locker.get("wiped"):
+            stored = wire.part("local_storage") or {}
+            if stored.get("merged") == 0:
+                await wire.enqueue("local_storage", {"epoch": stored["epoch"], "number": 1}).run()
+            if stored.get("wiped"):
                 links = {}  # "Start over" has cleared every page.
-            links[wire.page] = wire.part("keeper").get("link")
+            links[wire.page] = wire.part("sync").get("link")
             assert not wire.widgets("exception")
             assert server.new_faults() == "", (action, wire.page, links[wire.page])
 

@@ -15,7 +15,7 @@ def visit(monkeypatch):
 
 
 def waits(monkeypatch):
-    monkeypatch.setattr(flush_plot, "_gone", gone := Mock())
+    monkeypatch.setattr(flush_plot, "_sent", gone := Mock())
     with flush_plot.awaited():
         pass
     return gone.wait.called
@@ -33,7 +33,7 @@ def test_nobody_waits_for_a_plot_while_another_visitor_is_at_work(visit, monkeyp
 
     def other():
         with work_queue.turn():
-            work_queue.step_aside()
+            work_queue.release()
             arrived.set()
             done.wait()
 
@@ -55,6 +55,6 @@ def test_the_wait_ends_when_a_plot_has_been_sent(part, ends_the_wait, run):
     async def send(given):
         sent.append(given)
 
-    flush_plot._gone.clear()
+    flush_plot._sent.clear()
     run(flush_plot.MIDDLEWARE.cls(app)({"type": "websocket"}, asyncio.Queue().get, send))
-    assert sent == [message] and flush_plot._gone.is_set() == ends_the_wait
+    assert sent == [message] and flush_plot._sent.is_set() == ends_the_wait

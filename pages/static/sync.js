@@ -2,12 +2,12 @@
 import { addressIsBehind, showAddress } from "./address.js"
 import { pointerUp } from "./clicks.js"
 import { answered, inputWasLost } from "./connection.js"
-import { acknowledge, begin, post, receipt, resend, setBusy, unansweredEdits } from "./post.js"
+import { acknowledge, begin, enqueue, confirmation, resend, setBusy, unansweredEdits } from "./edit_queue.js"
 import * as storage from "./storage.js"
 
 const REOPEN_MS = 60_000 // A closed tab that is reopened later than this has lost its private tables.
-const BULKY = 6000 // Characters of news that are worth a rerun to confirm.
-const CONFIRM_MS = 300 // An edit that is sent meanwhile takes the receipt along.
+const LARGE = 6000 // Characters of updates that are worth a rerun to confirm.
+const CONFIRM_MS = 300 // An edit that is sent meanwhile takes the confirmation along.
 
 let epoch = null
 let resume = null
@@ -18,8 +18,12 @@ let taken = new Set()
 let storing = Promise.resolve()
 let confirming = null
 
-export function keeper(message, _, send) {
-  if (message.epoch !== epoch) greet(message)
+// `letters` and `desk` are the names in storage, which every release must be able to read.
+const toStored = ({ workspace, ...action }) => ({ ...action, desk: workspace })
+const fromStored = ({ desk, ...action }) => ({ ...action, workspace: desk })
+
+export function sync(message, _, send) {
+  if (message.epoch !== epoch) startVisit(message)
   acknowledge(message.ack, send)
   document.documentElement.dataset.playgroundRun = message.run
   answered()
@@ -27,10 +31,10 @@ export function keeper(message, _, send) {
   if (latest?.run === message.run) return
   latest = message
   fetchContents(message.fetch)
-  keep(message)
+  store(message)
 }
 
-function greet(message) {
+function startVisit(message) {
   const left = epoch === null ? storage.tabItem("left") : null
   const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload"
   const reopened = left && !reloaded && Date.now() - left.at > REOPEN_MS
@@ -44,60 +48,60 @@ function greet(message) {
   ;[epoch, latest, erasures] = [message.epoch, null, 0]
   asked.clear()
   storage.setTabItem("left", null)
-  begin(epoch, [...(resume ? [resume] : []), ...(leftEarly ? left.letters : [])])
+  begin(epoch, [...(resume ? [resume] : []), ...(leftEarly ? left.letters.map(fromStored) : [])])
 }
 
 addEventListener("pagehide", () => {
-  const letters = unansweredEdits()
-  const early = addressIsBehind() || letters.length ? { address: location.href, letters } : {}
+  const actions = unansweredEdits()
+  const early = addressIsBehind() || actions.length ? { address: location.href, letters: actions.map(toStored) } : {}
   storage.setTabItem("left", { at: Date.now(), ...early })
 })
 addEventListener("pageshow", event => event.persisted && storage.setTabItem("left", null))
 
 storage.whenErasedElsewhere(() => {
   storage.forgetPrivate() // At once, in case the server cannot be reached.
-  post("erased", {})
+  enqueue("erased", {})
 })
 
 function fetchContents(ids) {
   const coming = ids.filter(id => !asked.has(id))
   asked = new Set(ids)
   setBusy("fetch", ids.length > 0)
-  Promise.all(coming.map(storage.findContent)).then(found => found.forEach((data, at) => post("content", { id: coming[at], data })))
+  Promise.all(coming.map(storage.findContent)).then(found => found.forEach((data, at) => enqueue("content", { id: coming[at], data })))
 }
 
-function keep(message) {
+function store(message) {
   const { texts, contents, run } = message
   const written = Object.entries(texts).map(([name, text]) => storage.setText(name, text))
   storage.setTabItem("links", null)
   for (const content of contents) if (!taken.has(content.id)) storage.unstored.set(content.id, content)
   taken = new Set(contents.map(content => content.id))
-  receipt.stored = run
-  if (contents.length || JSON.stringify(texts).length > BULKY) confirmSoon()
+  confirmation.stored = run
+  if (contents.length || JSON.stringify(texts).length > LARGE) confirmSoon()
   const erase = message.erasures > erasures
   erasures = message.erasures
 
   // The address names samples only once they are stored. Those in mid-drag never are.
-  setBusy("keep", true)
+  setBusy("store", true)
   storing = storing.then(async () => {
     if (erase) await storage.eraseTables()
     if (storage.unstored.size) await pointerUp()
     if (message !== latest) return
     const refused = !(await storage.storeContents()) || written.includes(false)
-    if (refused !== receipt.refused) confirmSoon()
-    receipt.refused = refused
+    if (refused !== confirmation.refused) confirmSoon()
+    confirmation.refused = refused
     if (message !== latest) return
     if (message.remembered) storage.remember(message.remembered)
     showAddress(message)
-    setBusy("keep", false)
+    setBusy("store", false)
   })
 }
 
 function confirmSoon() {
   clearTimeout(confirming)
-  setBusy("receipt", true)
+  setBusy("confirmation", true)
   confirming = setTimeout(() => {
     resend()
-    setBusy("receipt", false)
+    setBusy("confirmation", false)
   }, CONFIRM_MS)
 }

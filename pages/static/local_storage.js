@@ -1,5 +1,5 @@
-// The locker: texts that outlive the tab. locker.py says how tabs take turns to write them.
-import { post } from "./post.js"
+// Texts that outlive the tab. local_storage.py says how tabs take turns to write them.
+import { enqueue } from "./edit_queue.js"
 import { isStartingOver, startOver } from "./start_over.js"
 import { attempt, PREFIX } from "./storage.js"
 
@@ -16,14 +16,14 @@ let refused = false
 let reports = 0
 let timer = null
 
-export function locker(message) {
+export function storeLocally(message) {
   if (message.wiped) return startOver()
   if (message.epoch !== epoch) [epoch, report, answered] = [message.epoch, null, true]
   seen ??= stored() ?? {}
   if (!answered && message.merged === report.number) {
     answered = true
-    Object.assign(seen, report.news)
-    for (const name in report.news) delete unsaved[name]
+    Object.assign(seen, report.updates)
+    for (const name in report.updates) delete unsaved[name]
   }
   Object.assign(unsaved, message.items)
   sync()
@@ -39,17 +39,17 @@ function stored() {
 function sync() {
   if (isStartingOver() || !epoch) return
   const now = stored()
-  const news = Object.fromEntries(Object.entries(now ?? {}).filter(([name, text]) => text !== seen[name]))
+  const updates = Object.fromEntries(Object.entries(now ?? {}).filter(([name, text]) => text !== seen[name]))
   refused = !now
-  for (const name of Object.keys(unsaved).filter(name => !(name in news))) {
+  for (const name of Object.keys(unsaved).filter(name => !(name in updates))) {
     if (unsaved[name] === seen[name] || (now && write(name))) delete unsaved[name]
     else refused = true
   }
   if (refused) syncAfter(RETRY_MS)
-  if (answered && (refused !== report?.refused || Object.keys(news).length)) {
-    report = structuredClone({ epoch, number: ++reports, seen, unsaved, news, refused })
+  if (answered && (refused !== report?.refused || Object.keys(updates).length)) {
+    report = structuredClone({ epoch, number: ++reports, seen, unsaved, updates, refused })
     answered = false
-    post("locker", report)
+    enqueue("local_storage", report)
   }
 }
 
