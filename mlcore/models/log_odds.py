@@ -4,7 +4,7 @@ import numpy as np
 
 from mlcore.arrays import Matrix
 from mlcore.models.batches import batches
-from mlcore.models.polynomial import expand
+from mlcore.models.logistic_algorithm import design_matrix
 from mlcore.progress import tracked
 
 SAFE = 1e150  # The product of two numbers up to this size is finite, and so is a sum of many.
@@ -26,18 +26,8 @@ def log_odds(X: Matrix, degree: int, weights: Matrix) -> Matrix:
     return result.transpose(0, 2, 1)
 
 
-@np.errstate(all="ignore")
-def softmax(scores: Matrix) -> Matrix:
-    """Probabilities from scores, with the classes along the last axis."""
-    by_class = np.ascontiguousarray(scores.T)
-    odds = np.exp(by_class - by_class.max(axis=0))
-    return np.ascontiguousarray((odds / odds.sum(axis=0)).T)
-
-
 def _scores(X: Matrix, degree: int, weights: Matrix) -> Matrix:
-    flat = weights.reshape(-1, weights.shape[2])
-    scores = flat[:, 1:] @ expand(X, degree).T
-    scores += flat[:, :1]
+    scores = weights.reshape(-1, weights.shape[2]) @ design_matrix(X, degree).T
     return scores.reshape(*weights.shape[:2], len(X))
 
 

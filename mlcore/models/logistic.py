@@ -1,24 +1,40 @@
-"""Logistic regression: a class's log-odds are a weighted sum of the features.
+"""Logistic regression as a model: its settings, its results and its predictions.
 
-The maths is in `loss.py` and `solvers.py`, and its rules are in docs/logistic.md.
+The algorithm is in `logistic_algorithm.py`, and its rules are in docs/logistic.md.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from math import comb
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 
 from mlcore.arrays import Indices, Matrix, Vector
+from mlcore.errors import InputError, quoted
+from mlcore.models import messages
 from mlcore.models.base import Classifier
-from mlcore.models.log_odds import log_odds, softmax
-from mlcore.models.numerics import words
-from mlcore.models.numerics.checks import MAX_WEIGHTS, as_weights, check_settings, check_size
-from mlcore.models.numerics.problem import Problem
-from mlcore.models.numerics.stopping import Ending, solve
-from mlcore.models.polynomial import Terms, design_matrix
-from mlcore.models.steps import Step, norm, textbook_stop
+from mlcore.models.log_odds import log_odds
+from mlcore.models.logistic_algorithm import likelihood, softmax
+from mlcore.models.numerics.covariance import covariance_root
+from mlcore.models.numerics.fitting import Ending, Problem, Step, norm, solve
 
 __all__ = ["MAX_WEIGHTS", "LogisticRegression", "Step", "check_size", "softmax"]
+
+TEXTBOOK_CHANGE = 1e-5
+SOLVERS = ("newton", "plain", "gradient")
+MAX_WEIGHTS = 1_000
+MAX_DESIGN_BYTES = 200 * 1024 * 1024
+
+_RULES: dict[str, tuple[type, Callable[[Any], bool], str]] = {
+    "l2": (Real, lambda value: 0 <= value <= 1e100, "a number from 0 to 1e100"),
+    "solver": (str, lambda value: value in SOLVERS, "“newton”, “plain” or “gradient”"),
+    "learning_rate": (Real, lambda value: 0 < value <= 1e100, "a number above 0, up to 1e100"),
+    "degree": (Integral, lambda value: 1 <= value < MAX_WEIGHTS, "a whole number from 1 to 999"),
+    "threshold": (Real, lambda value: 0 <= value <= 1, "a probability from 0 to 1"),
+    "max_iter": (Integral, lambda value: 0 <= value <= 1e9, "a whole number from 0 to 1e9"),
+}
 
 
 class LogisticRegression(Classifier):
@@ -56,39 +72,50 @@ class LogisticRegression(Classifier):
         return self
 
     def _fit(self, X: Any, y: Any, start: Any) -> None:
-        check_settings(vars(self))
-        matrix, self._codes = self._learn_shape(X, y)
-        self._degree, self._l2, classes = int(self.degree), float(self.l2), len(self.classes_)
-        terms = check_size(len(matrix), self.n_features_in_, self._degree, classes)
-        self._shape = (classes - 1, terms + 1)
-        start = np.zeros(self._shape) if start is None else as_weights(start, self._shape).copy()
-        self._design = design_matrix(matrix, 1)  # Higher terms are not kept: they can be large.
+        _check_settings(vars(self))
+        matrix, codes = self._learn_shape(X, y)
+        degree, classes = int(self.degree), len(self.classes_)
+        shape = (classes - 1, 1 + check_size(len(matrix), self.n_features_in_, degree, classes))
+        start = np.zeros(shape) if start is None else _as_weights(start, shape).copy()
+        problem = Problem(matrix, codes, shape, degree, float(self.l2))
+        run = solve(problem, self.solver, start, float(self.learning_rate), int(self.max_iter))
 
-        rate, max_iter = float(self.learning_rate), int(self.max_iter)
-        problem = self._problem(matrix)
-        run = solve(problem, self.solver, start, rate, max_iter)
-
+        # The samples are copied only now, so that a large fit does not hold them twice.
+        self._problem, self._run = replace(problem, X=matrix.copy()), run
+        self._root: Matrix | None = None
         self.steps_: tuple[Step, ...] = tuple(run.steps)
         self.weights_: Matrix = run.steps[-1].weights
         self.intercept_: Any = float(self.weights_[0]) if classes == 2 else self.weights_[:, 0]
         self.coef_: Matrix = self.weights_[..., 1:]
         self.n_iter_ = run.steps[-1].iteration
-        self.status_ = words.status(run)
-        self.diverged_ = run.ending is Ending.DIVERGED  # also where `status_` is "separated"
-        self.reason_ = words.reason(run, self.solver)
-        self.textbook_stop_ = textbook_stop(run.steps)
-        self.collinear_ = run.collinear
-        self.remarks_ = words.remarks(run, self._columns, matrix.shape, self._degree, self._l2)
-        self._error_root: Matrix | None = None
-        if problem.overwritten and self._degree == 1:
-            self._covariance_root(problem)  # Later, this would take a second design.
-            self._design[:, 0], self._design[:, 1:] = 1, matrix
+        self.collinear_ = run.units.collinear
+        self.diverged_ = run.ending is Ending.DIVERGED
+        unsettled = {Ending.LIMIT: "max_iter", Ending.DIVERGED: "diverged"}
+        self.status_ = "separated" if run.separation else unsettled.get(run.ending, "converged")
+
+    @property
+    def reason_(self) -> str:
+        """Why the solver stopped."""
+        return messages.reason(self._run)
+
+    @property
+    def remarks_(self) -> tuple[str, ...]:
+        """What else a reader of the weights should know."""
+        return messages.remarks(self._run, self._problem, self._columns)
+
+    @property
+    def textbook_stop_(self) -> int | None:
+        """The first iteration at which the textbook's rule would stop."""
+        for step in self.steps_:
+            if step.change is not None and step.change < TEXTBOOK_CHANGE:
+                return step.iteration
+        return None
 
     def scores_along(self, X: Any, weights_list: Iterable[Any]) -> Matrix:
         """(sets of weights, rows, classes): each class's log-odds against class 0."""
         queries = self._queries(X)
-        sets = np.array([as_weights(weights, self._shape) for weights in weights_list])
-        return log_odds(queries, self._degree, sets.reshape(-1, *self._shape))
+        sets = np.array([_as_weights(weights, self._problem.shape) for weights in weights_list])
+        return log_odds(queries, self._problem.degree, sets.reshape(-1, *self._problem.shape))
 
     def decision_function(self, X: Any, weights: Any = None) -> Matrix:
         """The log-odds against class 0: one a row for two classes, otherwise one a class."""
@@ -105,24 +132,26 @@ class LogisticRegression(Classifier):
         if len(self.classes_) > 2:
             likeliest: Indices = scores.argmax(axis=1)
             return likeliest
-        check_settings({"threshold": self.threshold})
+        _check_settings({"threshold": self.threshold})
         return (softmax(scores)[:, 1] > self.threshold).astype(np.intp)
 
     @np.errstate(all="ignore")
     def loss_at(self, weights: Any) -> float:
         """The mean negative log-likelihood of the training data under these weights."""
         self._check_fitted()
-        scores = self._scores(self._design[:, 1:], weights)
-        own = scores[np.arange(len(scores)), self._codes]
-        return float(np.logaddexp.reduce(scores - own[:, None], axis=1).mean())
+        scores = self._scores(self._problem.X, weights).T[1:]
+        _, loss, _ = likelihood(scores, self._problem.t)
+        return loss / len(self._problem.X)
 
     @np.errstate(all="ignore")
     def derivatives(self, weights: Any) -> tuple[Vector, Matrix]:
         """Φᵀ(z − t) and ΦᵀRΦ, plus the penalty's part: summed over the samples, and flattened."""
         self._check_fitted()
-        objective, rows = self._problem().in_user_units, len(self._codes)
-        point = objective.at(as_weights(weights, self._shape))
-        return rows * point.gradient.ravel(), rows * objective.hessian(point, exact=True)
+        objective = self._problem.objective()
+        here = objective.at(_as_weights(weights, self._problem.shape))
+        return objective.samples * here.gradient.ravel(), objective.samples * objective.hessian(
+            here
+        )
 
     @property
     @np.errstate(all="ignore")
@@ -137,25 +166,64 @@ class LogisticRegression(Classifier):
         root = self._covariance_root()
         return None if root is None else np.reshape(list(map(norm, root)), self.weights_.shape)
 
-    @np.errstate(all="ignore")
-    def _covariance_root(self, problem: Problem | None = None) -> Matrix | None:
-        """S with SSᵀ = (ΦᵀRΦ)⁻¹, worked out on first use."""
-        if self.status_ != "converged" or self._l2:
-            return None
-        if self._error_root is None:
-            problem = problem or self._problem()
-            self._error_root = problem.covariance_root(self.weights_.reshape(self._shape))
-        return self._error_root
-
-    def _problem(self, samples: Matrix | None = None) -> Problem:
-        """It may write over `_design` only while the caller's `samples` are there to mend it."""
-        design, terms = self._design, None if samples is None else Terms(samples, 1)
-        if self._degree > 1:
-            terms = Terms(design[:, 1:], self._degree)
-            design = terms[:]
-        return Problem(design, self._codes, len(self.classes_), self._l2, terms)
+    def _covariance_root(self) -> Matrix | None:
+        """It is worked out on first use."""
+        if self._root is None and self.status_ == "converged" and not self._problem.l2:
+            optimum = np.atleast_2d(self.weights_)
+            self._root = covariance_root(self._problem, self._run.units, optimum)
+        return self._root
 
     def _scores(self, X: Any, weights: Any) -> Matrix:
         self._check_fitted()
         scores: Matrix = self.scores_along(X, [self.weights_ if weights is None else weights])[0]
         return scores
+
+
+def _check_settings(settings: Mapping[str, Any]) -> None:
+    """Refuse the first of a model's constructor arguments that is out of its range."""
+    for name, (kind, allowed, wanted) in _RULES.items():
+        if name in settings and not (isinstance(value := settings[name], kind) and allowed(value)):
+            raise InputError(f"{name} is {quoted(value)}. Make it {wanted}.")
+
+
+def check_size(rows: int, features: int, degree: int, classes: int) -> int:
+    """The number of terms, if a fit of this size can be done."""
+    if classes < 2:
+        raise InputError(
+            "All the samples are of one class, so there is nothing to tell apart. "
+            "Add a sample of another class."
+        )
+    terms = comb(features + degree, degree) - 1
+    fewer = "lower the degree or use fewer features" if degree > 1 else "use fewer features"
+    source = f"{features:,} feature{'s' if features > 1 else ''} at degree {degree}"
+    if (weights := (classes - 1) * (terms + 1)) > MAX_WEIGHTS:
+        raise InputError(
+            f"With {source} and {classes:,} classes, the model has {_count(weights)} weights, and "
+            f"the limit is {MAX_WEIGHTS:,}. Please {fewer}{' or classes' if classes > 2 else ''}."
+        )
+    if (size := 8 * rows * max(terms + 1, classes)) > MAX_DESIGN_BYTES:
+        raise InputError(
+            f"With {source}, {rows:,} rows of {terms:,} terms and {classes:,} classes take "
+            f"{size / 2**20:,.0f} MB, and the limit is {MAX_DESIGN_BYTES // 2**20} MB. "
+            f"Please {fewer} or rows."
+        )
+    return terms
+
+
+def _as_weights(weights: Any, shape: tuple[int, int]) -> Matrix:
+    """`weights`, flat or not, as a row for each class but the first."""
+    try:
+        array = np.asarray(weights, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        array = np.empty(0)
+    if array.shape not in (shape, (shape[0] * shape[1],)) or not np.isfinite(array).all():
+        rows = f"{shape[0]} rows of " if shape[0] > 1 else ""
+        raise InputError(
+            f"These weights do not suit the model. Give {rows}{shape[1]} finite numbers, "
+            "with the intercept first."
+        )
+    return array.reshape(shape)
+
+
+def _count(number: int) -> str:
+    return f"{number:,}" if number < 10**15 else "over a thousand trillion"

@@ -169,38 +169,13 @@ def peak_megabytes(job):
         tracemalloc.stop()
 
 
-def awkward(kind, rows, features):
-    random = np.random.RandomState(0)
-    X, y = random.randn(rows, features) + 1000, random.randint(0, 2, rows)
-    if kind == "collinear":
-        X[:, 1] = X[:, 0]
-    if kind == "separated":
-        X[:, 1] = (X[:, 1] > 1001) * y
-    return X, y
-
-
 @pytest.mark.parametrize("solver", ["newton", "gradient"])
 def test_a_large_fit_holds_its_terms_once(solver):
-    X, y = awkward("far", 100_000, 100)  # Their terms take 77 MB, and 39 in single precision.
+    """They take 77 MB, and 39 in single precision."""
+    random = np.random.RandomState(0)
+    X, y = random.randn(100_000, 100) + 1000, random.randint(0, 2, 100_000)
     model = LogisticRegression(solver=solver, max_iter=10)
     assert peak_megabytes(lambda: model.fit(X, y).standard_errors_) < 140
-
-
-@pytest.mark.parametrize("solver", ["newton", "gradient"])
-@pytest.mark.parametrize("degree", [1, 2])
-@pytest.mark.parametrize("kind", ["far", "collinear", "separated"])
-def test_conditioning_in_place_changes_no_result(monkeypatch, kind, degree, solver):
-    X, y = awkward(kind, 300, 3)
-
-    def results():
-        model = LogisticRegression(solver=solver, degree=degree).fit(X, y)
-        log = [(step.loss, step.gradient_norm, *step.weights) for step in model.steps_]
-        later = model.standard_errors_, model.derivatives(model.weights_)
-        return model.reason_, model.collinear_, log, later, X.copy()
-
-    apart = results()
-    monkeypatch.setattr("mlcore.models.numerics.problem.LARGEST_HELD_TWICE", 0)
-    np.testing.assert_equal(results(), apart)
 
 
 def test_prediction_never_holds_all_the_terms():

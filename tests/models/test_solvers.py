@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 
 from mlcore import LogisticRegression
-from mlcore.models import solvers
 from mlcore.models.messages import SEPARATED
+from mlcore.models.numerics import fitting
 
 X_D, Y_D = np.repeat([[0.0], [1.0]], 4, axis=0), np.array([1, 0, 0, 0, 1, 1, 1, 0])
 
@@ -70,7 +70,7 @@ def test_a_step_that_overshoots_is_halved_until_the_loss_falls():
 
 
 def test_the_log_would_show_a_step_that_went_up(monkeypatch):
-    monkeypatch.setattr(solvers, "_goes_down", lambda *_: True)  # No step is halved.
+    monkeypatch.setattr(fitting._Newton, "_goes_up", lambda *_: False)  # No step is halved.
     start, first = LogisticRegression(max_iter=1).fit(X_D, Y_D, start=[0, 5]).steps_
     scores = first.weights[0] + first.weights[1] * X_D[:, 0]
     assert first.loss == pytest.approx(np.mean(np.logaddexp(0, scores) - Y_D * scores))

@@ -1,10 +1,13 @@
-"""What keeps a logistic fit right and quick on awkward or large data.
+"""What keeps a logistic fit right on awkward data, and quick on large tables.
 
-checks, words             what is refused, and what is said of a fit
-problem, stopping         a training set made ready, and a solver followed to its end
-conditioning              better columns for Newton's method
-collinearity, separation  why the best weights may be many, or none
-curvature                 the Hessian
-newton_equation           H d = g, with `conjugate_gradients` as its fast path
-linear_algebra            products and factorisations of tall matrices
+Needed for a right answer
+    fitting              follows a solver, keeps its log, and decides when it stops
+    conditioning         better columns for Newton's method, and which terms are collinear
+    separation           proves that no finite weights are best
+    covariance           of the best weights
+
+Shortcuts for large tables, each built on the one before
+    blocks               the same sums, a block of rows at a time
+    single_precision     the Hessian to six digits
+    conjugate_gradients  Newton's step without a new Hessian
 """

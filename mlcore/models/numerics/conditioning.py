@@ -5,64 +5,70 @@ columns are used as they are. Others are centred and scaled. If some are still n
 solver sees uncorrelated mixtures of them, without the directions in which the data does not vary.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.lapack import dpotrf
 
-from mlcore.arrays import Matrix, Vector
+from mlcore.arrays import Mask, Matrix, Vector
 from mlcore.errors import InputError
-from mlcore.models.batches import batches
-from mlcore.models.loss import EPSILON
-from mlcore.models.numerics.collinearity import Groups, dependent_groups
-from mlcore.models.numerics.curvature import Curvature
-from mlcore.models.numerics.linear_algebra import exceeds, singular, triangle
 from mlcore.progress import report
 
+Groups = tuple[tuple[int, ...], ...]
+
+EPSILON = float(np.finfo(np.float64).eps)
 DEPENDENT = 1e-11  # A term is dependent if others match it to this share of its spread.
+INVOLVED = 1e-6  # A smaller part in a dependence is taken for rounding.
 LARGEST_TERM = 1e302
 
 
 @dataclass(frozen=True, eq=False)
-class Conditioning:
-    """The solver's design is Φ · `forward`, and Φ is that design · `back`. None changes nothing."""
+class Units:
+    """The solver's design is Φ · `forward`, and Φ is that design · `back`."""
 
-    forward: Matrix | None = None
-    back: Matrix | None = None
+    forward: Matrix
+    back: Matrix
+    centre: Vector | None = None  # None if Φ is used as it is
+    scale: Vector | None = None
+    mix: Matrix | None = None
     collinear: Groups = ()
 
-    def weights_to_user(self, weights: Matrix) -> Matrix:
-        """The weights on the user's terms that give the same scores."""
-        return weights if self.forward is None else weights @ self.forward.T
+    @classmethod
+    def as_given(cls, terms: int) -> "Units":
+        same = np.eye(terms)
+        return cls(same, same)
 
-    def weights_from_user(self, weights: Matrix) -> Matrix:
-        """The solver's weights that give the same scores."""
-        return weights if self.back is None else weights @ self.back.T
-
-    def gradient_to_user(self, gradient: Matrix) -> Matrix:
-        """The gradient by the weights on the user's terms."""
-        return gradient if self.back is None else gradient @ self.back
+    def applied(self, design: Matrix) -> Matrix:
+        """Φ · `forward`, in an order that keeps its digits."""
+        if self.centre is not None and self.scale is not None:
+            design = (design - self.centre) / self.scale
+        return design if self.mix is None else design @ self.mix
 
 
-def condition(given: Curvature, l2: float, in_place: bool) -> tuple[Conditioning, Curvature]:
-    """How to condition a design, and the design that results."""
-    squares = given.gram.diagonal()
-    if l2 < 1e6 and squares.max() < 1e12 and exceeds(given.gram, 1e-4 * squares + 1e-12):
-        return Conditioning(), given
+def is_ordinary(gram: Matrix, l2: float) -> bool:
+    """Can the columns be used as they are? `gram` is ΦᵀΦ / n."""
+    squares = gram.diagonal()
+    return bool(l2 < 1e6 and squares.max() < 1e12 and exceeds(gram, 1e-4 * squares + 1e-12))
 
-    given.single = None  # Newton will not use it, and it is large.
-    design, centre, scale = _standardised(given.design[:], in_place)
+
+def condition(design: Matrix, l2: float) -> tuple[Units, Matrix]:
+    """Better units, and the design in them, which is written over `design`."""
+    centre, scale = _standardise(design)
     offset, penalty = centre / scale, np.sqrt(l2) / scale
     if not np.isfinite(penalty + 1 / scale).all():
         raise out_of_range("small")
-    result, groups = Curvature(design, given.classes), Groups()
-    mix = unmix = np.eye(design.shape[1])
-    floor = 1e-6 * result.gram.diagonal() + (1e-12 * offset) ** 2
-    if penalty.max() > 1e6 or not exceeds(result.gram, floor):
-        mix, unmix, groups = _decorrelate(design, offset[1:], penalty[1:])
-        result = Curvature(_mixed(design, mix), given.classes)
-    forward = mix / scale[:, None]
+    gram, mix, groups = design.T @ design / len(design), None, Groups()
+    forward = back = np.eye(len(gram))
+    if penalty.max() > 1e6 or not exceeds(gram, 1e-6 * gram.diagonal() + (1e-12 * offset) ** 2):
+        mix, back, groups = _decorrelate(design, offset[1:], penalty[1:])
+        for rows, block in row_blocks(design, done=0.0):
+            design[rows, : mix.shape[1]] = (mix.T @ block.T).T
+        forward, design = mix, design[:, : mix.shape[1]]
+    forward = forward / scale[:, None]
     forward[0] -= centre @ forward
-    return Conditioning(forward, unmix * scale + np.outer(unmix[:, 0], centre), groups), result
+    back = back * scale + np.outer(back[:, 0], centre)
+    return Units(forward, back, centre, scale, mix, groups), design
 
 
 def out_of_range(how: str) -> InputError:
@@ -73,31 +79,18 @@ def out_of_range(how: str) -> InputError:
     )
 
 
-def _standardised(design: Matrix, in_place: bool) -> tuple[Matrix, Vector, Vector]:
-    """(design − centre) / scale, with the centre and scale. The column of ones stays."""
+def _standardise(design: Matrix) -> tuple[Vector, Vector]:
+    """Centre and scale every column but the ones, in place. Return the centres and scales."""
     sample = np.sort(design[:: len(design) // 64 + 1], axis=0)
     centre = np.append(0.0, sample[len(sample) // 2, 1:])  # A median: no outlier drags it away.
-    result, scale = design if in_place else np.empty_like(design), np.empty_like(centre)
-    for columns in batches(len(centre), len(design)):
-        report(0.0)
-        middle = centre[columns]
-        part = np.subtract(design[:, columns], middle, result[:, columns])
-        reach = np.maximum(part.max(axis=0), -part.min(axis=0))
-        if not (reach + np.abs(middle)).max() < LARGEST_TERM:
-            raise out_of_range("large")
-        # Dividing by a power of two rounds nothing.
-        scale[columns] = np.ldexp(1.0, np.frexp(np.where(reach > 0, reach, middle))[1] - 1)
-        part /= scale[columns]
-    return result, centre, scale
-
-
-def _mixed(design: Matrix, mix: Matrix) -> Matrix:
-    """design · mix, written over the design."""
-    result = design[:, : mix.shape[1]]
-    for rows in batches(len(design), len(mix), 2**19):
-        report(0.0)
-        result[rows] = (mix.T @ design[rows].T).T
-    return result
+    design -= centre
+    reach = np.maximum(design.max(axis=0), -design.min(axis=0))
+    if not (reach + np.abs(centre)).max() < LARGEST_TERM:
+        raise out_of_range("large")
+    # Dividing by a power of two rounds nothing.
+    scale = np.ldexp(1.0, np.frexp(np.where(reach > 0, reach, centre))[1] - 1)
+    design /= scale
+    return centre, scale
 
 
 def _decorrelate(design: Matrix, offset: Vector, penalty: Vector) -> tuple[Matrix, Matrix, Groups]:
@@ -109,14 +102,14 @@ def _decorrelate(design: Matrix, offset: Vector, penalty: Vector) -> tuple[Matri
     noise = DEPENDENT * spread + 8 * EPSILON * np.abs(offset + mean)
     varies = spread > noise
     root, noise = root[:, varies], noise[varies]
-    sizes, directions = singular(root / noise, 0.0)
-    groups = dependent_groups(
+    sizes, directions = singular_values(root / noise)
+    groups = _dependent_groups(
         directions[(sizes > 1).sum() :], (offset + mean)[varies] / noise, varies
     )
     if penalty.any():  # It curves the objective even where the data does not.
         noise = noise + DEPENDENT * penalty[varies]
         stacked = np.vstack([root, np.diag(penalty[varies])])
-        sizes, directions = singular(stacked / noise, 0.0)
+        sizes, directions = singular_values(stacked / noise)
     rank = (sizes > 1).sum()
     mix, unmix = np.zeros((design.shape[1], rank + 1)), np.zeros((rank + 1, design.shape[1]))
     mix[1:][varies, 1:] = (directions[:rank] / sizes[:rank, None] / noise).T
@@ -124,3 +117,61 @@ def _decorrelate(design: Matrix, offset: Vector, penalty: Vector) -> tuple[Matri
     unmix[1:, 1:][:, varies] = directions[:rank] * sizes[:rank, None] * noise
     unmix[0] = np.append(1.0, mean)
     return mix, unmix, groups
+
+
+def _dependent_groups(null: Matrix, means: Vector, varies: Mask) -> Groups:
+    """The groups as indices of weights, so that 0 is the intercept.
+
+    A term that does not vary makes a group with the intercept. The rows of `null` are orthonormal
+    mixtures of the other terms that come out constant, and `means` are those terms' means, in
+    units of their rounding noise. A group takes in the intercept unless its constant is 0.
+    """
+    groups: list[tuple[int, ...]] = [(0, int(term) + 1) for term in np.flatnonzero(~varies)]
+    indices = np.flatnonzero(varies) + 1
+    projection = null.T @ null  # Unlike the rows of `null`, this never mixes two groups.
+    part = np.sqrt(projection.diagonal())
+    left = part > INVOLVED
+    linked = (np.abs(projection) > INVOLVED * np.outer(part, part)) & left
+    while left.any():
+        group = linked[left.argmax()]
+        while ((grown := linked[group].any(axis=0)) != group).any():
+            group = grown
+        left &= ~group
+        constant = np.linalg.norm(projection[np.ix_(group, group)] @ means[group])
+        intercept = [0] if constant > 100 + 1e-10 * np.linalg.norm(means[group]) else []
+        groups.append((*intercept, *indices[group].tolist()))
+    return tuple(sorted(groups))
+
+
+def row_blocks(design: Matrix, done: float) -> Iterator[tuple[slice, Matrix]]:
+    """A design in runs of rows that fit the processor's cache, reporting `done` before each."""
+    step = min(max(2**18 // design.shape[1], 2048), 16384)
+    for start in range(0, len(design), step):
+        report(done)
+        rows = slice(start, start + step)
+        yield rows, design[rows]
+
+
+def exceeds(matrix: Matrix, floor: Vector) -> bool:
+    """Is this symmetric matrix still positive definite with `floor` taken off its diagonal?"""
+    factor, failed = dpotrf(matrix - np.diag(floor))
+    return not failed and bool(np.isfinite(factor.trace()))
+
+
+def triangle(design: Matrix, factors: Vector, done: float) -> Matrix:
+    """The triangle of the QR decomposition of the rows, each multiplied by its factor."""
+    result: Matrix = np.empty((0, design.shape[1]))
+    for rows, block in row_blocks(design, done):
+        scaled = (block * factors[rows, None])[factors[rows] != 0]
+        result = reduced(np.vstack([result, scaled]))
+    return result
+
+
+def singular_values(rows: Matrix) -> tuple[Vector, Matrix]:
+    """The singular values, largest first, and a full set of right singular vectors as rows."""
+    return np.linalg.svd(reduced(rows) if len(rows) > rows.shape[1] else rows)[1:]
+
+
+def reduced(rows: Matrix) -> Matrix:
+    """A triangle T with TᵀT = rowsᵀrows."""
+    return np.asarray(np.linalg.qr(rows, mode="r"))

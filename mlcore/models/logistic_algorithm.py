@@ -1,0 +1,184 @@
+"""Logistic regression as the textbook has it. `logistic.py` wraps it as a model.
+
+    Φ  design   (samples, terms)      a 1 for the intercept, then a sample's terms
+    W  weights  (classes − 1, terms)  class 0 has none: its score is always 0
+    t  targets  (classes, samples)    1 for a sample's own class, and 0 for the others
+    z           (classes, samples)    the probabilities that the model gives
+
+With two classes W is one row w, and the formulas mean class 1's rows of z and t:
+
+    z = σ(Φw)                            loss = −Σ (t ln z + (1 − t) ln(1 − z))
+    g = Φᵀ(z − t)                        H = ΦᵀRΦ, where R = diag(z(1 − z))
+    gradient descent: w ← w − rate · g   Newton: w ← w − H⁻¹g
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations, combinations_with_replacement
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg.lapack import dposv
+
+from mlcore.arrays import Matrix, Vector
+
+Square = Callable[[Matrix, Vector], Matrix]
+
+
+def products(features: int, degree: int) -> list[tuple[int, ...]]:
+    """The features that each term multiplies: (), (0,), (1,), (0, 0), (0, 1), (1, 1) and so on."""
+    sizes = range(degree + 1)
+    return [term for size in sizes for term in combinations_with_replacement(range(features), size)]
+
+
+def design_matrix(X: Matrix, degree: int) -> Matrix:
+    """Φ = [1, x, y, x², xy, y², …]."""
+    terms, linear = products(X.shape[1], degree), 1 + X.shape[1]
+    design = np.empty((len(X), len(terms)), order="F")
+    design[:, 0], design[:, 1:linear] = 1, X
+    column = dict(zip(terms, design.T, strict=True))
+    for term in terms[linear:]:
+        np.multiply(column[term[:-1]], column[term[-1:]], out=column[term])  # x²y = x² · y
+    return design
+
+
+def sigmoid(scores: Matrix) -> Matrix:
+    """σ(a) = 1 / (1 + e⁻ᵃ)."""
+    z: Matrix = 1 / (1 + np.exp(-scores))
+    return z
+
+
+@np.errstate(over="ignore")
+def softmax(scores: Matrix, axis: int = -1) -> Matrix:
+    """eᵃ / Σ eᵃ over the classes. Taking off the largest score keeps eᵃ finite."""
+    odds: Matrix = np.exp(scores - scores.max(axis, keepdims=True))
+    odds /= odds.sum(axis, keepdims=True)
+    return odds
+
+
+def with_class_0(scores: Matrix) -> Matrix:
+    return np.concatenate([np.zeros((1, scores.shape[1]), scores.dtype), scores])
+
+
+def likelihood(scores: Matrix, t: Matrix) -> tuple[Matrix, float, Matrix]:
+    """z, the loss −Σ ln z(own class), and z − t, from the scores WΦᵀ.
+
+    Nothing is ever subtracted from 1, as that would round a tiny probability to 0.
+    """
+    if len(t) == 2:
+        z = sigmoid(np.concatenate([-scores, scores]))  # 1 − σ(a) = σ(−a)
+        residuals = t[:1] * z[1:] - t[1:] * z[:1]  # z − t = (1 − t) z − t (1 − z)
+        odds_against = np.exp((t[:1] - t[1:]) * scores)
+    else:
+        z = softmax(with_class_0(scores), axis=0)
+        own = z * t
+        others = z - own
+        wrong = others.sum(axis=0)
+        residuals = others[1:] - t[1:] * wrong
+        odds_against = wrong / own.sum(axis=0)
+    loss = np.log1p(odds_against).sum()  # z(own class) = 1 / (1 + odds against it)
+    if loss == inf:  # The odds have overflowed, so work with their logarithms.
+        scores = with_class_0(scores)
+        loss = np.logaddexp.reduce(scores - scores.sum(axis=0, where=t == 1)).sum()
+    return z, float(loss), residuals
+
+
+def weighted_square(design: Matrix, r: Vector) -> Matrix:
+    """ΦᵀRΦ. R is diagonal: never build it."""
+    return (design.T * r) @ design
+
+
+def hessian(design: Matrix, z: Matrix, square: Square = weighted_square) -> Matrix:
+    """H. With more classes it has a block for each pair a, b: −ΦᵀRΦ, where R = diag(zₐ z_b)."""
+    classes, terms = len(z), design.shape[1]
+    if classes == 2:
+        return square(design, z[1] * z[0])  # z(1 − z)
+    H = np.zeros((classes, terms, classes, terms))
+    for a, b in combinations(range(classes), 2):
+        H[a, :, b] = H[b, :, a] = -square(design, z[a] * z[b])
+    each = np.arange(classes)
+    H[each, :, each] = -H.sum(axis=2)  # zₐ(1 − zₐ) is the sum of zₐ z_b over the other classes.
+    return H[1:, :, 1:].reshape((classes - 1) * terms, -1)
+
+
+def cholesky_solve(H: Matrix, g: Vector) -> tuple[Matrix, Vector] | None:
+    """U with UᵀU = H, and H⁻¹g. None if H is nearly singular."""
+    U, step, failed = dposv(H, g)
+    pivots = zip(U.diagonal().tolist(), H.diagonal().tolist(), strict=True)
+    return None if failed or not all(u * u > 1e-9 * h + 1e-200 for u, h in pivots) else (U, step)
+
+
+class Position(NamedTuple):
+    """The objective at one set of weights."""
+
+    weights: Matrix
+    z: Matrix
+    loss: float
+    objective: float
+    gradient: Matrix  # of the objective
+
+
+class Objective:
+    """What a fit minimises: the mean loss + ½|Pw|². Without L2, the `penalty` P has no rows."""
+
+    def __init__(self, design: Matrix, t: Matrix, penalty: Matrix) -> None:
+        self.design, self.t, self.penalty = design, t, penalty
+        self.samples, self.penalty_hessian = len(design), penalty.T @ penalty
+        self.done = 0.0  # the share of the fit that long work on it reports
+
+    def at(self, weights: Matrix) -> Position:
+        z, loss, residuals = likelihood(weights.dot(self.design.T), self.t)
+        return self.position(weights, z, loss, gradient=residuals.dot(self.design))  # Φᵀ(z − t)
+
+    def position(self, weights: Matrix, z: Matrix, loss: float, gradient: Matrix) -> Position:
+        """From sums to means, and then the penalty's part."""
+        loss, gradient, cost = loss / self.samples, gradient / self.samples, 0.0
+        if len(self.penalty):
+            pull = self.penalty @ weights.ravel()
+            cost = float(pull @ pull) / 2
+            gradient += (pull @ self.penalty).reshape(weights.shape)
+        return Position(weights, z, loss, loss + cost, gradient)
+
+    def hessian(self, here: Position) -> Matrix:
+        return hessian(self.design, here.z) / self.samples + self.penalty_hessian
+
+    def newton_step(self, here: Position) -> Matrix | None:
+        """H⁻¹g, or None if H is nearly singular."""
+        solved = cholesky_solve(self.hessian(here), here.gradient.ravel())
+        return solved[1].reshape(here.weights.shape) if solved else None
+
+
+class Iteration(NamedTuple):
+    """From `start`, subtracting `length` × `step` leads to `end`."""
+
+    start: Position
+    step: Matrix
+    length: float
+    end: Position
+    singular: bool = False  # Was H nearly singular?
+
+
+def gradient_descent(objective: Objective, here: Position, rate: float) -> Iterator[Iteration]:
+    """Walk straight downhill."""
+    while True:
+        there = objective.at(here.weights - rate * here.gradient)
+        yield Iteration(here, here.gradient, rate, there)
+        here = there
+
+
+def newton(
+    objective: Objective,
+    here: Position,
+    goes_up: Callable[[Iteration], bool],
+    singular_step: Callable[[Objective, Position], Matrix],
+) -> Iterator[Iteration]:
+    """Jump to the bottom of the parabola that fits here, but halve a jump that `goes_up`."""
+    while True:
+        usual = objective.newton_step(here)
+        step = singular_step(objective, here) if usual is None else usual
+        jump = Iteration(here, step, 1.0, objective.at(here.weights - step), usual is None)
+        while goes_up(jump):
+            length = jump.length / 2
+            jump = jump._replace(length=length, end=objective.at(here.weights - length * step))
+        yield jump
+        here = jump.end
