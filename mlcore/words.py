@@ -60,6 +60,10 @@ def weighted_sum(weights: Sequence[float], names: Sequence[str], decimals: int =
     """Such as "0.5·x − 2·y + 1". An empty name marks the constant."""
     text = ""
     for weight, name in zip(weights, names, strict=True):
-        sign = ("−" if not text else " − ") if weight < 0 else " + " * bool(text)
-        text += f"{sign}{number(abs(weight), decimals)}{'·' * bool(name)}{name}"
+        if text:
+            text += " − " if weight < 0 else " + "
+        elif weight < 0:
+            text = "−"
+        size = number(abs(weight), decimals)
+        text += f"{size}·{name}" if name else size
     return text

@@ -75,7 +75,8 @@ class Upload:
     def pick_label(self, label: str) -> None:
         """The proposed label never becomes a feature unasked: it may give the new one away."""
         old, features = self.columns
-        features += (old,) * (old in self.proposal.features)
+        if old in self.proposal.features:
+            features += (old,)
         self._picked = label, tuple(name for name in features if name != label)
         self._forget("prepared")
 

@@ -223,7 +223,9 @@ def _check_no_overflow(beyond: list[Cells], rows: Indices, width: int) -> None:
 
 def _skip_note(grid: Grid, skipped: list[int]) -> str:
     text = " ".join(filter(None, grid.text(skipped[0], skipped[0] + 1)[0]))
-    numbers = ", ".join(f"{grid.rows[at]}" for at in skipped[:10]) + "…" * (len(skipped) > 10)
+    numbers = ", ".join(f"{grid.rows[at]}" for at in skipped[:10])
+    if len(skipped) > 10:
+        numbers += "…"
     return f"Left out as a title, units, total or footnote: row {numbers} ({quoted(text)})."
 
 
