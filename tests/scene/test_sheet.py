@@ -8,7 +8,7 @@ from mlcore.scene.changes import opening
 from mlcore.scene.edits import Add, Erase, Move, rows_of
 from mlcore.scene.sources import EXAMPLE, held_mask, samples_of
 from mlcore.scene.table.edits import DeleteRows, PasteCells, TypeCell
-from mlcore.scene.table.sheet import Sheet, read_number
+from mlcore.scene.table.sheet import Sheet
 
 SIX = rows_of(EXAMPLE)
 TWO_NEW = [((5, 0.5), "a"), ((2.5, 6), "c")]
@@ -47,15 +47,12 @@ def meanwhile(sheet, on_plot):
     return Sheet(on_plot.apply(sheet.scene), list(sheet.drafts.values()))
 
 
-@pytest.mark.parametrize("text", ["2.08", "2,08", " ２．０８ ", "+208e-2", "２，０８"])
-def test_numbers_are_read_as_people_type_them(text):
-    assert read_number(text) == 2.08
-
-
-@pytest.mark.parametrize("text", ["nan", "inf", "1e999", "1_0", "1,234", "1.2.3", "two"])
-def test_what_is_no_clear_number_is_named(text):
-    with pytest.raises(InputError, match=text):
-        read_number(text)
+@pytest.mark.parametrize("column", [0, 1])
+def test_a_comma_that_may_mark_thousands_is_asked_about_whether_typed_or_pasted(column):
+    by_paste, said = pasted(example(), 0, column, "1,234")
+    assert "read as" not in said
+    for sheet in (typed(example(), (0, column, "1,234")), by_paste):
+        assert rows(sheet) == SIX and "“1,234” could be 1234 or 1.234" in sheet.messages()[0]
 
 
 def test_labels_are_spelled_as_given():
@@ -228,6 +225,7 @@ def test_paste_over_rows_says_so_and_goes_on_past_the_end():
         (0, '1,2,"a\n3,4,b', "stray quote"),
         (0, "x\ty\tlabel", "only a heading"),
         (0, "7,8\n9,10", r"“7,8” could be one number \(7.8\) or two \(7 and 8\)"),
+        (0, "1,234\n2,345", "“1,234” could be one number"),
         (0, "id\tx\theight\n0\t1\t2", "has “id” and “height”, but not “y”"),
         (0, "x\tx\ty\n0\t1\t2", "repeats “x”"),
         (0, "\tw\th\n0\t1\t2", "first column has no name"),

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from mlcore.data.spreadsheet import unguarded
 from mlcore.errors import InputError, quoted
-from mlcore.scene.table.sheet import Cells, is_number
+from mlcore.scene.table.sheet import Cells
+from mlcore.typed_numbers import ambiguity, is_number
 from mlcore.words import counted, listed
 
 
@@ -73,7 +74,8 @@ def _by_position(rows: list[list[str]], header: Cells, column: int) -> Pasted:
                 f"Nothing was pasted: {quoted(top[0])} could be one number ({one}) or two ({two}). "
                 "Use a decimal point for one, or a semicolon between two."
             )
-        notes.append(f"{quoted(top[0])} is read as one number, {one}.")
+        if not ambiguity(top[0]):  # The cell's own message asks about that.
+            notes.append(f"{quoted(top[0])} is read as one number, {one}.")
     return Pasted([dict(enumerate(row, start)) for row in rows], notes)
 
 

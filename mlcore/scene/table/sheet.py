@@ -1,10 +1,6 @@
 """The samples as rows of text, with whatever was typed in them and is not yet a sample's value."""
 
-import math
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 
 from mlcore.errors import InputError, quoted
 from mlcore.scene.edits import (
@@ -16,6 +12,7 @@ from mlcore.scene.edits import (
     with_rows,
 )
 from mlcore.scene.settings import Frozen, Scene
+from mlcore.typed_numbers import read_number
 from mlcore.words import counted, listed
 
 Cells = tuple[str, ...]
@@ -27,20 +24,6 @@ TOOLS = {  # What each drawing tool stands for in the table.
     "relabel": "change a sample's class",
     "erase": "delete samples",
 }
-
-
-def read_number(text: str) -> float:
-    """A number as people type it: `2.08`, `2,08`, `−2.08` or in full-width digits."""
-    plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
-        either = f"{plain.replace(',', '')} or {plain.replace(',', '.')}"
-        raise InputError(f"{quoted(text)} could be {either}. Type one of those.")
-    plain = plain.replace(",", ".")
-    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", plain):
-        raise InputError(f"{quoted(text)} is not a number.")
-    if not math.isfinite(value := float(plain)):
-        raise InputError(f"{quoted(text)} is too large a number.")
-    return value
 
 
 class Draft(Frozen):
@@ -217,13 +200,6 @@ class Sheet:
         return f"{problem} The row is left out for now."
 
 
-def is_number(text: str) -> bool:
-    with suppress(InputError):
-        read_number(text)
-        return True
-    return False
-
-
 def _place_between(draft: Draft, places: Mapping[Row | None, list[int]], before: int) -> int:
     """How many samples are above a new row, which had `before`. Its neighbours may have gone."""
     above, below = draft.between
@@ -242,4 +218,11 @@ def _as_text(sample: Row) -> Cells:
 def _content(cells: Cells) -> tuple[tuple[float | str, ...], str]:
     """The same for every spelling of a row's numbers, and equal to the row as a sample."""
     *values, label = cells or ("",)
-    return tuple(read_number(cell) if is_number(cell) else cell for cell in values), label
+    return tuple(map(_number_or_text, values)), label
+
+
+def _number_or_text(cell: str) -> float | str:
+    try:
+        return read_number(cell)
+    except InputError:
+        return cell

@@ -1,0 +1,27 @@
+import pytest
+
+from mlcore.workshop.answers import comma_note
+from mlcore.workshop.exercise import Attempt
+from mlcore.workshop.grading import grade
+from mlcore.workshop.library import BUILT_IN, read_folder
+
+DISTANCE = read_folder(BUILT_IN).exercises["distance"]
+
+
+def graded(straight):
+    return grade(DISTANCE, Attempt(DISTANCE.start, {"straight": straight, "grid": "3"}))
+
+
+@pytest.mark.parametrize("typed", ["2,236", "２，２３６", "4,472/2"])  # √5 is 2.23607.
+def test_three_decimals_after_a_comma_are_right(typed):
+    assert graded(typed).status == "right"
+
+
+@pytest.mark.parametrize("typed", ["1,234", "1,234 %", "5/1,234"])
+def test_a_comma_that_may_mark_thousands_has_a_note(typed):
+    assert "could be 1234 or 1.234" in comma_note(typed)
+
+
+@pytest.mark.parametrize("typed", ["1.234", "0,234", "1,23", "two"])
+def test_a_clear_answer_has_no_note(typed):
+    assert comma_note(typed) == ""
