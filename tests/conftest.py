@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import Server, Visitor, launch_chromium
@@ -15,6 +15,33 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# A test that uses one of these, even through another fixture, is marked slow.
+SLOW_FIXTURES = {"browser", "server", "cluster", "run", "wheel", "installed", "environment"}
+QUICK_EXAMPLES = 20
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="no slow tests, and fewer examples")
+
+
+@pytest.hookimpl(tryfirst=True)  # So that `-m slow` sees the marks.
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("slow")
+    if config.option.quick:
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+        for test in filter(is_hypothesis_test, (item.function for item in items)):
+            _try_fewer_examples(test)
+
+
+def _try_fewer_examples(test):
+    """A profile would not do, since a test's own `@settings` overrules it."""
+    own = test._hypothesis_internal_use_settings
+    fewer = min(own.max_examples, QUICK_EXAMPLES)
+    test._hypothesis_internal_use_settings = settings(own, max_examples=fewer)
 
 
 @pytest.fixture(scope="session")

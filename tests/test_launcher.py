@@ -191,6 +191,7 @@ def test_an_unsupported_python_is_named_before_anything_is_installed(minor):
         environment.check_version((3, minor))
 
 
+@pytest.mark.slow
 def test_after_the_start_command_its_python_imports_both_libraries_from_any_folder(
     tmp_path, monkeypatch
 ):
@@ -237,7 +238,7 @@ def test_wheel_has_two_packages_and_every_file_of_the_app(wheel):
     tops = {name.split("/")[0] for name in names if ".dist-info/" not in name}
     assert tops == {"mlcore", "classifier_playground"}
     for folder, home in [("mlcore", ""), ("pages", "classifier_playground/web/")]:
-        files = [path for path in (ROOT / folder).rglob("*.*") if path.suffix != ".pyc"]
+        files = [path for path in (ROOT / folder).rglob("*.*") if ".pyc" not in path.suffixes]
         assert {home + path.relative_to(ROOT).as_posix() for path in files} <= names
     assert not any(name.endswith(".pyc") for name in names)
 

@@ -1,5 +1,6 @@
 """Starts the app and uses it in Chromium as a person would. The benchmarks use this too."""
 
+import atexit
 import os
 import re
 import shutil
@@ -9,7 +10,7 @@ import sys
 import tempfile
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -28,6 +29,7 @@ WebSocket.prototype.send = function (data) {
     setTimeout(() => send.call(this, copy), %d)
 }"""
 PATIENCE_MS = 30_000
+_PORTS = range(20_000, 32_768)  # Below those that a system hands out by itself.
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -41,9 +43,18 @@ def launch_chromium(playwright):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that stays this process's, even while its server starts or restarts.
+
+    Other test processes pass it over, because this one holds the UDP port of the same number.
+    """
+    for port in _PORTS:
+        with ExitStack() as on_failure, socket.socket() as probe, suppress(OSError):
+            claim = on_failure.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+            claim.bind(("127.0.0.1", port))
+            probe.bind(("127.0.0.1", port))
+            atexit.register(on_failure.pop_all().close)
+            return port
+    raise RuntimeError("No port is free")
 
 
 class Server:

@@ -121,6 +121,7 @@ def test_the_package_the_launcher_and_the_manual_name_the_same_pythons():
         "x86_64-apple-darwin",
     ],
 )
+@pytest.mark.slow
 def test_the_app_installs_without_a_compiler(python, platform):
     target = ["--python-version={}.{}".format(*python), f"--python-platform={platform}"]
     wanted = ["requirements.txt", "-c", "requirements-lock.txt", "--only-binary=:all:"]
