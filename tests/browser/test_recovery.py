@@ -181,3 +181,39 @@ def test_what_version_1_1_kept_in_the_browser_opens(visit, data):
     assert np.array_equal(np.loadtxt(rows, delimiter=",", usecols=(0, 1)), LARGE.samples.X)
     scene = visitor.press("Close").go("Logistic regression").scene()
     assert (scene.data, scene.n, scene.degree) == ("moons", 75, 3)
+
+
+FILL_STORAGE = """async ({ session, local, database }) => {
+    const left = "classifier-playground:left"
+    session[left] = JSON.stringify({ ...JSON.parse(session[left]), at: Date.now() })
+    for (const key in session) sessionStorage.setItem(key, session[key])
+    for (const key in local) localStorage.setItem(key, local[key])
+    const opening = indexedDB.open("classifier-playground", 1)
+    await new Promise(resolve => (opening.onsuccess = resolve))
+    const writing = opening.result.transaction("samples", "readwrite")
+    for (const [key, entry] of database)
+        writing.objectStore("samples").put({ ...entry, at: Date.now() }, key)
+    await new Promise(resolve => (writing.oncomplete = resolve))
+}"""
+
+
+def test_what_version_1_2_kept_in_the_browser_opens(visit):
+    """The file is the storage of a tab in which that release was used.
+
+    Its user solved an exercise, uploaded a table, added a sample and began a row. The tab was then
+    left while one more sample was on its way to the server.
+    """
+    visitor = visit("/")
+    text = (ROOT / "tests" / "browser" / "golden" / "storage-1.2.0.json").read_text()
+    kept = json.loads(text.replace("http://origin", visitor.server.url))
+    visitor.page = visitor.context.new_page()
+    visitor.page.goto(f"{visitor.server.url}/_stcore/health")
+    visitor.page.evaluate(FILL_STORAGE, kept)
+
+    visitor.open(kept["address"]).sees("8 samples")
+    assert ["4.5", "", ""] in cells.shown_rows(visitor)
+    assert samples_of(visitor.scene()).X[6:] == pytest.approx(np.array([[2, 2], [3, 3]]), abs=0.02)
+    visitor.press("Undo").press("Undo").sees("6 samples")
+    visitor.go("Logistic regression").sees("57 samples")
+    visitor.go("Workshop")
+    expect(visitor.page.get_by_role("button", name="✓")).to_be_visible()
