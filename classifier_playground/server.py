@@ -2,15 +2,12 @@
 
 import signal
 import sys
-import threading
-import time
 import webbrowser
+from functools import partial
 from ipaddress import IPv4Address
 from pathlib import Path
 
 import streamlit as st
-from streamlit import net_util, runtime
-from streamlit.web import cli
 
 from classifier_playground import console, room
 
@@ -26,9 +23,10 @@ def serve(room_address: IPv4Address | None, port: int | None) -> None:
     if port is not None:
         flags.append(f"--server.port={port}")
     signal.signal(signal.SIGINT, lambda *_: sys.exit())  # Ctrl+C is the usual end, and no error.
-    _forbid_look_ups()
-    threading.Thread(target=_announce_when_up, args=[room_address], daemon=True).start()
-    cli.main(["run", str(APP), *flags], prog_name="streamlit")
+    sys.path.insert(0, str(APP.parent))  # As Streamlit will. An install has no top-level `pages`.
+    from pages.runtime import internals
+
+    internals.run_server(APP, flags, when_up=partial(announce, room_address))
 
 
 def announce(room_address: IPv4Address | None) -> None:
@@ -46,17 +44,3 @@ def announce(room_address: IPv4Address | None) -> None:
     print("Press Ctrl+C to stop it.", flush=True)
     if not st.get_option("server.headless"):
         webbrowser.open(urls[0])
-
-
-def _announce_when_up(room_address: IPv4Address | None) -> None:
-    while not runtime.exists():  # Only then is the port settled.
-        time.sleep(0.05)
-    announce(room_address)
-
-
-def _forbid_look_ups() -> None:
-    """Streamlit asks an outside host for our address when another site's page tries to connect.
-
-    No setting turns that off. Our own pages pass its origin check without it.
-    """
-    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)

@@ -26,6 +26,7 @@ from streamlit import net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from classifier_playground import command, console, room, server
+from pages.runtime import internals
 from scripts import environment
 from tests.browser.driver import ROOT, Server
 
@@ -55,11 +56,11 @@ def launch(monkeypatch, capsys):
 
     def run(*arguments):
         passed, waiting = [], SimpleQueue()
-        monkeypatch.setattr(server.cli, "main", lambda flags, **_: passed.extend(flags))
-        monkeypatch.setattr(server, "_announce_when_up", waiting.put)
+        monkeypatch.setattr(internals.cli, "main", lambda flags, **_: passed.extend(flags))
+        monkeypatch.setattr(internals, "_call_when_up", waiting.put)
         assert command.main(arguments) == 0
         settings.update(flag[2:].split("=") for flag in passed[2:])
-        server.announce(waiting.get(timeout=30))
+        waiting.get(timeout=30)()
         return SimpleNamespace(flags=passed, printed=capsys.readouterr().out, opened=opened)
 
     monkeypatch.setattr(psutil, "net_if_stats", stats)

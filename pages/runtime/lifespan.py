@@ -2,26 +2,21 @@
 
 import asyncio
 import gc
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from time import monotonic
 
 import streamlit as st
-from streamlit.runtime import Runtime
 
-from pages.runtime import assets, session
+from pages.runtime import internals, session
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     gc.freeze()  # The imported libraries stay for good, so no collection need visit them.
-    tasks = [
-        asyncio.create_task(job)
-        for job in (asyncio.to_thread(assets.prepare), _close_abandoned_sessions())
-    ]
+    task = asyncio.create_task(_close_abandoned_sessions())
     yield
-    for task in tasks:
-        task.cancel()
+    task.cancel()
 
 
 async def _close_abandoned_sessions() -> None:
@@ -31,19 +26,17 @@ async def _close_abandoned_sessions() -> None:
     its scenes with it.
     """
     grace = st.get_option("server.disconnectedSessionTTL") / 2
-    erasers: dict[str, Callable[[], None]] = {}
-    last_seen: dict[str, float] = {}
+    last_seen: dict[internals.Session, float] = {}
     while True:
         await asyncio.sleep(max(grace / 6, 0.1))
-        runtime, now = Runtime.instance(), monotonic()
-        erasers |= session.newcomers()
+        now = monotonic()
         last_seen = {
-            name: now if runtime.is_active_session(name) else last_seen.get(name, now)
-            for name in erasers
+            each: now if each.is_connected() else last_seen.get(each, now)
+            for each in list(session.visits)
         }
-        gone = [name for name, seen in last_seen.items() if now - seen > grace]
-        for name in gone:
-            runtime.close_session(name)
-            erasers.pop(name)()
+        gone = [each for each, seen in last_seen.items() if now - seen > grace]
+        for each in gone:
+            each.close()
+            session.visits.pop(each).erase()
         if gone:
             gc.collect()

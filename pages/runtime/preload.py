@@ -4,14 +4,15 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pages.runtime.assets import FOLDER, MODULES
+from pages.runtime.assets import FOLDER, STATIC
 
-_THEIRS = b'<script type="module" crossorigin src="./static/'
-_OURS = f'<script type="module" src="{FOLDER}/main.js"></script>'.encode()
-_HINTS = {"plotly.min.js": "rel=preload; as=script", "style.css": "rel=preload; as=style"}
-_HINTS |= dict.fromkeys(MODULES, "rel=modulepreload")
+_STREAMLITS_SCRIPT = b'<script type="module" crossorigin src="./static/'
+_OUR_SCRIPT = f'<script type="module" src="{FOLDER}/main.js"></script>'.encode()
+_HINTS = {"plotly.min.js": "rel=preload; as=script", "all.css": "rel=preload; as=style"}
+_HINTS |= {path.name: "rel=modulepreload" for path in sorted(STATIC.glob("*.js"))}
 _LINKS = ", ".join(f"<{FOLDER}/{name}>; {hint}" for name, hint in _HINTS.items())
-_NOT_AS_IT_IS = (b"accept-encoding", b"if-none-match", b"if-modified-since")
+# With these headers, the page could come compressed or not at all.
+_DROPPED = (b"accept-encoding", b"if-none-match", b"if-modified-since")
 
 
 class _Preloader:
@@ -31,11 +32,13 @@ class _Preloader:
                     del headers["Content-Length"]
                     is_page.append(True)
             elif is_page and "body" in message:
-                message["body"] = message["body"].replace(_THEIRS, _OURS + _THEIRS, 1)
+                message["body"] = message["body"].replace(
+                    _STREAMLITS_SCRIPT, _OUR_SCRIPT + _STREAMLITS_SCRIPT, 1
+                )
             await send(message)
 
         is_page: list[bool] = []
-        plain = [header for header in scope["headers"] if header[0] not in _NOT_AS_IT_IS]
+        plain = [header for header in scope["headers"] if header[0] not in _DROPPED]
         await self.app({**scope, "headers": plain}, receive, amended)
 
 

@@ -9,17 +9,14 @@ import secrets
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlcore.scene.settings import Scene
+from pages.runtime import internals
 from pages.runtime.states import States
 from pages.runtime.workspace import Workspace
-
-_newcomers: dict[str, Callable[[], None]] = {}
 
 
 @dataclass
@@ -47,29 +44,20 @@ class Visit:
             self.workspaces[name] = Workspace(name, start())
         return self.workspaces[name]
 
+    def erase(self) -> None:
+        """Empty everything in place, since Streamlit may still hold a callback that leads here."""
+        for holder in (*self.workspaces.values(), *self.states, self):
+            vars(holder).clear()
+
+
+visits: dict[internals.Session, Visit] = {}  # Until `lifespan.py` closes them.
+
 
 def visit() -> Visit:
     if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit()
-        if context := get_script_run_ctx():
-            _newcomers[context.session_id] = partial(
-                _erase, st.session_state["visit"], context.session_state
-            )
+        st.session_state["visit"] = visits[internals.Session()] = Visit()
     current: Visit = st.session_state["visit"]
     return current
-
-
-def newcomers() -> dict[str, Callable[[], None]]:
-    """The visits begun since the last call: Streamlit's name for each, and how to erase it."""
-    return dict(_newcomers.popitem() for _ in range(len(_newcomers)))
-
-
-def _erase(gone: Visit, state: Any) -> None:
-    """Empty everything in place, since Streamlit holds on to the last session that it served."""
-    for key in list(state.filtered_state):
-        del state[key]
-    for holder in (*gone.workspaces.values(), *gone.states, gone):
-        vars(holder).clear()
 
 
 def value(key: str, default: Any = None) -> Any:

@@ -5,6 +5,8 @@ which are part of its core. A later version that these patterns miss is served a
 """
 
 import re
+from importlib.metadata import distribution
+from pathlib import Path
 
 # The list of every other kind. plotly's own partial bundles differ from the whole in this list.
 _EXTRAS = re.compile(rb"\.register\(\[(?:[\w$]+\(\),){30,}[\w$]+\(\)\]\)")
@@ -12,5 +14,7 @@ _EXTRAS = re.compile(rb"\.register\(\[(?:[\w$]+\(\),){30,}[\w$]+\(\)\]\)")
 _FACTORY = re.compile(rb"(?s)\A(.{,1000}? : this, )\(\) => (\{.*\})(\)\);\s*)\Z")
 
 
-def slimmed(script: bytes) -> bytes:
-    return _FACTORY.sub(rb"\1(function () \2)\3", _EXTRAS.sub(b".register([])", script))
+def script() -> bytes:
+    file = distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
+    whole = Path(str(file)).read_bytes()
+    return _FACTORY.sub(rb"\1(function () \2)\3", _EXTRAS.sub(b".register([])", whole))

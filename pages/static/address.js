@@ -1,5 +1,6 @@
 // Keeps the scene in the address bar, without adding to the browser's history.
 import { setBusy } from "./edit_queue.js"
+import { skipSamePageHistory, tellHost } from "./streamlit.js"
 
 const BUSY_MS = 350 // Browsers limit how often an address may be rewritten.
 
@@ -31,18 +32,10 @@ function write() {
   if (search === location.search) return
   recentWrites.push(performance.now())
   history.replaceState(history.state, "", search)
-  if (location.pathname.includes("/~/+/")) {
-    // Community Cloud shows the app in a frame, and copies this into the real address bar.
-    const update = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: search }
-    parent.postMessage(update, location.origin)
-  }
+  tellHost(search)
 }
 
 // A click may lead to another page, and Back must find this one's address up to date.
 addEventListener("click", event => timer && event.target.closest?.("a") && write(), true)
 
-// Before it switches page, Streamlit adds a history entry for the same page without its scene.
-const pushState = history.pushState.bind(history)
-history.pushState = (state, unused, url) => {
-  if (!isHere() || new URL(url, location).pathname !== location.pathname) pushState(state, unused, url)
-}
+skipSamePageHistory(isHere)

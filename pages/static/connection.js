@@ -1,8 +1,8 @@
-// Brings the page back to life after a lost connection.
+// Makes the page work again after a lost connection.
 // Streamlit reruns only if a run was cut short. An idle page would keep the widgets of a visit that
 // has ended, and the first thing typed or pressed would be thrown away.
-import { awaitsAnswer, sendHeartbeat } from "./early.js"
 import { currentEpoch, isBusy, resend, setBusy } from "./edit_queue.js"
+import { awaitsAnswer, contentAreas, isConnected, isIdle, onConnectionChange, sendHeartbeat } from "./streamlit.js"
 
 const POLL_MS = 30
 const LONG_RUN_MS = 1500 // A run that takes longer has drawn its controls by then.
@@ -13,10 +13,7 @@ const PRESENT_PROBE_MS = 3000
 let heard = true
 let cutShort = false
 
-const state = name => document.querySelector("[data-test-connection-state]")?.getAttribute(`data-test-${name}-state`)
-const connected = () => state("connection") === "CONNECTED"
-
-// Was a control's input on its way when the line broke? Unlike an action, that is not sent again.
+// Was a control's input on its way when the connection broke? Unlike an edit, it is not resent.
 export const inputWasLost = () => cutShort
 
 export function answered() {
@@ -28,17 +25,17 @@ export function answered() {
 export async function caughtUp(patience = GIVE_UP_MS) {
   const start = performance.now()
   let [quiet, calm] = [start, 0]
-  while (calm < 3 && connected() && performance.now() - start < GIVE_UP_MS) {
+  while (calm < 3 && isConnected() && performance.now() - start < GIVE_UP_MS) {
     await new Promise(resolve => setTimeout(resolve, POLL_MS))
     const waiting = !heard || awaitsAnswer() || isBusy("actions") || isBusy("fetch")
     if (waiting) quiet = performance.now()
-    const drawn = (state("script") === "notRunning" && !isBusy("rerun")) || performance.now() - quiet > patience
+    const drawn = (isIdle() && !isBusy("rerun")) || performance.now() - quiet > patience
     calm = !waiting && drawn ? calm + 1 : 0
   }
 }
 
 function lock(locked) {
-  for (const node of document.querySelectorAll("[data-testid=stMain], [role=dialog]")) {
+  for (const node of contentAreas()) {
     node.inert = locked
     node.ariaDisabled = locked || null
   }
@@ -46,9 +43,9 @@ function lock(locked) {
 }
 
 let recovery = 0
-new MutationObserver(async () => {
+onConnectionChange(async () => {
   if (!currentEpoch()) return
-  if (!connected()) {
+  if (!isConnected()) {
     cutShort ||= heard && awaitsAnswer() && !isBusy("actions")
     return
   }
@@ -61,10 +58,10 @@ new MutationObserver(async () => {
   cutShort = false
   lock(false)
   focused?.focus({ preventScroll: true })
-}).observe(document.documentElement, { subtree: true, attributeFilter: ["data-test-connection-state"] })
+})
 
-// A browser learns that its line is dead only by using it. So a quiet page uses it now and then, and
-// as soon as someone is there, before their first action would go into the void.
-const probe = quiet => () => !document.hidden && connected() && sendHeartbeat(quiet)
+// A browser finds a dead connection only by using it. So a quiet page uses it now and then, and
+// as soon as someone is there, before their first action would be lost.
+const probe = quiet => () => !document.hidden && isConnected() && sendHeartbeat(quiet)
 setInterval(probe(IDLE_PROBE_MS), 1000)
 for (const name of ["pointermove", "pointerdown", "focus", "online"]) addEventListener(name, probe(PRESENT_PROBE_MS), true)

@@ -5,56 +5,25 @@
 import { clickDone } from "./clicks.js"
 import { onScreen } from "./drawing.js"
 import { currentEpoch, setBusy } from "./edit_queue.js"
+import { asksForRerun, endsRerun, onSocket, startsRerun } from "./streamlit.js"
 
 const LONGEST_HOLD_MS = 150
-
-// Two of Streamlit's protobuf messages: `new_session` after its metadata, and an empty status.
-const startsRerun = bytes => bytes[0] === 0x12 && bytes[2 + bytes[1]] === 0x22
-const endsRerun = bytes => bytes[0] === 0x4a && bytes[1] === 0
-const HEARTBEAT = Uint8Array.of(0x88, 1, 1) // A third, `app_heartbeat`, which starts no rerun.
-
-let line = null
-let lastUsed = 0
-let unanswered = false
-
-// Has Streamlit sent something since the server last spoke?
-export const awaitsAnswer = () => unanswered
-
-// Sends one if nothing has passed for `quiet` milliseconds.
-export function sendHeartbeat(quiet) {
-  if (line?.readyState !== WebSocket.OPEN || Date.now() - lastUsed < quiet) return
-  lastUsed = Date.now()
-  line.send(HEARTBEAT)
-}
-
-export function listenEarly(parts) {
-  window.WebSocket = class extends WebSocket {
-    constructor(url, ...more) {
-      super(url, ...more)
-      if (this.url.includes("/_stcore/stream")) tap(this, parts)
-    }
-
-    send(data) {
-      unanswered ||= this === line && data !== HEARTBEAT
-      super.send(data)
-    }
-  }
-}
 
 // Streamlit asks for a rerun from a timer, and after a click Chromium runs no timer until it has
 // painted. This lets the request leave first, so that the server works in the meantime.
 export function askEarly() {
   const later = window.setTimeout
   window.setTimeout = (job, delay, ...more) => {
-    const asks = delay === 0 && window.event instanceof UIEvent && String(job).includes("sendUpdateWidgetsMessage")
+    const asks = delay === 0 && window.event instanceof UIEvent && asksForRerun(job)
     if (!asks) return later(job, delay, ...more)
     queueMicrotask(job)
     return 0
   }
 }
 
-function tap(socket, parts) {
-  line = socket
+export const listenEarly = parts => onSocket(socket => listen(socket, parts))
+
+function listen(socket, parts) {
   let held = null
   let timer = null
 
@@ -77,7 +46,6 @@ function tap(socket, parts) {
 
   socket.addEventListener("close", release)
   socket.addEventListener("message", event => {
-    [lastUsed, unanswered] = [Date.now(), false]
     if (!event.isTrusted || !currentEpoch()) return // One that was held, or the first page.
     const bytes = new Uint8Array(event.data)
     if (startsRerun(bytes)) {

@@ -16,11 +16,8 @@ if (outdated) location.reload()
 
 const parts = { canvas, chart, file, film, local_storage: storeLocally, share, sync, table }
 
-// Or at a page's address Streamlit looks for its server under that page first, fails, and waits.
-window.__streamlit ??= { BACKEND_BASE_URL: new URL(".", document.baseURI).href }
-
 // In the body, so that our rules come after those that Streamlit adds to the head.
-document.body.append(element("link", { rel: "stylesheet", href: new URL("style.css", import.meta.url) }))
+document.body.append(element("link", { rel: "stylesheet", href: new URL("all.css", import.meta.url) }))
 
 askEarly()
 listenEarly({ canvas: canvasEarly, film })

@@ -5,15 +5,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 
 from mlcore import words
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
 from mlcore.limits import MAX_FILE_BYTES
-from pages.runtime import session
+from pages.runtime import internals, session
 from pages.runtime.workspace import File, Workspace
 from pages.widgets import text
 
@@ -81,7 +79,7 @@ def _ask(workspace: Workspace, place: str, kept: bool) -> None:
 def _take(workspace: Workspace, place: str, kept: bool, given: UploadedFile | str | None) -> None:
     if isinstance(given, UploadedFile):
         file = File(given.name, given.getvalue())
-        _drop_from_streamlit(given)
+        internals.free_upload(given)
     else:
         file = File("Pasted cells", (given or "").encode(errors="replace"))
     if kept:
@@ -104,13 +102,6 @@ def _choose(workspace: Workspace, place: str, name: str, value: Any) -> None:
     if upload := workspace.states.of(_Uploads).by_place.get(place):
         upload.choose(name, value)
         workspace.read_as[place] = dict(upload.choices)
-
-
-def _drop_from_streamlit(file: UploadedFile) -> None:
-    """It would keep every upload until the visit ends. `st.chat_input` frees its own this way."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
 def _heading(workspace: Workspace, place: str, upload: "Upload") -> None:

@@ -10,7 +10,7 @@ window.heard = []
 window.asked = []
 const { addEventListener, send } = WebSocket.prototype
 WebSocket.prototype.addEventListener = function (type, listener) {
-    const theirs = type === "message" && (this.listeners = (this.listeners ?? 0) + 1) === 2
+    const theirs = type === "message" && (this.listeners = (this.listeners ?? 0) + 1) === 3
     const noted = event => { heard.push(event.isTrusted ? "live" : "held"); listener(event) }
     addEventListener.call(this, type, theirs ? noted : listener)
 }

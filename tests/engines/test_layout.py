@@ -63,7 +63,7 @@ def test_every_page_is_in_columns_on_a_laptop_and_stacked_on_a_phone(visit):
         check_fit(visitor, path, PHONE)
 
     # An engine drops a rule whose selector it does not know.
-    known = "[...document.styleSheets].find(sheet => sheet.href?.endsWith('/style.css')).cssRules"
+    known = "[...document.styleSheets].find(sheet => sheet.href?.endsWith('/all.css')).cssRules"
     sheets = (ROOT / "pages" / "static").glob("*.css")
     assert visitor.run(f"return {known}.length") == sum(map(count_rules, sheets))
 

@@ -1,9 +1,11 @@
 """What the server promises its host, checked on the real app with a window into its process."""
 
 import asyncio
+import gzip
 import json
 import re
 import shutil
+import urllib.error
 import urllib.request
 
 import numpy as np
@@ -76,12 +78,22 @@ def test_only_loopback_is_listened_on(server):
     assert {each.laddr.ip for each in connections} == {"127.0.0.1"}
 
 
-def test_plotly_is_served_gzipped_and_for_good(server):
-    headers, body = fetch(
-        server, f"/any/prefix/{FOLDER}/plotly.min.js", **{"Accept-Encoding": "gzip"}
-    )
+@pytest.mark.parametrize("prefix", ["", "/any/prefix", "/~/+"])
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("plotly.min.js", "javascript"), ("main.js", "javascript"), ("all.css", "css")],
+)
+def test_files_are_served_gzipped_and_for_good_under_any_prefix(server, prefix, name, kind):
+    headers, body = fetch(server, f"{prefix}/{FOLDER}/{name}", **{"Accept-Encoding": "gzip"})
     assert headers["Content-Encoding"] == "gzip" and "immutable" in headers["Cache-Control"]
-    assert len(body) < 2_000_000
+    assert headers.get_content_subtype() == kind and len(body) < 2_000_000
+    assert gzip.decompress(body) == fetch(server, f"{prefix}/{FOLDER}/{name}")[1]
+
+
+def test_another_versions_file_is_not_cached_and_a_missing_one_is_not_found(server):
+    assert fetch(server, "/playground-assets/newer/main.js")[0]["Cache-Control"] == "no-store"
+    with pytest.raises(urllib.error.HTTPError, match="404"):
+        fetch(server, f"/{FOLDER}/missing.js")
 
 
 @pytest.mark.parametrize("path", ["/", "/knn"])
