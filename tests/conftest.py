@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, is_hypothesis_test, settings
 from playwright.sync_api import sync_playwright
+from threadpoolctl import threadpool_limits
 
 from tests.browser.driver import Server, Visitor, launch_chromium
 
@@ -42,6 +43,13 @@ def _try_fewer_examples(test):
     own = test._hypothesis_internal_use_settings
     fewer = min(own.max_examples, QUICK_EXAMPLES)
     test._hypothesis_internal_use_settings = settings(own, max_examples=fewer)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """Each core has a test process, so more threads in numpy would only wait for each other."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(scope="session")
