@@ -54,8 +54,13 @@ class VoteRule:
         return self.may_win(worst, best)
 
 
-def tile_winners(parts: Parts, bounds: TileBounds, rule: VoteRule) -> tuple[Integers, Kept]:
-    """Each part's winner or UNDECIDED, and the samples that may be neighbours there."""
+def tile_winners(
+    parts: Parts, reach: Floats | float, bounds: TileBounds, rule: VoteRule
+) -> tuple[Integers, Kept]:
+    """Each part's winner or UNDECIDED, and the samples that may be neighbours there.
+
+    `reach` is what is already known to bound each part's k-th power.
+    """
     k, (tiles, width) = bounds.k, parts.candidates.shape
     countable = width <= 8 * (k + 10)  # The parts of a longer list are still too long to count.
     # The whole picture's corners are too far apart, and 1/distance needs the plain bounds too.
@@ -64,7 +69,7 @@ def tile_winners(parts: Parts, bounds: TileBounds, rule: VoteRule) -> tuple[Inte
     ranked = far.copy() if countable else far
     as_bits(ranked).partition(k - 1)
     kth = ranked[:, k - 1 : k]
-    maybe = near <= bounds.widened(kth)
+    maybe = near <= bounds.widened(kth if at_corners else np.minimum(kth, reach))
 
     classes = bounds.classes.take(parts.candidates)
     members = members_of(classes, rule.classes).astype(bounds.dtype)

@@ -16,6 +16,7 @@ import numpy as np
 
 from mlcore.arrays import Indices
 from mlcore.models.batches import batches
+from mlcore.models.fast.density_bounds import bound_for, density_bounds
 from mlcore.models.fast.duplicate_votes import fill_where_copies_vote
 from mlcore.models.fast.pixel_votes import pixel_winners
 from mlcore.models.fast.relative_bounds import relative_filter
@@ -73,6 +74,7 @@ class TiledMap:
         self.rule = VoteRule(len(model.classes_), model.by_distance_, model.threshold_)
         height, width = (1 << (len(axis) - 1).bit_length() for axis in (grid.ys, grid.xs))
         self.image = np.empty((height, width), np.int8)  # Sides that halve evenly, cropped later.
+        self.density = density_bounds(bounds, height, width)
         self.painted = 0
 
     def paint(self) -> Integers:
@@ -96,7 +98,7 @@ class TiledMap:
             self._fill(tiles, self._pixels(parts).reshape(down, across, -1))
             self.painted += len(tiles.rows) * down * across
             return
-        winners, kept = tile_winners(parts, self.bounds, self.rule)
+        winners, kept = tile_winners(parts, bound_for(parts, self.density), self.bounds, self.rule)
         if self.bounds.has_copies:
             fill_where_copies_vote(winners, kept, self.bounds, self.model)
         self._fill(tiles, winners.reshape(down, across, -1))

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 
 from mlcore import KNNClassifier, decision_map
 from mlcore.models.decision_map import pixel_centres
-from mlcore.models.fast import tile_lists, tiles
+from mlcore.models.fast import density_bounds, tile_lists, tiles
 from tests.models.fast.awkward import SEEDS, awkward, pick
 
 
@@ -61,6 +61,14 @@ def test_regions_tied_by_a_constant_column_equal_predict(decimals, p, weights):
 def test_many_small_steps_change_no_pixel(seed):
     with patch.object(tile_lists, "CELLS", 1 << 12):
         check_a_map(seed, [40, 70])
+
+
+@settings(max_examples=150)
+@given(SEEDS)
+def test_density_bounds_on_any_samples_change_no_pixel(seed):
+    cells = pick(np.random.RandomState(seed), [16, 32, 64])
+    with patch.multiple(density_bounds, MANY=0, CELLS=cells):
+        check_a_map(seed, [33, 48, 64])
 
 
 def check_a_view(model, x_range, y_range, size):
