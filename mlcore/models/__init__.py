@@ -1,12 +1,10 @@
 """The two classifiers. Read the files of each in this order.
 
 k-nearest neighbours
-    knn           the model
-    distance      how far apart two points are
-    ranking       who the nearest k are
-    voting        how they vote
-    neighbors, k_sweep and decision_map do that for many queries, every k and every pixel.
-    fast/ holds short cuts that give the same answers.
+    knn           the algorithm: distance, rank, vote
+    k_sweep       the accuracy of every k, from one search
+    knn_checks, knn_explanation and unit_ball hold its refusals, its steps and its outline.
+    fast/ holds shortcuts that give the same answers.
 
 Logistic regression
     logistic      the model
@@ -17,5 +15,5 @@ Logistic regression
     inference     tests and intervals for the weights
     numerics/ keeps a fit right and quick on awkward or large data.
 
-Both use base, inputs and batches.
+Both use base, inputs and batches. decision_map draws these, or any other classifier.
 """

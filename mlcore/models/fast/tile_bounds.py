@@ -95,7 +95,7 @@ class TileBounds:
             Axis(samples / unit, pixels / unit, self.exponent, self.dtype)
             for samples, pixels in zip(kept, (xs, ys, np.zeros(1)), strict=True)
         )
-        self.corners_rank = 1 <= p <= 8
+        self.corners_rank = 1 <= p <= 8  # Where `corner_bounds` holds, and is tighter.
         self.is_slice = bool(kept[2].any())
 
     def at_pixels(self, parts: Parts, dtype: Precision) -> Floats:

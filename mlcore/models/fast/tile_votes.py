@@ -20,7 +20,7 @@ from mlcore.models.fast.tile_lists import Kept
 from mlcore.models.knn import TIE
 from mlcore.models.pixel_grid import Integers
 
-MARGIN = 1e-4  # A weighted win by less than this share is left to the plain definition.
+CLOSE = 1e-4  # A weighted win by less than this share is left to the plain definition.
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ class VoteRule:
         self, worst: Floats, best: Floats, terms: int, bounds: TileBounds
     ) -> Mask:
         """The same for rounded sums of so many `bounds.votes`."""
-        margin = MARGIN + 2 * terms * float(np.finfo(bounds.dtype).eps)
-        share = bounds.margin ** (-1 / bounds.exponent) * (1 - margin)
+        error = CLOSE + 2 * terms * float(np.finfo(bounds.dtype).eps)
+        share = bounds.margin ** (-1 / bounds.exponent) * (1 - error)
         worst = worst.clip(0, bounds.top_vote) * share
         best = best + 1e-30  # Votes can underflow.
         best[best >= bounds.top_vote] = np.inf
@@ -138,7 +138,7 @@ def _break_ties(
         near, far = (table.take(level, axis=0).T.copy() for table in (near, far))
         members = members_of(classes.T.take(level % len(classes), axis=1), len(may_win))
         leading = (members & (worst == top).take(level, axis=1)[:, None]).any(axis=0)
-        to_beat = np.maximum(far, ~leading * np.float32(1e30)).min(axis=0)  # Quicker than `where`.
+        to_beat = np.where(leading, far, np.inf).min(axis=0)
         may_win[:, level] &= (members & (near <= bounds.widened(to_beat))).any(axis=1)
 
 
@@ -146,5 +146,4 @@ def only_class(may_win: Mask) -> Integers:
     """For a mask by [class, place]: the one class that is marked, or UNDECIDED."""
     codes = np.arange(len(may_win), dtype=np.int8)[:, None]
     alone = may_win.view(np.int8).sum(axis=0, dtype=np.int8) == 1
-    winners: Integers = ((may_win * codes).max(axis=0) + 1) * alone - 1
-    return winners
+    return np.where(alone, (may_win * codes).max(axis=0), UNDECIDED)

@@ -45,14 +45,12 @@ def tiled_map(model: KNNClassifier, grid: PixelGrid) -> Integers | None:
     except OverflowError:
         return None
     image = TiledMap(model, grid, bounds).paint()
-
-    rows, columns = np.divmod(np.flatnonzero(image == UNDECIDED), len(grid.xs))
-    outside = copy_context()
-    with watched(lambda _: outside.run(report, 1)):  # It can be stopped, but the bar stays full.
-        for run in batches(len(rows), model.n_features_in_) if len(rows) else []:
-            image[rows[run], columns[run]] = model.predict_index(
-                grid.points(rows[run], columns[run])
-            )
+    undecided, outside = np.flatnonzero(image == UNDECIDED), copy_context()
+    if len(undecided):
+        with watched(lambda _: outside.run(report, 1)):  # It can stop, but the bar stays full.
+            for run in batches(len(undecided), model.n_features_in_):
+                pixels = np.divmod(undecided[run], len(grid.xs))
+                image[pixels] = model.predict_index(grid.points(*pixels))
     return image
 
 
