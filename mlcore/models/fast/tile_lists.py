@@ -7,7 +7,7 @@ import numpy as np
 
 from mlcore.arrays import Indices, Mask
 
-CELLS = 1 << 18  # The most pairs of part and sample in one step.
+CELLS = 1 << 19  # The most pairs of part and sample in one step.
 PADDING = 1 << 17  # Working through this many blanks takes as long as starting another step.
 
 
@@ -20,7 +20,11 @@ class Kept(NamedTuple):
 
     def lists(self, parts: Indices, width: int, blank: int) -> Indices:
         """These parts' own candidates."""
-        entries, lengths = np.flatnonzero(self.mask.take(parts, axis=0)), self.lengths[parts]
+        # numpy scans a mask without branching only if a tenth of it is set, so set that much more.
+        size, lengths = len(parts) * self.mask.shape[1], self.lengths[parts]
+        flat = np.ones(size + size // 9 + 1, dtype=bool)
+        self.mask.take(parts, axis=0, out=flat[:size].reshape(len(parts), -1), mode="clip")
+        entries = np.flatnonzero(flat)[: size - len(flat)]
         shifts = parts % len(self.inherited) - np.arange(len(parts))
         entries += (shifts * self.mask.shape[1]).repeat(lengths)
 

@@ -5,6 +5,7 @@ surely farther. That bounds each class's total, and a tile is won when one class
 beats every other's best.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,9 +73,9 @@ def tile_winners(
     maybe = near <= bounds.widened(kth if at_corners else np.minimum(kth, reach))
 
     classes = bounds.classes.take(parts.candidates)
-    members = members_of(classes, rule.classes).astype(bounds.dtype)
-    counts = _by_class(maybe, members)
-    lengths, winners = counts.sum(axis=0), only_class(counts > 0)
+    members = members_of(classes, rule.classes)
+    counts = _counts(maybe, members)
+    lengths, winners = counts.sum(axis=0, dtype=counts.dtype), only_class(counts > 0)
     kept = Kept(parts.candidates, maybe, lengths.astype(np.intp))
     # Counting pays only where a good part of the list is sure to vote.
     mixed = winners == UNDECIDED
@@ -84,17 +85,17 @@ def tile_winners(
 
     if bounds.has_copies:
         sure, maybe = among_copies(near, far, parts, bounds)
-        counts = _by_class(maybe, members)
+        counts = _counts(maybe, members)
     else:
         sure = far < bounds.narrowed(ascending(near)[:, k : k + 1])
     if rule.by_distance:
         near, far = bounds.over_tiles(parts) if at_corners else (near, far)
         with np.errstate(over="ignore"):
-            worst = _by_class(bounds.votes(far, sure), members)
-            best = _by_class(bounds.votes(near, maybe), members)
+            worst = _sums(bounds.votes(far, sure), members)
+            best = _sums(bounds.votes(near, maybe), members)
         may_win = rule.may_win_by_distance(worst, best, width, bounds)
     else:
-        fewest, most = _equal_totals(_by_class(sure, members), counts, k)
+        fewest, most = _equal_totals(_counts(sure, members), counts, k)
         may_win = rule.may_win(fewest, most)
         if rule.threshold is None:
             _break_ties(may_win, fewest, most, near, far, classes, bounds)
@@ -106,25 +107,38 @@ def members_of(classes: Integers, count: int) -> Mask:
     return np.asarray(classes == np.arange(count, dtype=np.int8)[:, None, None])
 
 
-def _by_class(table: Floats | Mask, members: Floats) -> Floats:
+def _counts(marked: Mask, members: Mask) -> Integers:
+    """Count a [part, sample] mask as [class, part], as bits. Lists are padded to whole bytes."""
+
+    def words(mask: Mask) -> NDArray[Any]:
+        packed = np.packbits(mask).view(f"u{math.gcd(members.shape[2], 64) // 8}")
+        return packed.reshape(-1, members.shape[1], members.shape[2] // 8 // packed.itemsize)
+
+    by_part, by_class = (words(mask).transpose(2, 0, 1).copy() for mask in (marked, members))
+    counts = np.bitwise_count(by_part[:, None] & by_class[:, :, None]).view(np.int8)
+    narrow = np.min_scalar_type(-members.shape[2])  # The blank is never marked.
+    return np.asarray(counts.sum(axis=0, dtype=narrow)).reshape(len(members), -1)
+
+
+def _sums(table: Floats, members: Mask) -> Floats:
     """Add up a [part, sample] table as [class, part]. A tile's parts share its `members`."""
-    by_tile = table.reshape(-1, *members.shape[1:]).astype(members.dtype, copy=False)
-    sums = by_tile.swapaxes(0, 1) @ members.transpose(1, 2, 0)
+    by_tile = table.reshape(-1, *members.shape[1:])
+    sums = by_tile.swapaxes(0, 1) @ members.astype(table.dtype).transpose(1, 2, 0)
     return np.ascontiguousarray(sums.T).reshape(len(members), -1)
 
 
-def _equal_totals(sure: Floats, maybe: Floats, k: int) -> tuple[Floats, Floats]:
+def _equal_totals(sure: Integers, maybe: Integers, k: int) -> tuple[Integers, Integers]:
     """Each class's worst and best total when every vote counts 1."""
     # Exactly k vote, so what the other classes can take limits what is left for this one.
-    worst = np.maximum(sure, maybe + (k - maybe.sum(axis=0)))
-    best = np.minimum(maybe, sure + (k - sure.sum(axis=0)))
+    worst = np.maximum(sure, maybe + (k - maybe.sum(axis=0, dtype=maybe.dtype)))
+    best = np.minimum(maybe, sure + (k - sure.sum(axis=0, dtype=sure.dtype)))
     return worst, best
 
 
 def _break_ties(
     may_win: Mask,
-    worst: Floats,
-    best: Floats,
+    worst: Integers,
+    best: Integers,
     near: Floats,
     far: Floats,
     classes: Integers,

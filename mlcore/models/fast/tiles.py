@@ -31,7 +31,7 @@ from mlcore.progress import report, watched
 MOST_CLASSES = 64  # Votes are kept in bytes, and cost more with each class.
 STALLED = 0.7  # A list that keeps this share of its parent's goes through `relative_bounds`,
 SHORT = 40  # unless it has no more than 4k and this many samples.
-FEW = 1 << 13  # Up to this many pixels × samples × features, `predict` beats `tied_pixels`.
+FEW = 1 << 13  # Up to this many pixels × candidates × features in a step are left to `predict`.
 
 
 def tiled_map(model: KNNClassifier, grid: PixelGrid) -> Integers | None:
@@ -114,7 +114,8 @@ class TiledMap:
         """The winner at each part of one pixel, or UNDECIDED."""
         winners = pixel_winners(parts, self.bounds, self.rule)
         places = np.flatnonzero(winners == UNDECIDED)
-        if self.bounds.sees_ties and len(places) * self.model.X_.size > FEW:
+        work = len(places) * parts.candidates.shape[1] * self.model.n_features_in_
+        if self.bounds.sees_ties and work > FEW:
             winners[places] = tied_winners(parts, places, self.bounds, self.model, self.grid)
         return winners
 
