@@ -7,10 +7,8 @@ k-nearest neighbours
     fast/ holds shortcuts that give the same answers.
 
 Logistic regression
-    logistic      the model
-    log_odds      from weights to scores and probabilities
-    loss          what a fit minimises, with `likelihood` for each sample's part
-    solvers       Newton's method and gradient descent, logged as `steps`
+    logistic_algorithm  the algorithm: sigmoid, loss, gradient, Newton's step
+    logistic      the model around it, with `log_odds` for new rows and `messages` for its words
     polynomial    curved boundaries, from products of features
     inference     tests and intervals for the weights
     numerics/ keeps a fit right and quick on awkward or large data.
