@@ -74,6 +74,7 @@ class TiledMap:
         self.image = np.empty((height, width), np.int8)  # Sides that halve evenly, cropped later.
         self.density = density_bounds(bounds, height, width)
         self.painted = 0
+        self.long_lists = False  # Once they are met, `predict` may be slow even for a few pixels.
 
     def paint(self) -> Integers:
         """The image, as [y, x]."""
@@ -115,13 +116,14 @@ class TiledMap:
         winners = pixel_winners(parts, self.bounds, self.rule)
         places = np.flatnonzero(winners == UNDECIDED)
         work = len(places) * parts.candidates.shape[1] * self.model.n_features_in_
-        if self.bounds.sees_ties and work > FEW:
+        if self.bounds.sees_ties and len(places) and (work > FEW or self.long_lists):
             winners[places] = tied_winners(parts, places, self.bounds, self.model, self.grid)
         return winners
 
     def _filtered(self, tiles: Tiles) -> Iterator[Tiles]:
         """The same tiles, with shorter lists."""
         height, width, rows, columns, candidates = tiles
+        self.long_lists = True
         mask = relative_filter(self.bounds, candidates, rows, columns, height, width)
         kept = Kept(candidates, mask, np.count_nonzero(mask, axis=1))
         for group, shorter in self._grouped(kept, np.arange(len(rows)), height, width):
