@@ -1,17 +1,32 @@
 """Classifier Playground. Start it with `streamlit run app.py`."""
 
+from functools import partial
+
 import streamlit as st
 
-from pages import compare, facilitator, iris, knn, logistic, start
+from pages import compare, facilitator, iris, playground, start
 from pages.runtime import assets, flush_plot, lifespan, preload, rerun
+from pages.widgets import text
 from pages.workshop import main as workshop
+
+# isort: split
+from mlcore import InputError  # After `pages`, which sets up numpy's threads before it loads.
+from mlcore.families import FAMILIES
+from mlcore.families.custom import load_named_file
+
+try:
+    load_named_file()
+except InputError as error:
+    raise SystemExit(error) from None
 
 
 def main() -> None:
     rerun.run(
         st.Page(start.page, title="Start", default=True),
-        st.Page(knn.page, title="Nearest neighbours", url_path="knn"),
-        st.Page(logistic.page, title="Logistic regression", url_path="logistic"),
+        *(
+            st.Page(partial(playground.page, name), title=text.label(family.title), url_path=name)
+            for name, family in FAMILIES.items()
+        ),
         st.Page(compare.page, title="Compare", url_path="compare"),
         st.Page(iris.page, title="Iris walk-through", url_path="iris"),
         st.Page(workshop.page, title="Workshop", url_path="workshop"),

@@ -15,8 +15,9 @@ import psutil
 from benchmarks.servers import BASELINE, OURS, TUNED, scene, server
 from benchmarks.timing import markdown
 from mlcore.data.samples import Column, Samples
+from mlcore.families.switching import opening
 from mlcore.formats.links import packed, write_link
-from mlcore.scene.changes import opening, with_data
+from mlcore.scene.changes import with_data
 from tests.browser.driver import Server
 from tests.wire import Wire
 

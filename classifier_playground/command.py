@@ -13,6 +13,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     console.escape_what_cannot_be_encoded()
     parser = _parser()
     options = parser.parse_args(arguments)
+    if options.models:
+        os.environ["PLAYGROUND_MODELS"] = str(options.models.resolve())
+    if os.environ.get("PLAYGROUND_MODELS"):
+        _load_models(parser)
     if options.command == "verify":
         from mlcore.workshop import verify  # Each command loads only what it needs.
 
@@ -34,6 +38,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _load_models(parser: argparse.ArgumentParser) -> None:
+    from mlcore import InputError
+    from mlcore.families.custom import load_named_file
+
+    try:
+        load_named_file()
+    except InputError as error:
+        parser.exit(1, f"{error}\n")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="classifier-playground",
@@ -50,6 +64,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--port", type=_port, help="default: the first free one from 8501")
     parser.add_argument(
         "--exercises", type=_folder, metavar="FOLDER", help="use your own workshop exercises"
+    )
+    parser.add_argument(
+        "--models", type=Path, metavar="FILE", help="add the models that a Python file registers"
     )
     commands = parser.add_subparsers(dest="command", title="instead of starting the app")
     verify = commands.add_parser("verify", help="check a folder of exercises")

@@ -1,4 +1,4 @@
-"""Two classifiers written to be read, and everything the playground computes with them."""
+"""Classifiers written to be read, and everything the playground computes with them."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -8,6 +8,8 @@ from mlcore.errors import InputError
 if TYPE_CHECKING:
     from mlcore import workshop
     from mlcore.data.tables import read_table
+    from mlcore.families.custom import register
+    from mlcore.formats.opened_scene import open_scene
     from mlcore.models.decision_map import decision_map
     from mlcore.models.k_sweep import accuracy_by_k
     from mlcore.models.knn import KNNClassifier
@@ -19,7 +21,9 @@ __all__ = [
     "LogisticRegression",
     "accuracy_by_k",
     "decision_map",
+    "open_scene",
     "read_table",
+    "register",
     "workshop",
 ]
 
@@ -28,7 +32,9 @@ _HOMES = {
     "LogisticRegression": "mlcore.models.logistic",
     "accuracy_by_k": "mlcore.models.k_sweep",
     "decision_map": "mlcore.models.decision_map",
+    "open_scene": "mlcore.formats.opened_scene",
     "read_table": "mlcore.data.tables",
+    "register": "mlcore.families.custom",
 }
 
 

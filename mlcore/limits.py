@@ -1,4 +1,4 @@
-"""How much one visitor may ask of the playground. A logistic fit adds limits of its own."""
+"""How much one visitor may ask of the playground. A model may add limits of its own."""
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_SCENE_BYTES = 40 * 1024 * 1024  # Room for the largest table that the file limit lets in.
@@ -14,5 +14,4 @@ MAX_NAME_LENGTH = 200  # of a class or a column, in characters
 MAX_GENERATED = 5_000
 MAX_EDITABLE = 5_000  # Larger tables can be modelled, but not edited point by point.
 MAX_EDITABLE_CELLS = 50_000
-MAX_K = 500
 MAX_LINK_LENGTH = 7_500  # Proxies refuse a request line of 8 KB.

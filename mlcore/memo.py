@@ -20,5 +20,8 @@ class Memo:
         value: T = self._kept[name][1]
         return value
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._kept
+
     def clear(self) -> None:
         self._kept.clear()

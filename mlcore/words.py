@@ -27,6 +27,11 @@ def significant(value: float, digits: int) -> str:
     return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
 
 
+def short(value: float) -> str:
+    """A setting's value, such as 0.0003."""
+    return "∞" if value == math.inf else f"{value:g}"
+
+
 def percent(share: float) -> str:
     """A share as a percentage, which reads 0% or 100% only if it is."""
     if math.isnan(share):
@@ -36,11 +41,6 @@ def percent(share: float) -> str:
     if 0.9995 <= share < 1:
         return ">99.9%"
     return f"{100 * share:.1f}".removesuffix(".0") + "%"
-
-
-def probability(share: float) -> str:
-    """A logistic model's probability, which is never quite 0 or 1 however the floats round."""
-    return percent(min(max(share, 1e-9), 1 - 1e-9))
 
 
 def counted(count: float, noun: str, plural: str | None = None) -> str:

@@ -3,23 +3,24 @@
 import streamlit as st
 
 from mlcore.analysis import comparison
-from mlcore.analysis.comparison import LETTERS, Lineup
+from mlcore.analysis.comparison import LETTERS, ResultsCache
+from mlcore.families.switching import displaced
 from mlcore.figures import markup
+from mlcore.figures.blocks import threshold_rule
 from mlcore.figures.comparison import Map, model_figure
 from mlcore.figures.maps import map_key
 from mlcore.figures.markup import Html
 from mlcore.figures.plane import MAX_DRAWN
 from mlcore.scene import sources
-from mlcore.scene.changes import displaced
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 from pages.runtime import address, guard
 from pages.runtime.workspace import Workspace
-from pages.widgets import compare_controls, compare_results, layout, share, text, threshold
+from pages.widgets import compare_controls, compare_results, layout, share, text
 from pages.widgets.canvas import canvas
 from pages.widgets.compare_results import Entry
 
 _NO_SAMPLES = (
-    "There are no samples yet. Choose other data, or draw some on either model's own page and "
+    "There are no samples yet. Choose other data, or draw some on a model's own page and "
     "press Compare there."
 )
 
@@ -46,7 +47,7 @@ def page() -> None:
         return
 
     scenes = [workspace.scene.with_model(model) for model in workspace.scene.models]
-    models = workspace.memo("lineup", None, Lineup)
+    models = workspace.memo("results", None, ResultsCache)
     models.keep_only(scenes)
     entries = []
     for place, scene in enumerate(scenes):
@@ -64,13 +65,13 @@ def _displaced_note(workspace: Workspace) -> None:
         text.show(markup.note(says))
 
 
-def _card(workspace: Workspace, models: Lineup, place: int, scene: Scene) -> Entry:
+def _card(workspace: Workspace, models: ResultsCache, place: int, scene: Scene) -> Entry:
     """A model's name and map, and its answer for the query or why it has none."""
     entry = Entry(LETTERS[place], comparison.title(scene))
     compare_controls.name_button(workspace, place, f"{entry.letter}: {entry.title}")
     try:
-        contender = entry.contender = models.contender(scene)
-        fitted = contender.fitted
+        results = entry.results = models.of(scene)
+        fitted = results.fitted
         entry.chart = workspace.memo(f"map{place}", map_key(scene), lambda: Map.of(scene, fitted))
         answer = int(fitted.predict(sources.query_of(scene)[None])[0])
         if scene.shows("answer"):
@@ -80,12 +81,12 @@ def _card(workspace: Workspace, models: Lineup, place: int, scene: Scene) -> Ent
             )
         else:
             figure, caption = model_figure(scene, entry.chart), Html()
-        for remark in filter(None, (threshold.rule(fitted), contender.caveat)):
+        for remark in filter(None, (threshold_rule(fitted), fitted.spec.caveat(fitted))):
             caption += markup.paragraph(remark, "quiet")
     except Exception as error:
         figure, caption = model_figure(scene), markup.note(guard.explained(error), "error")
     says = f"The samples, and the answer that model {entry.letter} gives at each place."
-    if entry.contender:  # Even without a map, since its Fit button may be the way out.
+    if entry.results:  # Even without a map, since its Fit button may be the way out.
         canvas(workspace, figure, says, name=f"canvas{place}", bare=True)
     text.show(caption)
     return entry

@@ -8,9 +8,10 @@ from streamlit.typing import UploadedFile
 
 from mlcore import progress, words
 from mlcore.errors import InputError
+from mlcore.families import pages
+from mlcore.families.switching import opening
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
-from mlcore.scene.settings import Scene
 from mlcore.workshop import library, roster
 from mlcore.workshop.handin import MAX_HAND_IN_BYTES
 from mlcore.workshop.library import Library
@@ -38,7 +39,8 @@ class _HandIns:
 
 
 def page() -> None:
-    exercises, workspace = library.current(), session.visit().workspace("facilitator", Scene)
+    exercises = library.current()
+    workspace = session.visit().workspace("facilitator", lambda: opening(pages()[0]))
     workshop_layout.library_faults(exercises)
     if not layout.ready(workspace):
         return

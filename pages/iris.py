@@ -7,7 +7,8 @@ import streamlit as st
 from mlcore.data.bundled import LECTURE_TEST_ROWS
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
-from mlcore.scene import lecture, sources
+from mlcore.iris import results
+from mlcore.scene import sources
 from pages.runtime import guard, session
 from pages.runtime.workspace import Workspace
 from pages.widgets import layout, share, text
@@ -19,7 +20,7 @@ MOST_K = 25
 
 
 def page() -> None:
-    workspace = session.visit().workspace("iris", lecture.opening)
+    workspace = session.visit().workspace("iris", results.opening)
     if not layout.ready(workspace):
         return
     step = st.query_params.get("step", "")
@@ -30,7 +31,7 @@ def page() -> None:
     plot, panel = frame.container(gap="xsmall"), frame.container(gap="xsmall")
     with panel:
         _controls(workspace)
-    flower = Flower.of(workspace.scene)
+    flower = Flower.of(workspace)
     lesson = STEPS[step](workspace, flower)
     with plot, guard.contained():
         canvas(workspace, lesson.figure, lesson.says, bare=True)
@@ -66,12 +67,12 @@ def _way_through(step: str) -> None:
     st.button("Next", type="primary", disabled=last, on_click=partial(turn_to, following))
     if st.button("Open in the playground", type="primary" if last else "secondary"):
         scene = session.visit().workspaces["iris"].scene
-        share.go_to(lecture.at_flower(scene, lecture.flower_of(scene)))
+        share.go_to(results.at_flower(scene, results.flower_of(scene)))
 
 
 def _controls(workspace: Workspace) -> None:
     form, samples = Form.of(workspace), sources.samples_of(workspace.scene)
-    row = lecture.flower_of(workspace.scene)
+    row = results.flower_of(workspace.scene)
     with st.container(horizontal=True, vertical_alignment="bottom", key="iris-controls"):
         st.selectbox(
             "Test flower",
@@ -80,11 +81,11 @@ def _controls(workspace: Workspace) -> None:
             format_func=lambda row: f"row {row}, {samples.classes[samples.y[row]]}",
             width=175,
             key=form.key(
-                "flower", row, lambda row: workspace.open(lecture.at_flower(workspace.scene, row))
+                "flower", row, lambda row: workspace.open(results.at_flower(workspace.scene, row))
             ),
         )
         st.button(
-            "Next mistake", on_click=lambda: workspace.open(lecture.next_mistake(workspace.scene))
+            "Next mistake", on_click=lambda: workspace.open(results.next_mistake(workspace.scene))
         )
-        form.slider("k", 1, max_value=MOST_K, width=170)
+        form.slider("k", max_value=MOST_K, width=170)
         form.switch("standardise")

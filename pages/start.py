@@ -1,9 +1,11 @@
 """The start page: what is here, and the way into it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import streamlit as st
 
+from mlcore.families import FAMILIES
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
 from mlcore.figures.thumbnails import thumbnail
@@ -20,22 +22,7 @@ class Card:
     picture: str = ""  # A link to the scene that illustrates it.
 
 
-PLAYGROUNDS = (
-    Card(
-        "knn",
-        "Explore nearest neighbours",
-        "Ask the nearest samples, and let them vote. Drag the star, change what “near” means, "
-        "and follow every number to the answer.",
-        "/knn?data=spirals&classes=3&n=150&k=5&p=2&test=0",
-    ),
-    Card(
-        "logistic",
-        "Explore logistic regression",
-        "Learn a boundary, and how sure to be on each side. Watch Newton's method find it step "
-        "by step, then add noise and try to lose it.",
-        "/logistic?data=moons&n=150&noise=0.3&degree=3&l2=0.003&test=0",
-    ),
-)
+CARDS_A_ROW = 4
 MORE = (
     Card("iris", "Walk through iris", "The classic lecture in six steps, from split to score."),
     Card("workshop", "Take the workshop", "Short exercises that check your answers as you go."),
@@ -48,10 +35,23 @@ def page() -> None:
     with st.container(key="start"):
         st.title("See how a classifier thinks", anchor=False)
         st.write("Draw some points or upload a table. Every scene is a link that you can pass on.")
-        for cards in (PLAYGROUNDS, MORE):
+        for cards in _rows():
             for column, card in zip(st.columns(len(cards), border=True), cards, strict=True):
                 with column:
                     _card(card)
+
+
+def _rows() -> list[Sequence[Card]]:
+    """The families that have a picture lead, and any others follow them."""
+    pictured, plain = [], []
+    for name, family in FAMILIES.items():
+        if family.picture:
+            invitation, link = f"Explore {family.title.lower()}", f"/{name}?{family.picture}"
+            pictured.append(Card(name, invitation, family.description, link))
+        else:
+            plain.append(Card(name, text.label(family.title), family.description))
+    rows = [plain[first : first + CARDS_A_ROW] for first in range(0, len(plain), CARDS_A_ROW)]
+    return [pictured, *rows, MORE]
 
 
 def _card(card: Card) -> None:

@@ -3,9 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from mlcore.families import FAMILIES
 from mlcore.formats.files import read_scene
 from mlcore.formats.links import read_url
-from mlcore.scene.settings import ABOUT, Scene
+from mlcore.scene.scene import Scene
+from mlcore.scene.spec import ModelSpec
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -15,10 +17,16 @@ def text(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def settings_table():
-    names = [name for name in Scene.model_fields if name != "page"]
-    rows = [f"| `{name}` | {ABOUT[name].title} | {ABOUT[name].allowed} |" for name in names]
+def settings_table(declared):
+    rows = [f"| `{name}` | {about.title} | {about.allowed} |" for name, about in declared.items()]
     return "\n".join(["| Name | Control | Value |", "|---|---|---|", *rows])
+
+
+def settings_tables():
+    tables = {"The scene": Scene.declared(), "Every model": ModelSpec.declared()}
+    for name, family in FAMILIES.items():
+        tables[f"`/{name}`"] = {each: family.declared()[each] for each in family.own_settings()}
+    return "\n\n".join(f"{title}:\n\n{settings_table(each)}" for title, each in tables.items())
 
 
 @pytest.mark.parametrize("name", ["README.md", "docs/mlcore.md", "docs/knn.md", "docs/logistic.md"])
@@ -29,14 +37,16 @@ def test_examples_run(name):
 
 
 def test_table_of_settings_is_the_declared_one():
-    assert settings_table() in text("docs/formats.md")
+    assert settings_tables() in text("docs/formats.md")
 
 
 def test_example_links_and_files_open():
     links = re.findall(r"^(/knn\?\S+)$", text("docs/formats.md"), re.M)
-    assert [read_url(link).k for link in links] == [5, 3]
+    assert [read_url(link).spec.k for link in links] == [5, 3]
     assert (
-        read_scene(re.search(r"```json\n(.*?)```", text("docs/formats.md"), re.S)[1].encode()).k
+        read_scene(
+            re.search(r"```json\n(.*?)```", text("docs/formats.md"), re.S)[1].encode()
+        ).spec.k
         == 5
     )
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mlcore import KNNClassifier, words
-from mlcore.scene.working import working
+from mlcore.families.knn.working import working
 
 
 @pytest.mark.parametrize(

@@ -12,19 +12,12 @@ from mlcore.analysis.scoring import fold_accuracies, for_folds
 from mlcore.arrays import Indices, Vector
 from mlcore.errors import InputError
 from mlcore.evaluation import Scores, score
-from mlcore.scene import boundary, sources
-from mlcore.scene.changes import changed
+from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted, fit, fit_key
-from mlcore.scene.settings import USUAL_THRESHOLD, Model, Scene
+from mlcore.scene.scene import FEWEST_MODELS, Scene
+from mlcore.scene.spec import USUAL_THRESHOLD
 
-LETTERS = "ABCD"  # The models' names, and so their greatest number.
-FEWEST = 2
-_ENDINGS = {
-    "separated": "Separation: its weights have no finite best.",
-    "max_iter": "It stopped before it converged.",
-    "diverged": "Its solver diverged.",
-}
-_SOLVERS = {"plain": "plain Newton", "gradient": "gradient descent", "hand": "set by hand"}
+LETTERS = "ABCD"  # The models' names.
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,19 +36,12 @@ class Folds:
         return float(self.accuracies.std(ddof=1))
 
 
-class Contender:
-    """One model's results. Each is worked out once, when it is first asked for."""
+class Results:
+    """One compared model's results. Each is worked out once, when it is first asked for."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self.fitted: Fitted[Any] = fit(scene)
-
-    @property
-    def caveat(self) -> str:
-        """How a logistic fit ended, unless it converged or was set by hand."""
-        if self._scene.page != "logistic" or self._scene.solver == "hand":
-            return ""
-        return _ENDINGS.get(boundary.ending(self.fitted), "")
 
     @property
     def rows(self) -> Indices:
@@ -89,22 +75,22 @@ class Contender:
             return str(error)
 
 
-class Lineup:
+class ResultsCache:
     """Remembers each model for as long as it is in the comparison, whatever its place there."""
 
     def __init__(self) -> None:
-        self._kept: dict[object, Contender | str] = {}
+        self._kept: dict[object, Results | str] = {}
 
     def keep_only(self, scenes: Sequence[Scene]) -> None:
         keys = set(map(fit_key, scenes))
         self._kept = {key: each for key, each in self._kept.items() if key in keys}
 
-    def contender(self, scene: Scene) -> Contender:
+    def of(self, scene: Scene) -> Results:
         """The results of a one-model scene. Raises `InputError` if it cannot be fitted."""
         key = fit_key(scene)
         if key not in self._kept:
             try:
-                self._kept[key] = Contender(scene)
+                self._kept[key] = Results(scene)
             except InputError as error:
                 self._kept[key] = str(error)
         if isinstance(kept := self._kept[key], str):
@@ -112,57 +98,25 @@ class Lineup:
         return kept
 
 
-def with_changed_model(scene: Scene, place: int, **values: Any) -> Scene:
-    models = [
-        model.but(**values) if at == place else model for at, model in enumerate(scene.models)
-    ]
-    return changed(scene, models=models)
-
-
-def with_another_model(scene: Scene) -> Scene:
-    """One more model, unlike those there, and scaled as the last one is."""
-    usual = (Model(kind="logistic", degree=3, l2=0.01), Model(k=5), Model(k=25), Model(k=1))
-    offers = (model.but(standardise=scene.models[-1].standardise) for model in usual)
-    new = next((model for model in offers if model not in scene.models), scene.models[-1])
-    return changed(scene, models=[*scene.models, new])
-
-
-def without_model(scene: Scene, place: int) -> Scene:
-    return changed(scene, models=[model for at, model in enumerate(scene.models) if at != place])
-
-
 def title(scene: Scene) -> str:
     """A one-model scene's model, with any setting that is out of the ordinary."""
-    if scene.page == "knn":
-        parts = [
-            f"kNN, k = {max(1, min(scene.k, sources.training_count(scene)))}",
-            f"p = {words.number(scene.p)}" * (scene.p != 2),
-            "by distance" * (scene.weights == "distance"),
-        ]
-    else:
-        parts = [
-            "Logistic",
-            f"degree {scene.degree}" * (scene.degree > 1),
-            f"L2 = {scene.l2:g}" * (scene.l2 > 0),
-            _SOLVERS.get(scene.solver, ""),
-            f"rate {scene.rate:g}" * (scene.solver == "gradient"),
-            "random start" * (scene.start == "random"),
-        ]
-    if for_folds(scene).threshold != USUAL_THRESHOLD:  # It acts on two classes only.
-        parts.append(f"threshold {scene.threshold:g}")
-    if scene.standardise != sources.is_table(scene):
-        parts.append("standardised" if scene.standardise else "not standardised")
-    return ", ".join(filter(None, parts))
+    spec = scene.spec.for_rows(sources.training_count(scene))
+    parts = [spec.short_title or spec.title, *spec.summary()]
+    if for_folds(scene).spec.threshold != USUAL_THRESHOLD and spec.gives_shares:
+        parts.append(f"threshold {spec.threshold:g}")
+    if spec.standardise != sources.is_table(scene):
+        parts.append("standardised" if spec.standardise else "not standardised")
+    return ", ".join(parts)
 
 
-def disputed(contenders: Sequence[Contender]) -> Indices:
-    """The places in the contenders' `rows` at which they do not all give the same answer."""
-    return np.flatnonzero(np.ptp([each.answers for each in contenders], axis=0))
+def disputed(compared: Sequence[Results]) -> Indices:
+    """The places in the models' `rows` at which they do not all give the same answer."""
+    return np.flatnonzero(np.ptp([each.answers for each in compared], axis=0))
 
 
 def verdict(folds: Mapping[str, Folds]) -> str:
     """Does the best cross-validated mean lead the next by more than either's spread?"""
-    if len(folds) < FEWEST:
+    if len(folds) < FEWEST_MODELS:
         return "A verdict needs two models that can be cross-validated."
     leaders = _best(folds)
     if len(leaders) > 1:

@@ -9,9 +9,8 @@ import pandas as pd
 
 from mlcore.arrays import Indices, Mask, Matrix
 from mlcore.data.preparation import queries
-from mlcore.data.spreadsheet import to_csv
-from mlcore.formats.upload import cells
-from mlcore.models.knn import KNNClassifier
+from mlcore.data.spreadsheet import cells, to_csv
+from mlcore.models.base import Classifier
 from mlcore.scene.fitted import Fitted
 
 UNUSABLE = "not predicted: a feature is missing or has an unknown value"
@@ -32,8 +31,9 @@ class Predictions:
         return self.slots >= 0
 
     @property
-    def share_name(self) -> str:
-        return "vote share" if isinstance(self.fitted.model, KNNClassifier) else "probability"
+    def share_classes(self) -> list[str]:
+        """The class of each column of `shares`. A model that gives none has no columns."""
+        return self.fitted.class_names[: self.shares.shape[1]]
 
     @property
     def counts(self) -> dict[int, int]:
@@ -43,7 +43,7 @@ class Predictions:
 
     def csv(self) -> bytes:
         """The table as it came, then the predicted class, each class's share and a note."""
-        shares = [f"{self.share_name} of {name}" for name in self.fitted.class_names]
+        shares = [f"{self.fitted.spec.share_name} of {name}" for name in self.share_classes]
         header = list(self.frame.columns)
         for name in (f"predicted {self.fitted.samples.target}", *shares, "prediction note"):
             while name in header:
@@ -66,21 +66,22 @@ def predict(fitted: Fitted[Any], frame: pd.DataFrame) -> Predictions:
     columns = [column for column in fitted.samples.columns if column.source in sources]
     X, usable, notes = queries(frame, columns)
     slots = np.full(len(X), -1)
-    shares = np.full((len(X), len(fitted.model.classes_)), np.nan)
+    shares = np.full((len(X), len(fitted.slots) if fitted.spec.gives_shares else 0), np.nan)
     if usable.any():
         places = np.array([columns.index(column) for column in used])
         inputs = fitted.scaler.transform(X[np.ix_(usable, places)])
-        shares[usable] = fitted.model.predict_proba(inputs)
+        if fitted.spec.gives_shares:
+            shares[usable] = fitted.model.predict_proba(inputs)
         slots[usable] = _answers(fitted, inputs, shares[usable])
     return Predictions(frame, fitted, slots, shares, notes)
 
 
 def _answers(fitted: Fitted[Any], inputs: Matrix, shares: Matrix) -> Indices:
-    """A clear vote names its winner, so neighbours are searched again only for close ones."""
-    slots: Indices = fitted.model.classes_[shares.argmax(axis=1)]
-    close = (shares > shares.max(axis=1, keepdims=True) - 1e-6).sum(axis=1) > 1
-    plain_vote = isinstance(fitted.model, KNNClassifier) and fitted.model.threshold_ is None
-    ask = close if plain_vote else np.ones_like(close)
+    """Our models answer with the class whose share is clearly largest, which saves asking twice."""
+    if fitted.threshold or not isinstance(fitted.model, Classifier):
+        return np.asarray(fitted.model.predict(inputs))
+    slots: Indices = fitted.slots[shares.argmax(axis=1)]
+    ask = (shares > shares.max(axis=1, keepdims=True) - 1e-6).sum(axis=1) > 1
     if ask.any():
         slots[ask] = fitted.model.predict(inputs[ask])
     return slots

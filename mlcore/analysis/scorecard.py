@@ -5,15 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.analysis import scoring
 from mlcore.arrays import Indices
 from mlcore.data.generators import GENERATORS, best_accuracy
-from mlcore.evaluation import Curve, Scores, precision_recall_curve, roc_curve
-from mlcore.models.logistic import LogisticRegression
+from mlcore.evaluation import Curve, Scores, precision_recall_curve, roc_curve, score
 from mlcore.scene.fitted import Fitted
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 
-Point = tuple[float, float]
+OperatingPoint = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +45,7 @@ class Scorecard:
             cells.setdefault((truth, predicted), []).append(row)
         return cells
 
-    def operating_points(self, positive: int) -> tuple[Point, Point]:
+    def operating_points(self, positive: int) -> tuple[OperatingPoint, OperatingPoint]:
         """Where these answers stand on the ROC curve, and on the precision-recall curve."""
         alarms = float(np.mean(self.predicted[self.truth != positive] == positive))
         recall = float(self.scores.recall[positive])
@@ -64,20 +62,29 @@ class Curves:
 
 
 def scorecard(fitted: Fitted[Any]) -> Scorecard:
+    """How the model does on the test rows, of which there must be some."""
     rows, samples = fitted.test, fitted.samples
     predicted = fitted.predict(samples.X[rows])
-    return Scorecard(rows, samples.y[rows], predicted, scoring.scores_of(fitted, predicted))
+    scores = score(samples.y[rows], predicted, len(samples.classes), samples.y[fitted.train])
+    return Scorecard(rows, samples.y[rows], predicted, scores)
+
+
+def ranking_method(fitted: Fitted[Any]) -> str | None:
+    """What the curves rank the rows by. A score keeps its order where a probability rounds to 1."""
+    methods = ("decision_function", "predict_proba")
+    return next((name for name in methods if hasattr(fitted.estimator, name)), None)
 
 
 def has_curves(fitted: Fitted[Any]) -> bool:
-    """They need a model of two classes, and test rows both in and out of the second."""
-    slots, truth = fitted.model.classes_, fitted.samples.y[fitted.test]
-    return len(slots) == 2 and 0 < int((truth == slots[1]).sum()) < len(truth)
+    """They need a ranking, two classes, and test rows both in and out of the second."""
+    slots, truth = fitted.slots, fitted.samples.y[fitted.test]
+    mixed = len(slots) == 2 and 0 < int((truth == slots[1]).sum()) < len(truth)
+    return mixed and ranking_method(fitted) is not None
 
 
 def curves(fitted: Fitted[Any]) -> Curves:
     model, inputs = fitted.model, fitted.inputs(fitted.samples.X[fitted.test])
-    if isinstance(model, LogisticRegression):  # Log-odds keep their order where P rounds to 1.
+    if ranking_method(fitted) == "decision_function":
         strength = model.decision_function(inputs)
     else:  # Shares that differ only by rounding error are tied.
         strength = model.predict_proba(inputs)[:, 1].round(12)

@@ -8,36 +8,18 @@ import numpy as np
 from mlcore.arrays import Indices, Vector
 from mlcore.data.splits import stratified_folds
 from mlcore.errors import InputError
-from mlcore.evaluation import Scores, score
 from mlcore.progress import in_turn
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted, fit
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
+from mlcore.scene.spec import USUAL_THRESHOLD
 
 FOLDS = 5
 Fold = tuple[Indices, Indices]  # the rows to fit on, and the rows to score
 
 
-def held_out_scores(scene: Scene, fitted: Fitted[Any]) -> Scores | None:
-    """The scores on the test rows, by class slot. None if there are no test rows."""
-    if not len(fitted.test):
-        return None
-    return scores_of(fitted, fitted.predict(sources.samples_of(scene).X[fitted.test]))
-
-
-def scores_of(fitted: Fitted[Any], predicted: Indices) -> Scores:
-    """The scores of these answers for the test rows."""
-    y = fitted.samples.y
-    return score(y[fitted.test], predicted, len(fitted.samples.classes), y[fitted.train])
-
-
 def accuracy_on(fitted: Fitted[Any], rows: Indices) -> float:
     return float(np.mean(fitted.predict(fitted.samples.X[rows]) == fitted.samples.y[rows]))
-
-
-def training_accuracy(fitted: Fitted[Any]) -> float:
-    """The accuracy on the rows that the model learnt from, which flatters it."""
-    return accuracy_on(fitted, fitted.train)
 
 
 def folds_of(scene: Scene, rows: Indices | None = None) -> list[Fold]:
@@ -52,7 +34,7 @@ def folds_of(scene: Scene, rows: Indices | None = None) -> list[Fold]:
 def for_folds(scene: Scene) -> Scene:
     """A threshold is for two classes. It stays idle in a fold that happens to lack the third."""
     slots = np.unique(sources.samples_of(scene).y[~sources.held_mask(scene)])
-    return scene if len(slots) == 2 else scene.but(threshold=0.5)
+    return scene if len(slots) == 2 else scene.but(threshold=USUAL_THRESHOLD)
 
 
 def fold_accuracy(scene: Scene, fold: Fold) -> float:

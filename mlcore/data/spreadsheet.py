@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -36,3 +37,9 @@ def _cell(value: object) -> object:
         return value
     text = str(value)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def cells(frame: Any) -> "zip[tuple[Any, ...]]":
+    """A DataFrame's rows as plain values, with None where one is missing."""
+    columns = (series.to_numpy(dtype=object, na_value=None) for _, series in frame.items())
+    return zip(*columns, strict=True)

@@ -14,7 +14,7 @@ from mlcore.figures.plane import drawn_rows, markers, plane, query_trace
 from mlcore.figures.style import Figure, Trace
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 
 MAP_SIZE = 320  # The plots are about half as wide as a playground's.
 MOST_RINGS = 300
@@ -31,9 +31,11 @@ class Map:
 
     @classmethod
     def of(cls, scene: Scene, fitted: Fitted[Any]) -> Self:
-        indices, slots = class_map(scene, fitted, MAP_SIZE), fitted.model.classes_
+        size, slots = min(fitted.spec.map_size, MAP_SIZE), fitted.slots
+        indices, nearest = class_map(scene, fitted, size), (np.arange(MAP_SIZE) + 0.5) * size
+        pixels = (nearest / MAP_SIZE).astype(np.intp)  # So that all maps are of one size.
         image = class_image(indices, slots.tolist(), sources.view_of(scene))
-        return cls(slots.astype(np.uint8)[indices], image)
+        return cls(slots.astype(np.uint8)[indices[pixels][:, pixels]], image)
 
 
 def model_figure(scene: Scene, chart: Map | None = None, answer: int | None = None) -> Figure:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mlcore.analysis.scorecard import Point
+from mlcore.analysis.scorecard import OperatingPoint
 from mlcore.arrays import Vector
 from mlcore.evaluation import Curve
 from mlcore.figures import style
@@ -13,19 +13,21 @@ from mlcore.figures.style import Figure, Trace
 GRAIN = 400  # A curve is drawn to this many steps an axis, which is finer than its pixels.
 
 
-def roc_figure(curve: Curve, now: Point) -> Figure:
+def roc_figure(curve: Curve, now: OperatingPoint) -> Figure:
     """Guessing at random follows the diagonal."""
     guess = style.line("guessing", [0, 1], [0, 1], style.MUTED, 1, "dot")
     return _figure(guess, curve, now, "linear", "false positive rate", "recall")
 
 
-def precision_recall_figure(curve: Curve, now: Point) -> Figure:
+def precision_recall_figure(curve: Curve, now: OperatingPoint) -> Figure:
     """It goes in steps, as its area does. A guess is as precise as calling every row positive."""
     guess = style.line("guessing", [0, 1], [float(curve.y[-1])] * 2, style.MUTED, 1, "dot")
     return _figure(guess, curve, now, "vh", "recall", "precision")
 
 
-def _figure(guess: Trace, curve: Curve, now: Point, shape: str, across: str, up: str) -> Figure:
+def _figure(
+    guess: Trace, curve: Curve, now: OperatingPoint, shape: str, across: str, up: str
+) -> Figure:
     line = style.line("every threshold", *_thinned(curve.x, curve.y), style.ACCENT)
     line["line"]["shape"] = shape
     traces = [guess, line]

@@ -11,7 +11,7 @@ from PIL import Image
 
 from mlcore.arrays import Matrix
 from mlcore.figures.style import colour
-from mlcore.scene.settings import View
+from mlcore.scene.scene import View
 
 MAP_OPACITY = 0.24
 

@@ -10,9 +10,7 @@ from mlcore.figures.images import class_image
 from mlcore.models.decision_map import decision_map
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted, fit_key
-from mlcore.scene.settings import Scene
-
-MAP_SIZE = 512
+from mlcore.scene.scene import Scene
 
 
 def map_key(scene: Scene) -> tuple[object, ...]:
@@ -29,12 +27,7 @@ def model_axes(scene: Scene, fitted: Fitted[Any]) -> tuple[int | None, int | Non
     return across, None if up == across else up
 
 
-def is_slice(scene: Scene, fitted: Fitted[Any]) -> bool:
-    """Does the model use features that the plot does not show?"""
-    return not set(fitted.columns) <= set(scene.axes)
-
-
-def class_map(scene: Scene, fitted: Fitted[Any], size: int = MAP_SIZE) -> NDArray[Any]:
+def class_map(scene: Scene, fitted: Fitted[Any], size: int) -> NDArray[Any]:
     """[y, x] indices into the model's classes, on the slice through the query."""
     x0, x1, y0, y1 = sources.view_of(scene)
     low, high = fitted.inputs(sources.from_plane(scene, np.array([[x0, y0], [x1, y1]]))).tolist()
@@ -45,7 +38,7 @@ def class_map(scene: Scene, fitted: Fitted[Any], size: int = MAP_SIZE) -> NDArra
     return decision_map(fitted.model, x_range, y_range, size, axes=axes, through=low)
 
 
-def map_image(scene: Scene, fitted: Fitted[Any], size: int = MAP_SIZE) -> dict[str, Any]:
+def map_image(scene: Scene, fitted: Fitted[Any]) -> dict[str, Any]:
     """The map as a layout image."""
-    slots = fitted.model.classes_.tolist()
-    return class_image(class_map(scene, fitted, size), slots, sources.view_of(scene))
+    indices = class_map(scene, fitted, fitted.spec.map_size)
+    return class_image(indices, fitted.slots.tolist(), sources.view_of(scene))

@@ -3,7 +3,7 @@
 `Html("<b>{}</b>").format(name)` escapes its arguments.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
 from markupsafe import Markup, escape
@@ -35,8 +35,31 @@ def class_tag(samples: Samples, slot: int) -> Html:
     ).format(style.colour(slot), style.glyph(slot), samples.classes[slot])
 
 
+def bars(samples: Samples, amounts: Mapping[int, float], written: Callable[[float], str]) -> Html:
+    """A bar for each slot's share of the amounts. Of many classes, those with none are left out."""
+    total = sum(amounts.values())
+    bar = Html(
+        '<span>{}</span><span class="bar"><i style="width:{:.1f}%;background:{}"></i></span>'
+        "<b>{}</b>"
+    )
+    rows = [
+        bar.format(
+            class_tag(samples, slot), 100 * (amount / total), style.colour(slot), written(amount)
+        )
+        for slot, amount in amounts.items()
+        if amount or len(amounts) <= 6
+    ]
+    return Html('<div class="votes">{}</div>').format(Html(" ").join(rows))
+
+
+def tiles(items: Iterable[tuple[str, str]], kind: str = "") -> Html:
+    """Figures side by side, each with what it is."""
+    each = (Html("<div><b>{}</b> <span>{}</span></div>").format(*item) for item in items)
+    return Html('<div class="tiles {}">{}</div>').format(kind, Html().join(each))
+
+
 def live(name: str, text: str) -> Html:
-    """Text that the iteration player replaces with each frame's `texts[name]`."""
+    """Text that the player replaces with each frame's `texts[name]`."""
     return Html('<span data-live="{}">{}</span>').format(name, text)
 
 

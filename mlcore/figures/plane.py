@@ -1,4 +1,4 @@
-"""The square plot that both playgrounds draw on: samples, the query and the true line.
+"""The square plot that every model is drawn on: samples, the query and the true line.
 
 The page finds the traces that it animates by `uid`, and a sample's row in `customdata`.
 """
@@ -12,7 +12,7 @@ from mlcore.arrays import Indices, Matrix
 from mlcore.figures import style
 from mlcore.figures.style import Figure, Trace
 from mlcore.scene import sources
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 
 MAX_DRAWN = 5_000
 _HOVER = "row %{customdata}: (%{x}, %{y})<extra></extra>"
@@ -56,10 +56,11 @@ def sample_traces(scene: Scene) -> list[Trace]:
             these = (slots == slot) & (held == test)
             if name and (these.any() or not test):
                 uid = f"{'test' if test else 'class'}{slot}"
-                trace = markers(uid, name, points[these], style.symbol(slot) + "-open" * test, size)
+                symbol = f"{style.symbol(slot)}-open" if test else style.symbol(slot)
+                trace = markers(uid, name, points[these], symbol, size)
                 trace["marker"] |= {"color": style.colour(slot), "opacity": 1}
                 trace["marker"]["line"] = {"width": 1.5 if test else 0.5, "color": style.PAPER}
-                trace["name"] += " (test)" * test
+                trace["name"] += " (test)" if test else ""
                 trace["customdata"] = rows[these].tolist()
                 trace["hovertemplate"] = f"<b>{trace['name']}</b><br>{_HOVER}"
                 del trace["hoverinfo"]

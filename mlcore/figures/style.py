@@ -94,3 +94,8 @@ def line(name: str, x: Any, y: Any, colour: str, width: float = 2, dash: str = "
         "line": {"color": colour, "width": width, "dash": dash},
         "hoverinfo": "skip",
     }
+
+
+def moving(line: Trace, uid: str) -> Trace:
+    """Marks a line that moves with the query or the model, which the page then redraws alone."""
+    return line | {"uid": uid, "meta": "moving"}

@@ -6,11 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from mlcore.figures import style
-from mlcore.figures.logistic import frames
-from mlcore.figures.maps import map_image
+from mlcore.figures.playground import still_figure
 from mlcore.scene import sources
 from mlcore.scene.fitted import fit
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 
 SIZE = 400
 
@@ -19,9 +18,7 @@ SIZE = 400
 def thumbnail(scene: Scene) -> str:
     """The scene's map and samples, as the data address of an SVG."""
     fitted, (x0, x1, y0, y1) = fit(scene), sources.view_of(scene)
-    image = (
-        frames(scene, fitted)[-1]["image"] if scene.page == "logistic" else map_image(scene, fitted)
-    )
+    (image,) = still_figure(scene, fitted)["layout"]["images"]
     places = (sources.on_plane(scene, fitted.samples.X) - (x0, y1)) / (x1 - x0, y0 - y1) * SIZE
     marks = "".join(
         f'<text x="{x}" y="{y + 4}" fill="{style.colour(slot)}">{style.glyph(slot)}</text>'

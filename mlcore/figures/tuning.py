@@ -10,21 +10,8 @@ from mlcore.figures import style
 from mlcore.figures.curves import now_dot
 from mlcore.figures.style import Figure, Trace
 
-NAMES = {"k": "k", "p": "p", "degree": "degree", "l2": "L2"}
-_AXES = {
-    "k": "k (more neighbours: smoother)",
-    "p": "p (1 Manhattan, 2 Euclidean, ∞ Chebyshev)",
-    "degree": "degree (higher: more bends)",
-    "l2": "L2 penalty (higher: more modest)",
-}
 
-
-def setting(name: str, value: float) -> str:
-    """Such as "k = 5"."""
-    return f"{NAMES[name]} = {_written(value)}"
-
-
-def sweep_figure(sweep: Sweep, now: float, mark_best: bool = True) -> Figure:
+def sweep_figure(sweep: Sweep, now: object, mark_best: bool = True) -> Figure:
     """The values stand evenly, at 1, 2, 3…, so that 0 and ∞ have a place."""
     places = list(range(1, len(sweep.values) + 1))
     training = style.line("training", places, sweep.training.tolist(), style.MUTED, 2, "dash")
@@ -37,14 +24,16 @@ def sweep_figure(sweep: Sweep, now: float, mark_best: bool = True) -> Figure:
     if now in sweep.values:
         at = sweep.values.index(now)
         traces.append(now_dot(at + 1, float(sweep.validated[at])))
+    labels = [style.plain(sweep.family.written(sweep.name, value)) for value in sweep.values]
     ticks = places if len(places) <= 15 else [1, *places[4::5]]
-    if sweep.name == "l2":  # 0, and the powers of ten
+    if 8 < len(places) <= 15 and len("".join(labels)) > 40:
         ticks = [1, *places[1:-1:2], places[-1]]
+    title, effect = sweep.family.symbol(sweep.name), sweep.tuning.effect
     across = style.axis(
-        _AXES[sweep.name],
+        f"{title} ({effect})" if effect else title,
         range=[0.7 - len(places) / 60, len(places) + 0.3 + len(places) / 60],
         tickvals=ticks,
-        ticktext=[_written(sweep.values[place - 1]) for place in ticks],
+        ticktext=[labels[place - 1] for place in ticks],
     )
     return style.figure(
         traces,
@@ -68,8 +57,8 @@ def _validated(sweep: Sweep, places: list[int]) -> Trace:
         "customdata": [{sweep.name: "inf" if v == math.inf else v} for v in sweep.values],
         "hoverinfo": "text",
         "hovertext": [
-            f"<b>{setting(sweep.name, value)}</b><br>cross-validated {words.percent(validated)}"
-            f"<br>training {words.percent(training)}"
+            f"<b>{style.plain(sweep.equation(value))}</b>"
+            f"<br>cross-validated {words.percent(validated)}<br>training {words.percent(training)}"
             for value, validated, training in told
         ],
     }
@@ -91,7 +80,3 @@ def _range(sweep: Sweep) -> list[float]:
     high = min(max((sweep.validated + sweep.spread).max(), sweep.training.max()), 1)
     margin = max((high - low) * 0.06, 0.004)
     return [float(min(low, high - 0.02) - margin), float(high + margin)]
-
-
-def _written(value: float) -> str:
-    return "∞" if value == math.inf else f"{value:g}"

@@ -6,21 +6,26 @@ from typing import Any
 
 import numpy as np
 
+from mlcore.data.bundled import BUNDLED
 from mlcore.data.spreadsheet import to_csv
 from mlcore.errors import InputError
+from mlcore.families import check_parts, family_named
 from mlcore.formats import links, packing
+from mlcore.formats.migrations import FIRST_FAMILY, migrated
 from mlcore.limits import MAX_SCENE_BYTES
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import COMPARE, FEWEST_MODELS, Scene
 from mlcore.scene.sources import checked, held_mask, samples_of
+from mlcore.scene.spec import ModelSpec
 
 FORMAT = "classifier-playground-scene"
 
 
 def to_document(scene: Scene) -> dict[str, Any]:
     """Every setting, as plain JSON values. Whether to keep a table is each reader's choice."""
-    settings = scene.model_dump(exclude={"samples", "held", "remember"})
-    for model in (settings, *settings["models"]):
-        model["p"] = "inf" if model["p"] == math.inf else model["p"]
+    settings = {"page": scene.page, **_as_json(scene.settings)}
+    del settings["remember"]
+    if scene.is_comparison:
+        settings["models"] = [{"kind": spec.name, **_as_json(vars(spec))} for spec in scene.models]
     settings["held"] = None if scene.held is None else packing.pack_rows(scene.held)
     settings["samples"] = None if scene.samples is None else links.packed(scene.samples)
     return {"format": FORMAT, "version": links.VERSION, "scene": settings}
@@ -38,7 +43,31 @@ def from_document(document: Any) -> Scene:
         for name, unpack in (("samples", packing.unpack_samples), ("held", packing.unpack_rows))
         if isinstance(settings.get(name), str)
     }
-    return checked(Scene.of(settings | unpacked | {"remember": False}))
+    settings = settings | unpacked | {"remember": False}
+    page = str(settings.pop("page", FIRST_FAMILY))
+    settings = migrated(page, settings, settings.get("data") in ("upload", *BUNDLED))
+    if page == COMPARE:
+        scene = Scene.of(settings | {"models": _compared(settings.get("models"))})
+    else:
+        family = family_named(page)
+        own = {name: settings.pop(name) for name in family.declared() if name in settings}
+        scene = Scene.of(settings | {"models": [family.of(own)], "keep_scale": False})
+    return check_parts(checked(scene))
+
+
+def _as_json(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: "inf" if value == math.inf else value for name, value in settings.items()}
+
+
+def _compared(models: Any) -> list[ModelSpec]:
+    listed = isinstance(models, list | tuple) and all(isinstance(each, dict) for each in models)
+    if not listed or len(models) < FEWEST_MODELS:
+        raise InputError("models must list two to four models to compare.")
+    specs = []
+    for settings in map(dict, models):
+        family = family_named(str(settings.pop("kind", FIRST_FAMILY)))
+        specs.append(family.of(migrated(family.name, settings)))
+    return specs
 
 
 def write_scene(scene: Scene) -> bytes:

@@ -7,24 +7,30 @@ It spells out every setting in use, so a new default cannot change what it means
 import difflib
 import re
 from collections.abc import Callable
-from typing import Any, get_args
+from typing import Any
 from urllib.parse import parse_qsl, quote, urlsplit
 from weakref import WeakKeyDictionary
 
+from mlcore import words
+from mlcore.data.bundled import BUNDLED
 from mlcore.data.generators import GENERATORS
 from mlcore.data.samples import Samples
 from mlcore.errors import InputError, quoted
+from mlcore.families import check_parts, family_named, pages
+from mlcore.families.switching import opening
 from mlcore.formats import packing
+from mlcore.formats.migrations import migrated
 from mlcore.limits import MAX_LINK_LENGTH
-from mlcore.scene.changes import opening, settings_in_use, with_data
-from mlcore.scene.settings import Model, Page, Scene
+from mlcore.scene.changes import with_data
+from mlcore.scene.scene import FEWEST_MODELS, MOST_MODELS, Scene
+from mlcore.scene.settings import refusal
 from mlcore.scene.sources import checked, is_table
+from mlcore.scene.spec import ModelSpec
 
 VERSION = 1
 ORIGIN_ALLOWANCE = 300  # Characters left for the host, the path and what chat apps add.
 PRIVATE = "data=upload"  # The whole address of a scene whose table stays in its tab.
 _LISTS = {"features", "axes", "query", "view", "hide"}
-_NAMES = [*(name for name in Scene.model_fields if name != "page"), "v", "kept", "end"]
 _NOT_OURS = re.compile(  # What chat apps, mailers and hosts add.
     r"(utm|mc|mkt|li|pk|mtm|ref|)_.*|\w*clid|.braid|igsh(id)?|mibextid|trk|authuser|usp|si|ref"
     r"|source|from|openexternalbrowser|embed(_options)?"
@@ -52,14 +58,14 @@ class SamplesElsewhere(InputError):
 
 def write_link(scene: Scene) -> str:
     """The query string. Samples that are private or too many appear as a fingerprint, `kept`."""
-    base = with_data(opening(scene.page), scene.data)
+    base, settings = with_data(opening(scene.page), scene.data).settings, scene.settings
     spelled = ["data", *_in_use(scene)]
     names = spelled + [
         name
-        for name in Scene.model_fields
-        if name not in {*spelled, "samples"} and getattr(scene, name) != getattr(base, name)
+        for name, value in settings.items()
+        if name not in {*spelled, "samples"} and value != base[name]
     ]
-    head = "&".join([f"v={VERSION}", *(f"{name}={_write(scene, name)}" for name in names)])
+    head = "&".join([f"v={VERSION}", *(f"{name}={_write(name, settings[name])}" for name in names)])
     if scene.samples is None:
         return f"{head}&end=1"
     if not is_private(scene) and scene.samples.X.size < 10 * MAX_LINK_LENGTH:
@@ -102,37 +108,52 @@ def packed(samples: Samples) -> str:
     return text
 
 
-def read_url(url: str) -> Scene:
-    """The scene in a pasted address, such as `https://example.org/knn?k=5` or `/knn?k=5`."""
+def split_url(url: str) -> tuple[str, str]:
+    """The page and the query string of an address, such as `https://example.org/compare?n=50`."""
     try:
         parts = urlsplit(url.strip())
     except ValueError:
         raise LinkError(f"{quoted(url)} is not a web address.") from None
-    name = parts.path.rstrip("/").rpartition("/")[2]
-    for page in get_args(Page):
-        if page == name:
-            return read_link(page, parts.query)
-    raise LinkError(f"{quoted(url)} does not lead to /knn, /logistic or /compare.")
+    page = parts.path.rstrip("/").rpartition("/")[2]
+    if page not in pages():
+        known = words.listed([f"/{each}" for each in pages()], 20)
+        raise LinkError(f"{quoted(url)} does not lead to a model's page. Those are {known}.")
+    return page, parts.query
+
+
+def read_url(url: str) -> Scene:
+    """The scene in a pasted address."""
+    return read_link(*split_url(url))
 
 
 def read_link(
-    page: Page, link: str, find: Callable[[str], Samples | None] = lambda digest: None
+    page: str, link: str, find: Callable[[str], Samples | None] = lambda digest: None
 ) -> Scene:
     """The scene in a query string. `find` looks up samples by their fingerprint."""
-    texts, faults = _parameters(link)
     scene = opening(page)
+    texts, faults = _parameters(link, scene)
     samples = _samples(texts, find)
     if "data" in texts or samples is not None:
         try:
-            scene = with_data(
-                scene, scene.but(data=texts.pop("data", "drawn").lower()).data, samples
-            )
-            checked(scene)
+            data = scene.but(data=texts.pop("data", "drawn").lower()).data
+            scene = checked(with_data(scene, data, samples))
         except InputError as error:
             raise LinkError(str(error)) from None
+    return _with_texts(scene, texts, faults)
+
+
+def read_settings(scene: Scene, link: str) -> Scene:
+    """The scene with a link's settings, but for its choice of samples."""
+    texts, faults = _parameters(link, scene)
+    for name in ("data", "samples", "kept"):
+        texts.pop(name, None)
+    return _with_texts(scene, texts, faults)
+
+
+def _with_texts(scene: Scene, texts: dict[str, str], faults: list[str]) -> Scene:
     for name, text in texts.items():
         try:
-            scene = checked(scene.but(**{name: _read(name, text, is_table(scene))}))
+            scene = check_parts(checked(scene.but(**{name: _read(name, text, is_table(scene))})))
         except InputError as error:
             faults.append(str(error))
     if faults:
@@ -145,23 +166,23 @@ def names_a_scene(link: str) -> bool:
     return not all(_NOT_OURS.fullmatch(name) for name, _ in parse_qsl(link.lower(), True))
 
 
-def _parameters(link: str) -> tuple[dict[str, str], list[str]]:
-    """The link's settings as text, and what is wrong with their names."""
+def _parameters(link: str, scene: Scene) -> tuple[dict[str, str], list[str]]:
+    """The link's settings as text, and what is wrong with their names on this scene's page."""
     if len(link) > 2 * MAX_LINK_LENGTH:
         raise LinkError(f"The link has {len(link):,} characters; the limit is {MAX_LINK_LENGTH:,}.")
-    texts: dict[str, str] = {}
-    faults = []
+    given: dict[str, str] = {}
+    known, faults = [*scene.settings, "v", "kept", "end"], []
     for name, text in parse_qsl(link, keep_blank_values=True):
         name, text = name.lower().removeprefix("amp;"), text.strip()
-        if name in _NAMES:
-            if texts.setdefault(name, text) != text:
-                faults.append(f"{name} is given twice, with different values.")
-        elif not _NOT_OURS.fullmatch(name):
-            hint = [
-                f" Did you mean {close}?"
-                for close in difflib.get_close_matches(name, _NAMES, 1, 0.5)
-            ]
-            faults.append(f"There is no setting called {quoted(name)}.{''.join(hint)}")
+        if name not in known and _NOT_OURS.fullmatch(name):
+            continue
+        if given.setdefault(name, text) != text:
+            faults.append(f"{name} is given twice, with different values.")
+    texts = migrated(scene.page, given, given.get("data", "").lower() in ("upload", *BUNDLED))
+    for name in [name for name in texts if name not in known]:
+        del texts[name]
+        hint = [f" Did you mean {each}?" for each in difflib.get_close_matches(name, known, 1, 0.5)]
+        faults.append(f"There is no setting called {quoted(name)}.{''.join(hint)}")
     version, end = texts.pop("v", None), texts.pop("end", None)
     if version:
         check_version(version, "link")
@@ -190,30 +211,30 @@ def _samples(texts: dict[str, str], find: Callable[[str], Samples | None]) -> Sa
 
 
 def _in_use(scene: Scene) -> list[str]:
-    names = ["models"] if scene.page == "compare" else settings_in_use(scene.page, scene)
+    names = ["models"] if scene.is_comparison else scene.spec.in_use()
     if generator := GENERATORS.get(scene.data):
-        names = ["n", "noise", "seed", *["classes"] * generator.multiclass, *names]
-    elif "random" in {scene.start, *(model.start for model in scene.models)}:
+        names = ["n", "noise", "seed", *(["classes"] if generator.multiclass else []), *names]
+    elif any(spec.uses_seed for spec in scene.models):
         names.append("seed")
-    return [*names, "test", *["split"] * bool(scene.test), *["axes"] * is_table(scene)]
+    names += ["test", "split"] if scene.test else ["test"]
+    return [*names, "axes"] if is_table(scene) else names
 
 
-def _write(scene: Scene, name: str) -> str:
-    if name == "held":
-        return packing.pack_rows(scene.held or ())
-    return quote(_text(getattr(scene, name)), safe=",:")
+def _write(name: str, value: Any) -> str:
+    return packing.pack_rows(value or ()) if name == "held" else quote(_text(value), safe=",:")
 
 
 def _text(value: Any) -> str:
     if isinstance(value, tuple):
         return ",".join(map(_text, value))
-    if isinstance(value, Model):
-        used, usual = settings_in_use(value.kind, value), Model(kind=value.kind)
-        pairs = [pair for pair in value if pair[0] in used or pair not in usual]
-        return ":".join([value.kind, *(f"{name}:{_text(setting)}" for name, setting in pairs)])
+    if isinstance(value, ModelSpec):
+        usual = type(value)()
+        unusual = [name for name, setting in value if setting != getattr(usual, name)]
+        names = dict.fromkeys([*value.in_use(), *unusual])
+        return ":".join([value.name, *(f"{name}:{_text(getattr(value, name))}" for name in names)])
     if isinstance(value, bool):
         return str(int(value))
-    return str(value).removesuffix(".0").replace("e+", "e")
+    return value if isinstance(value, str) else str(value).removesuffix(".0").replace("e+", "e")
 
 
 def _read(name: str, text: str, table: bool) -> Any:
@@ -221,14 +242,14 @@ def _read(name: str, text: str, table: bool) -> Any:
         return packing.unpack_rows(text)
     items = [item.strip() for item in text.lower().split(",")] if text else []
     if name == "models":
+        if len(items) < FEWEST_MODELS or len(items) > MOST_MODELS:
+            raise refusal(name, text, Scene.declared()[name].allowed)
         return [_read_model(table, *item.split(":")) for item in items]
     return items if name in _LISTS else text.lower()
 
 
-def _read_model(table: bool, kind: str, *words: str) -> Model:
-    if len(words) % 2:
-        raise InputError(
-            f"In models, {quoted(words[-1])} has no value. Write knn:k:5, for example."
-        )
-    settings = dict(zip(words[::2], words[1::2], strict=True))
-    return Model.of({"standardise": table, **settings, "kind": kind})
+def _read_model(table: bool, family: str, *parts: str) -> ModelSpec:
+    if len(parts) % 2:
+        raise InputError(f"In models, {quoted(parts[-1])} has no value. Write it as :name:value.")
+    settings = migrated(family, dict(zip(parts[::2], parts[1::2], strict=True)))
+    return family_named(family).of({"standardise": table, **settings})

@@ -10,10 +10,11 @@ import numpy as np
 from mlcore import words
 from mlcore.analysis.axes import best_axes
 from mlcore.data.preparation import Prepared, Proposal, prepare, propose
+from mlcore.data.spreadsheet import cells
 from mlcore.data.tables import DECIMALS, ENCODINGS, SEPARATORS, ParsedTable, read, workbook
 from mlcore.errors import InputError, quoted
 from mlcore.scene.changes import with_data
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 
 CHOICES: dict[str, Mapping[Any, str]] = {
     "encoding": ENCODINGS,
@@ -119,12 +120,6 @@ class Upload:
     def _forget(self, *names: str) -> None:
         for name in names:
             vars(self).pop(name, None)
-
-
-def cells(frame: Any) -> "zip[tuple[Any, ...]]":
-    """A DataFrame's rows as plain values, with None where one is missing."""
-    columns = (series.to_numpy(dtype=object, na_value=None) for _, series in frame.items())
-    return zip(*columns, strict=True)
 
 
 def how_read(reading: ParsedTable) -> str:

@@ -20,7 +20,8 @@ from mlcore.errors import InputError, quoted
 from mlcore.limits import MAX_CLASSES, MAX_EDITABLE, MAX_EDITABLE_CELLS
 from mlcore.scene import sources
 from mlcore.scene.changes import changed, with_data
-from mlcore.scene.settings import Frozen, Scene
+from mlcore.scene.scene import Scene
+from mlcore.scene.settings import Frozen
 
 Point = tuple[FiniteFloat, FiniteFloat]
 Points = Annotated[tuple[Point, ...], Field(min_length=1, max_length=MAX_EDITABLE)]

@@ -2,7 +2,7 @@
 
 from mlcore.data.generators import GENERATORS
 from mlcore.scene.changes import LOOKING
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 
 MAX_STEPS = 1_000
 MAX_BYTES = 16 * 2**20

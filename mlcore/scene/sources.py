@@ -7,17 +7,18 @@ import numpy as np
 
 from mlcore.arrays import Mask, Matrix, Vector
 from mlcore.data import bundled
-from mlcore.data.generators import GENERATORS, Line, generate, true_line
+from mlcore.data.generators import GENERATORS, Line, fresh, generate, true_line
 from mlcore.data.samples import Samples
 from mlcore.data.splits import held_out
 from mlcore.errors import InputError
-from mlcore.scene.settings import MAX_COORDINATE, Scene, View
+from mlcore.scene.scene import MAX_COORDINATE, Scene, View
 
 # The example in the README of php-ml.
 EXAMPLE = Samples(
     np.array([[1, 3], [1, 4], [2, 4], [3, 1], [4, 1], [4, 2]]), np.repeat([0, 1], 3), ("a", "b")
 )
 BLANK = Samples(np.empty((0, 2)), np.empty(0, dtype=np.intp), ("a", "b"))
+FRESH_POINTS = 10_000
 PLANE_VIEW = (-3.6, 3.6, -3.6, 3.6)
 
 _generated = lru_cache(maxsize=256)(generate)  # At most 120 KB each.
@@ -39,6 +40,13 @@ def samples_of(scene: Scene) -> Samples:
     if scene.data in bundled.BUNDLED:
         return bundled.load(scene.data)
     return EXAMPLE if scene.data == "example" else BLANK
+
+
+def fresh_samples(scene: Scene) -> Samples | None:
+    """New points of the scene's pattern, if it has one."""
+    if scene.data not in GENERATORS:
+        return None
+    return fresh(scene.data, scene.n, scene.noise, scene.seed, scene.classes, FRESH_POINTS)
 
 
 def features_of(scene: Scene) -> list[int]:
@@ -180,6 +188,4 @@ def checked(scene: Scene) -> Scene:
         raise InputError(f"query needs {width} numbers, one a feature, but has {len(scene.query)}.")
     if scene.held and scene.held[-1] >= len(samples):
         raise InputError(f"held names row {scene.held[-1]}, but there are {len(samples)} samples.")
-    if scene.page == "compare" and len(scene.models) < 2:
-        raise InputError("models must list two to four models to compare.")
     return scene

@@ -4,12 +4,10 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Self
 
+from mlcore.analysis.measures import Value, ValueType
 from mlcore.errors import InputError, quoted
-
-Value = float | str | bool
-Kind = Literal["number", "share", "text", "truth"]
 
 NAME = r"[a-z][a-z0-9_]{0,39}"
 COMPARISONS = ("=", "!=", "<=", ">=", "<", ">")
@@ -53,7 +51,7 @@ class Condition:
     def names(self) -> list[str]:
         return [self.name, *filter(None, [self.other])]
 
-    def check(self, kinds: Mapping[str, Kind]) -> None:
+    def check(self, kinds: Mapping[str, ValueType]) -> None:
         """Refuse a comparison of unlike things. `kinds` has each of `names`."""
         literal = {bool: "truth", str: "text"}.get(type(self.constant), "number")
         left, right = (

@@ -7,13 +7,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, PlainValidator
 
+from mlcore.analysis.measures import Measure, ValueType
 from mlcore.errors import InputError, quoted
 from mlcore.formats import links
 from mlcore.scene import edits, sources
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 from mlcore.workshop import rules
-from mlcore.workshop.conditions import NAME, Condition, Kind
-from mlcore.workshop.measures import MEASURES
+from mlcore.workshop.conditions import NAME, Condition
+from mlcore.workshop.measures import vocabulary
 
 MAX_ITEMS = 20  # of each kind, in one exercise
 MAX_ANSWER_LENGTH = 40
@@ -34,37 +35,29 @@ class Attempt:
 
 def _start(link: object) -> Scene:
     if not isinstance(link, str):
-        raise InputError("Give a link in quotes, such as /knn?data=moons&k=5.")
+        raise InputError("Give a link in quotes, as Share writes it.")
     scene = links.read_url(link)
-    if scene.page == "compare":
-        raise InputError("An exercise starts on /knn or /logistic.")
+    if scene.is_comparison:
+        raise InputError("An exercise starts on one model's page, not on a comparison.")
     return scene
 
 
-def _settings(values: dict[str, Any]) -> dict[str, Any]:
-    for name in values:
-        if name not in Scene.model_fields:
-            raise InputError(f"There is no setting called {quoted(name)}.")
-    return values
-
-
 def _control(name: str) -> str:
-    if name not in rules.CONTROLS:
-        raise InputError(f"{quoted(name)} is not one of {', '.join(rules.CONTROLS)}.")
+    if name not in (known := rules.controls()):
+        raise InputError(f"{quoted(name)} is not one of {', '.join(known)}.")
     return name
 
 
 Name = Annotated[str, Field(pattern=f"^{NAME}$")]
 Line = Annotated[str, Field(min_length=1, max_length=120)]
 Text = Annotated[str, Field(min_length=1, max_length=2_000)]
-Answer = Annotated[str, Field(max_length=MAX_ANSWER_LENGTH)]
+TypedAnswer = Annotated[str, Field(max_length=MAX_ANSWER_LENGTH)]
 Test = Annotated[Condition, PlainValidator(Condition.read)]
 Controls = tuple[Annotated[str, AfterValidator(_control)], ...]
 Choices = Annotated[dict[Name, Line], Field(min_length=2, max_length=6)]
 Rows = Annotated[
     tuple[tuple[FiniteFloat, FiniteFloat, Line], ...], Field(max_length=rules.MAX_SAMPLES)
 ]
-Settings = Annotated[dict[str, Any], AfterValidator(_settings)]
 Count = Annotated[int, Field(ge=0, le=10**6)]
 _FEW = Field(max_length=MAX_ITEMS)
 
@@ -88,22 +81,26 @@ class Question(_Table):
     choices: Choices | None = None
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ValueType:
         return "text" if self.choices else "share" if self.percent else "number"
 
 
-class Reading(_Table):
+class Measurement(_Table):
     """A measure, taken `on` the learner's scene or the start, `with` other settings."""
 
     measure: Name
     on: Literal["scene", "start"] = "scene"
-    settings: Settings = Field({}, alias="with")
+    settings: dict[str, Any] = Field({}, alias="with")
     label: Line | None = None
     row: Count | None = None
     term: Count | None = None
     step: Count | None = None
     loss: FiniteFloat | None = None
-    setting: Literal["k", "degree", "l2"] | None = None
+    setting: Name | None = None
+
+    @property
+    def arguments(self) -> set[str]:
+        return {name for name, value in self if value is not None} - {"measure", "on", "settings"}
 
 
 class Goal(_Table):
@@ -114,10 +111,10 @@ class Goal(_Table):
 class Example(_Table):
     """An attempt, as changes to the start."""
 
-    settings: Settings = Field({}, alias="set")
+    settings: dict[str, Any] = Field({}, alias="set")
     erase: tuple[Count, ...] = ()
     add: Rows = ()
-    answers: dict[Name, Answer] = {}
+    answers: dict[Name, TypedAnswer] = {}
 
     def attempt(self, start: Scene) -> Attempt:
         scene = edits.Set(values=self.settings).apply(start)
@@ -149,7 +146,7 @@ class Exercise(_Table):
     prediction: Prediction | None = None
     prompt: Text
     questions: Annotated[dict[Name, Question], _FEW] = {}
-    values: Annotated[dict[Name, Reading], _FEW] = {}
+    values: Annotated[dict[Name, Measurement], _FEW] = {}
     goals: Annotated[tuple[Goal, ...], Field(min_length=1), _FEW]
     mistakes: Annotated[tuple[Mistake, ...], _FEW] = ()
     hints: Annotated[tuple[Text, ...], _FEW] = ()
@@ -162,22 +159,28 @@ class Exercise(_Table):
     @cached_property
     def start(self) -> Scene:
         drawn = _with_rows(self.link, self.add)
-        return drawn.but(hide=rules.hidden(self.controls), iteration=self.link.iteration)
+        return drawn.but(hide=rules.hidden(drawn, self.controls), iteration=self.link.iteration)
 
     @cached_property
-    def readings(self) -> dict[str, Reading]:
+    def measures(self) -> dict[str, Measure]:
+        return vocabulary(self.link)
+
+    @cached_property
+    def measurements(self) -> dict[str, Measurement]:
         """The exercise's own values, and the measures that need no arguments."""
         plain = {
-            name: Reading.model_validate({"measure": name})
-            for name, measure in MEASURES.items()
-            if not measure.arguments and measure.page in (None, self.link.page)
+            name: Measurement.model_validate({"measure": name})
+            for name, measure in self.measures.items()
+            if not measure.arguments
         }
         return plain | self.values
 
     @cached_property
-    def kinds(self) -> dict[str, Kind]:
+    def kinds(self) -> dict[str, ValueType]:
         """Every name that a condition or a message may use."""
-        measured = {name: MEASURES[each.measure].kind for name, each in self.readings.items()}
+        measured = {
+            name: self.measures[each.measure].type for name, each in self.measurements.items()
+        }
         return measured | {name: question.kind for name, question in self.questions.items()}
 
     @property

@@ -7,13 +7,14 @@ from typing import Literal
 import numpy as np
 
 from mlcore import words
+from mlcore.analysis.measures import Value
 from mlcore.errors import InputError, quoted
 from mlcore.scene.changes import changed
 from mlcore.workshop import rules
 from mlcore.workshop.answers import read_answer
-from mlcore.workshop.conditions import Condition, Value
+from mlcore.workshop.conditions import Condition
 from mlcore.workshop.exercise import PLACEHOLDER, Attempt, Exercise
-from mlcore.workshop.measures import MEASURES, Subject
+from mlcore.workshop.measures import LearnerScene
 
 Status = Literal["blank", "wrong", "right"]
 STATUSES: dict[Status, str] = {"blank": "not attempted", "wrong": "wrong", "right": "right"}
@@ -37,7 +38,7 @@ class Values:
 
     def __init__(self, exercise: Exercise, attempt: Attempt) -> None:
         self._exercise, self._attempt = exercise, attempt
-        self._subjects: dict[str, Subject] = {}
+        self._subjects: dict[str, LearnerScene] = {}
         self._known: dict[str, Value] = {}
 
     def __call__(self, name: str) -> Value:
@@ -60,14 +61,16 @@ class Values:
             raise _Unanswered(str(error)) from None
 
     def _measured(self, name: str) -> Value:
-        exercise, reading = self._exercise, self._exercise.readings[name]
-        if reading.on == "start" and self._attempt.scene is not exercise.start:
+        exercise, measurement = self._exercise, self._exercise.measurements[name]
+        if measurement.on == "start" and self._attempt.scene is not exercise.start:
             return at_start(exercise)(name)
-        if (key := repr(reading.settings)) not in self._subjects:
-            scene = changed(self._attempt.scene, **reading.settings)
-            self._subjects[key] = Subject(scene, exercise.start, exercise.controls)
-        measure = MEASURES[reading.measure]
-        value = measure.read(self._subjects[key], *(getattr(reading, n) for n in measure.arguments))
+        if (key := repr(measurement.settings)) not in self._subjects:
+            scene = changed(self._attempt.scene, **measurement.settings)
+            self._subjects[key] = LearnerScene(scene, exercise.start, exercise.controls)
+        measure = exercise.measures[measurement.measure]
+        value = measure.read(
+            self._subjects[key], *(getattr(measurement, n) for n in measure.arguments)
+        )
         plain: Value = value.item() if isinstance(value, np.generic) else value
         return plain
 

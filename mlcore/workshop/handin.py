@@ -15,7 +15,7 @@ from mlcore import progress
 from mlcore.errors import InputError
 from mlcore.formats import files
 from mlcore.workshop import rules
-from mlcore.workshop.exercise import MAX_ITEMS, Answer, Attempt, Exercise, Line, Name
+from mlcore.workshop.exercise import MAX_ITEMS, Attempt, Exercise, Line, Name, TypedAnswer
 from mlcore.workshop.grading import Verdict, grade
 from mlcore.workshop.library import ID, MAX_EXERCISES
 
@@ -126,7 +126,7 @@ def _same(first: Attempt | None, second: Attempt | None) -> bool:
 
 class _Attempt(BaseModel):
     scene: dict[str, Any]
-    answers: dict[Name, Answer] = Field(max_length=MAX_ITEMS)
+    answers: dict[Name, TypedAnswer] = Field(max_length=MAX_ITEMS)
 
 
 class _Work(BaseModel):

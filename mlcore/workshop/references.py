@@ -4,13 +4,13 @@ import difflib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
+from mlcore import words
 from mlcore.errors import InputError, quoted
+from mlcore.families import FAMILIES
 from mlcore.scene.changes import changed
-from mlcore.scene.settings import Scene
 from mlcore.workshop import rules
 from mlcore.workshop.conditions import Condition
-from mlcore.workshop.exercise import PLACEHOLDER, Exercise, Reading
-from mlcore.workshop.measures import ARGUMENTS, MEASURES
+from mlcore.workshop.exercise import PLACEHOLDER, Exercise, Measurement
 
 
 def check_references(exercise: Exercise) -> None:
@@ -20,10 +20,16 @@ def check_references(exercise: Exercise) -> None:
     with _in_field("start"):
         if fault := rules.shortcut(start, start, ()):
             raise InputError(fault)
-    for name, reading in exercise.values.items():
+    examples = {f"mistakes[{n}].example": m.example for n, m in enumerate(exercise.mistakes, 1)}
+    changes = {f"values.{name}.with": each.settings for name, each in exercise.values.items()}
+    changes |= {f"{name}.set": each.settings for name, each in examples.items()}
+    for name, settings in (changes | {"solution.set": exercise.solution.settings}).items():
+        if unknown := settings.keys() - start.settings.keys():
+            raise InputError(f"{name}: There is no setting called {quoted(min(unknown))}.")
+    for name, measurement in exercise.values.items():
         with _in_field(f"values.{name}"):
-            _check_reading(reading, start)
-    taken = {*MEASURES, "true", "false"}
+            _check_measurement(measurement, exercise)
+    taken = {*exercise.measures, "true", "false"}
     for table, names in (("values", exercise.values), ("questions", exercise.questions)):
         if twice := taken.intersection(names):
             raise InputError(f"{table}.{min(twice)}: This name is taken. Choose another.")
@@ -32,22 +38,24 @@ def check_references(exercise: Exercise) -> None:
         raise InputError(f"prediction.answer: It must be one of {', '.join(guess.choices)}.")
     for name, text in exercise.texts.items():
         with _in_field(name):
-            _check_names(PLACEHOLDER.findall(text), exercise.readings)
+            _check_names(PLACEHOLDER.findall(text), exercise.measurements)
     for n, goal in enumerate(exercise.goals, 1):
         _check_rule(exercise, f"goals[{n}]", "need", [goal.need], "otherwise", goal.otherwise)
     for n, mistake in enumerate(exercise.mistakes, 1):
         _check_rule(exercise, f"mistakes[{n}]", "when", mistake.when, "say", mistake.say)
 
 
-def _check_reading(reading: Reading, start: Scene) -> None:
-    _check_names([reading.measure], MEASURES)
-    measure = MEASURES[reading.measure]
-    if measure.page not in (None, start.page):
-        raise InputError(f"{reading.measure} can be measured only on /{measure.page}.")
-    if {name for name in ARGUMENTS if getattr(reading, name) is not None} != {*measure.arguments}:
+def _check_measurement(measurement: Measurement, exercise: Exercise) -> None:
+    name = measurement.measure
+    homes = [f"/{page}" for page, family in FAMILIES.items() if name in family.measures]
+    if homes and name not in exercise.measures:
+        raise InputError(f"{name} can be measured only on {words.listed(homes)}.")
+    _check_names([name], exercise.measures)
+    measure = exercise.measures[name]
+    if measurement.arguments != {*measure.arguments}:
         wanted = " and ".join(measure.arguments) or "no arguments"
-        raise InputError(f"{reading.measure} takes {wanted}.")
-    changed(start, **reading.settings)
+        raise InputError(f"{name} takes {wanted}.")
+    changed(exercise.start, **measurement.settings)
 
 
 def _check_rule(

@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 
 from mlcore import words
+from mlcore.families import FAMILIES
 from mlcore.scene import sources
 from mlcore.scene.changes import LOOKING, changed
-from mlcore.scene.settings import ABOUT, PARTS, Scene
+from mlcore.scene.parts import parts_of
+from mlcore.scene.scene import Scene
 
 MAX_SAMPLES = 2_000  # So that a roomful of hand-ins is graded in seconds.
-# An exercise keeps its data set, and names its drawing tools one by one.
-CONTROLS = [part for part in PARTS if part not in ("data", "draw", "clear", "share")]
 
 _VIEWING = LOOKING | {"axes", "hide", "public"}
-_WITH_THE_SOLVER = {"w0", "w1", "w2", "rate"}  # On screen whenever they have any effect.
 _RECIPE = ("n", "noise", "seed", "classes", "test", "split")
 _Row = tuple[tuple[float, ...], int]  # values, slot
 
@@ -31,21 +30,31 @@ class Drawing:
     relabelled: int
 
 
-def hidden(controls: tuple[str, ...]) -> tuple[str, ...]:
-    """The `hide` of a scene that shows just these."""
-    return tuple(part for part in PARTS if part not in (*controls, "draw"))
+def controls() -> list[str]:
+    """What an exercise can offer. It keeps its data set, and names its drawing tools one by one."""
+    fixed = ("data", "draw", "clear", "share")
+    return [part for part in parts_of(FAMILIES.values()) if part not in fixed]
+
+
+def hidden(scene: Scene, controls: tuple[str, ...]) -> tuple[str, ...]:
+    """The `hide` with which this scene shows just these."""
+    parts = parts_of(map(type, scene.models))
+    return tuple(sorted(parts.keys() - {*controls, "draw"}))
 
 
 def differences(scene: Scene, other: Scene) -> list[str]:
     """The settings in which two scenes differ, leaving out mere looking around."""
-    names = (name for name in Scene.model_fields if name not in _VIEWING)
-    return [name for name in names if _setting(scene, name) != _setting(other, name)]
+    if scene.page != other.page:
+        return ["models"]
+    ours, theirs = _spelled_out(scene), _spelled_out(other)
+    return [name for name in ours if name not in _VIEWING and ours[name] != theirs[name]]
 
 
 def shortcut(scene: Scene, start: Scene, controls: tuple[str, ...]) -> str | None:
     """What is wrong, if these controls do not lead from `start` to `scene`. Nothing is fitted."""
-    free = {*controls, *_WITH_THE_SOLVER, "samples", "held", *["split"] * ("test" in controls)}
-    if fixed := [ABOUT[name].title for name in differences(scene, start) if name not in free]:
+    free = {*controls, "samples", "held", *(["split"] if "test" in controls else [])}
+    free |= {name for name, about in start.spec.declared().items() if not about.hideable}
+    if fixed := [start.about(name).title for name in differences(scene, start) if name not in free]:
         return f"This exercise is about other controls, so leave {words.listed(fixed)} as it was."
     samples, given = sources.samples_of(scene), _undrawn(scene, start)
     if len(samples) > MAX_SAMPLES:
@@ -101,15 +110,11 @@ def _rows(scene: Scene, held: bool) -> Counter[_Row]:
     return Counter(zip(places, samples.y[these].tolist(), strict=True))
 
 
-def _setting(scene: Scene, name: str) -> Any:
-    """A setting with "the usual" spelled out."""
-    match name:
-        case "samples":
-            return sources.samples_of(scene)
-        case "held":
-            return sources.held_mask(scene).tobytes()
-        case "query":
-            return sources.query_of(scene).tolist()
-        case "features":
-            return sources.features_of(scene)
-    return getattr(scene, name)
+def _spelled_out(scene: Scene) -> dict[str, Any]:
+    """The settings, with what "the usual" stands for."""
+    return scene.settings | {
+        "samples": sources.samples_of(scene),
+        "held": sources.held_mask(scene).tobytes(),
+        "query": sources.query_of(scene).tolist(),
+        "features": sources.features_of(scene),
+    }

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
 from mlcore.errors import InputError
+from mlcore.families import pages
+from mlcore.families.switching import opening
 from mlcore.formats import links
-from mlcore.scene.changes import opening
-from mlcore.scene.settings import Page, Scene
+from mlcore.scene.scene import Scene
 from pages.runtime import backup, session
 from pages.runtime.workspace import Workspace
 
-PAGES: tuple[Page, ...] = get_args(Page)
-_KEPT_BY_TAB = (*PAGES, "iris")  # An exercise's scene is kept with the learner's progress instead.
 _NO_TABLE = (
     "This address stands for a private table, which is forgotten when its tab closes or leaves "
     "this site. Upload the table again, or open its scene file under Share."
@@ -37,7 +36,7 @@ def _pending() -> _Pending:
     return session.visit().states.of(_Pending)
 
 
-def workspace_of(page: Page) -> Workspace:
+def workspace_of(page: str) -> Workspace:
     """The workspace of a playground page."""
     return session.visit().workspace(page, lambda: opening(page))
 
@@ -51,7 +50,7 @@ def arrive(page: str) -> None:
         workspace.dialog = ""
         if name != page:
             workspace.memo.clear()
-    if page in PAGES:
+    if page in pages():
         params = st.query_params
         link = urlencode(
             [(name, text) for name in params for text in params.get_all(name)], safe=",:"
@@ -69,7 +68,7 @@ def open_link(workspace: Workspace, link: str) -> None:
     catch_up(workspace)
 
 
-def send(page: Page, change: Callable[[Scene], Scene]) -> None:
+def send(page: str, change: Callable[[Scene], Scene]) -> None:
     """Change the scene of a page on coming there. Undo there, or Back, returns to what it was."""
     _pending().changes[page] = change
 
@@ -97,7 +96,8 @@ def catch_up(workspace: Workspace) -> None:
     workspace.awaited = saved.lacks(workspace, link) or unanswered
     if workspace.awaited:
         return
-    saved.restore(workspace, newer=workspace.name in _KEPT_BY_TAB and not workspace.history.past)
+    kept_by_tab = workspace.name in (*pages(), "iris")  # An exercise is kept with its progress.
+    saved.restore(workspace, newer=kept_by_tab and not workspace.history.past)
     if workspace.name in pending.links:
         _open(workspace, link)
         del pending.links[workspace.name]
@@ -119,7 +119,7 @@ def instructions() -> dict[str, Any]:
     """What the browser should write in its address bar."""
     visit, saved = session.visit(), backup.current()
     message: dict[str, Any] = {"page": visit.page}
-    if visit.page not in PAGES:
+    if visit.page not in pages():
         return message
     workspace = workspace_of(visit.page)
     if workspace.awaited or workspace.link_fault:  # A faulty address stays, for the user to fix.

@@ -14,7 +14,7 @@ from mlcore.data.samples import Samples
 from mlcore.formats import links, packing
 from mlcore.limits import MAX_CELLS
 from mlcore.scene.history import MAX_BYTES, History
-from mlcore.scene.settings import PARTS, Page, Scene
+from mlcore.scene.scene import Scene
 from pages.runtime import session
 from pages.runtime.saved_workspace import Reader, SavedWorkspace, Writer
 from pages.runtime.tab_storage import TabStorage
@@ -31,7 +31,7 @@ class Resume(BaseModel):
     """What a tab tells a new visit."""
 
     texts: dict[str, str]
-    links: dict[Page, str] = {}  # Each page's scene, as version 1.1 kept it.
+    links: dict[str, str] = {}  # Each page's scene, as version 1.1 kept it.
     remembered: str = ""
     reconnected: bool
     input_lost: bool = False  # The user's last action went into a dead connection.
@@ -163,7 +163,7 @@ class Backup:
                 workspace.files.setdefault(place, file)
                 workspace.read_as.setdefault(place, saved.read_as.get(place, {}))
         if saved.link_hides is not None:
-            workspace.link_hides = [part for part in saved.link_hides if part in PARTS]
+            workspace.link_hides = saved.link_hides
         workspace.dialog = workspace.dialog or saved.dialog
         del self._saved[workspace.name]
 

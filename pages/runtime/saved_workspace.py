@@ -13,7 +13,7 @@ from mlcore.data.samples import Samples
 from mlcore.errors import InputError
 from mlcore.formats import links, packing
 from mlcore.scene.history import History
-from mlcore.scene.settings import Page, Scene
+from mlcore.scene.scene import Scene
 from mlcore.workshop.roster import MAX_HAND_INS
 from pages.runtime.tab_storage import Content, ContentKind
 from pages.runtime.workspace import Workspace
@@ -25,7 +25,7 @@ _Steps = Annotated[list[str], Field(max_length=MAX_STEPS)]
 class SavedWorkspace(BaseModel):
     """Each scene is given by the name of the text that holds its link."""
 
-    page: Page
+    page: str
     now: str
     past: _Steps = []
     future: _Steps = []

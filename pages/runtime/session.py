@@ -13,7 +13,7 @@ from typing import Any
 
 import streamlit as st
 
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 from pages.runtime import internals
 from pages.runtime.states import States
 from pages.runtime.workspace import Workspace

@@ -6,7 +6,7 @@ from typing import Any
 
 from mlcore.errors import InputError
 from mlcore.scene import sources
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 from mlcore.scene.table.edits import TABLE_EDITS, RestoreDrafts, TableEdit
 from mlcore.scene.table.sheet import Draft, Sheet
 from pages.runtime.workspace import Workspace

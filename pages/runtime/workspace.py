@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any, Self
 
 from mlcore.errors import InputError
+from mlcore.families.switching import opening
 from mlcore.memo import Memo
-from mlcore.scene.changes import opening
 from mlcore.scene.edits import Edit, Set
 from mlcore.scene.fitted import Fitted, fit, fit_key
 from mlcore.scene.history import History
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 from pages.runtime.states import States
 
 ERASED = "Your tables are erased."
@@ -51,7 +51,6 @@ class Workspace:
         self.link_hides: list[str] | None = None  # What the user chose to hide, under Share.
         self.drawable = True  # False where the plot has no drawing tools.
         self.dialog = ""  # The name of the open dialog.
-        self.state: dict[str, Any] = {}  # What parts of the page keep between reruns.
         self.states = States()
         self.memo = Memo()
 
@@ -75,7 +74,7 @@ class Workspace:
         if isinstance(edit, Set) and before.samples and self.scene.samples is None:
             self.notice = "New data replaced your samples. Undo brings them back."
 
-    def set(self, **values: Any) -> None:
+    def set(self, /, **values: Any) -> None:
         """Change settings."""
         self.apply(Set(values=values))
 
@@ -109,7 +108,6 @@ class Workspace:
         self.own.pop("upload", None)
         self.files.clear()
         self.read_as.clear()
-        self.state.clear()
         self.states.clear()
         self.memo.clear()
 

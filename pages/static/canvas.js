@@ -46,7 +46,7 @@ class Canvas {
     this.node = element("div", { class: "pg-canvas" }, this.toolbar.top, this.surface, this.player.node, footer, this.says)
     parent.append(this.node)
     this.painter = painter(this.plot, () => this.paint())
-    this.follow = now => this.message.film && this.painter.ask(now)
+    this.follow = now => this.message.stages && this.painter.ask(now)
     followers.add(this.follow)
     listen(this)
   }
@@ -62,7 +62,7 @@ class Canvas {
     const slowest = Math.min(...[...canvases.values()].map(each => each.message?.ack ?? 0))
     actions = actions.filter(action => action.n > slowest)
     this.node.classList.toggle("bare", Boolean(message.bare))
-    this.player.node.hidden = !(message.film && message.player && message.probes.length > 1)
+    this.player.node.hidden = !message.stages?.playable
     this.plot.setAttribute("aria-label", message.says)
     setText(this.says, message.says)
     setText(this.count, message.count)
@@ -118,9 +118,9 @@ class Canvas {
 
   paint() {
     let figure = this.figure()
-    if (this.message.film) {
+    if (this.message.stages) {
       const chosen = this.pending().findLast(action => action.body.values && "iteration" in action.body.values)
-      figure = this.player.apply(figure, this.message, chosen ? chosen.body.values.iteration : this.message.iteration)
+      figure = this.player.apply(figure, this.message, chosen ? chosen.body.values.iteration : this.message.stages.at)
     }
     if (!figure) return
     if (picked) figure.data.push(rings(figure, new Set(picked.split(",").map(Number))))

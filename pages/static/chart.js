@@ -24,7 +24,7 @@ function build(parent) {
     if (!listening) node.on("plotly_click", adopt)
     listening = true
   })
-  const curve = () => message.figure.data.find(trace => trace.uid === "loss")
+  const curve = () => message.figure.data.find(trace => trace.uid === "by-stage")
   const follow = () => curve() && marked !== shownIteration() && ask()
 
   function drawMarked() {

@@ -5,7 +5,7 @@ import { element } from "./dom.js"
 import { file } from "./downloads.js"
 import { askEarly, listenEarly } from "./early.js"
 import { storeLocally } from "./local_storage.js"
-import { film } from "./player.js"
+import { frames } from "./player.js"
 import { share } from "./share.js"
 import { sync } from "./sync.js"
 import { table } from "./table.js"
@@ -14,13 +14,13 @@ import { table } from "./table.js"
 const outdated = "playgroundRun" in document.documentElement.dataset
 if (outdated) location.reload()
 
-const parts = { canvas, chart, file, film, local_storage: storeLocally, share, sync, table }
+const parts = { canvas, chart, file, frames, local_storage: storeLocally, share, sync, table }
 
 // In the body, so that our rules come after those that Streamlit adds to the head.
 document.body.append(element("link", { rel: "stylesheet", href: new URL("all.css", import.meta.url) }))
 
 askEarly()
-listenEarly({ canvas: canvasEarly, film })
+listenEarly({ canvas: canvasEarly, frames })
 
 export function render({ data, parentElement, setStateValue }) {
   if (outdated) return

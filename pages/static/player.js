@@ -1,18 +1,18 @@
-// Plays a fit's iterations. Python has drawn every frame, so none of this waits for the server.
+// Plays the stages of a fit. Python has drawn every frame, so none of this waits for the server.
 import { button, element, rule, setText } from "./dom.js"
 
 const markRow = rule()
-let reel = null
+let received = null
 let iteration = null
 
-export const followers = new Set() // Plots, which paint the film.
+export const followers = new Set() // Plots, which paint the frames.
 export const markers = new Set() // Charts, which mark the iteration that a plot has painted.
 export const shownIteration = () => iteration
 const tell = (now = false) => followers.forEach(follower => follower(now))
 
-export function film(message) {
-  if (reel?.stamp === message.stamp) return
-  reel = message
+export function frames(message) {
+  if (received?.stamp === message.stamp) return
+  received = message
   tell(true)
 }
 
@@ -78,37 +78,38 @@ export class Player {
     this.timer = setInterval(advance, Math.max(60, Math.min(700, 6000 / this.last)))
   }
 
-  // The figure at an iteration, or null if its film has not arrived yet.
+  // The figure at an iteration, or null if its frames have not arrived yet.
   apply(figure, message, wanted) {
-    if (reel?.stamp !== message.film) return null
-    this.last = reel.frames.length - 1
+    const { stages } = message
+    if (received?.stamp !== stages.stamp) return null
+    this.last = received.frames.length - 1
     const at = Math.min(this.held ?? wanted ?? this.last, this.last)
-    const frame = reel.frames[at]
-    const earlier = reel.frames.slice(0, at).filter((_, index) => at <= 12 || index % Math.ceil(at / 12) === 0)
-    const bytes = Uint8Array.from(atob(frame.opacity), character => character.charCodeAt(0))
+    const frame = received.frames[at]
+    const earlier = received.frames.slice(0, at).filter((_, index) => at <= 12 || index % Math.ceil(at / 12) === 0)
+    const bytes = Uint8Array.from(atob(frame.opacity ?? ""), character => character.charCodeAt(0))
     const spacing = (message.rows - 1) / (bytes.length - 1) || 1
     const data = figure.data.map(trace => {
-      if (trace.uid === "fitted") return { ...trace, x: frame.x, y: frame.y }
-      if (trace.uid === "earlier") return { ...trace, x: earlier.flatMap(each => each.x), y: earlier.flatMap(each => each.y) }
-      if (trace.uid === "query") return { ...trace, text: [message.probes[at].caption] }
+      if (trace.uid === "fitted") return { ...trace, x: frame.x ?? [], y: frame.y ?? [] }
+      if (trace.uid === "earlier") return { ...trace, x: earlier.flatMap(each => each.x ?? []), y: earlier.flatMap(each => each.y ?? []) }
+      if (trace.uid === "query") return { ...trace, text: [stages.answers[at].caption] }
       if (!trace.customdata) return trace
       const opacity = trace.x.map((_, index) => (bytes[Math.round(trace.customdata[index] / spacing)] ?? 255) / 255)
       return { ...trace, marker: { ...trace.marker, opacity } }
     })
-    this.show(at, { ...reel.texts[at], headline: message.probes[at].headline })
+    this.show(at, stages.noun, { ...frame.texts, headline: stages.answers[at].headline })
     return { data, layout: { ...figure.layout, images: [frame.image] } }
   }
 
-  show(at, texts) {
+  show(at, noun, texts) {
     this.slider.max = this.last
     this.slider.value = at
-    setText(this.label, `iteration ${at} of ${this.last}`)
+    setText(this.label, `${noun} ${at} of ${this.last}`)
     for (const node of document.querySelectorAll("[data-live]")) setText(node, texts[node.dataset.live] ?? "")
     for (const node of document.querySelectorAll("[data-frames]")) setText(node, node.dataset.frames.split("|")[at] ?? node.textContent)
-    if (at === iteration && this.stamp === reel.stamp) return
-    const sameFit = this.stamp === reel.stamp
+    if (at === iteration && this.stamp === received.stamp) return
+    const sameFit = this.stamp === received.stamp
     iteration = at
-    this.stamp = reel.stamp
+    this.stamp = received.stamp
     markRow(`.pg [data-iteration="${at}"] { background: var(--pg-marked); font-weight: 600 }`)
     const follow = () => {
       scrollLog()

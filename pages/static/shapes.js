@@ -27,11 +27,11 @@ function star({ x, y, mode, marker, text, textposition, textfont }) {
   }
 }
 
-const SHAPES = { ball: line, spokes: line, earlier: line, fitted: line, query: star }
+const shapeOf = trace => (trace.uid === "query" ? star : trace.meta === "moving" && line)
 
 export function withShapes({ data, layout }) {
   const near = (values, [low, high]) => values.every(value => value === null || Math.abs(value - low) < FARTHEST * (high - low))
-  const suits = trace => trace.uid in SHAPES && near(trace.x, layout.xaxis.range) && near(trace.y, layout.yaxis.range)
-  const shapes = data.filter(suits).map(trace => ({ type: "path", name: trace.uid, ...SHAPES[trace.uid](trace) }))
+  const suits = trace => shapeOf(trace) && near(trace.x, layout.xaxis.range) && near(trace.y, layout.yaxis.range)
+  const shapes = data.filter(suits).map(trace => ({ type: "path", name: trace.uid, ...shapeOf(trace)(trace) }))
   return { data: data.filter(trace => !suits(trace)), layout: { ...layout, shapes } }
 }

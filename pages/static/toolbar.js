@@ -18,7 +18,7 @@ const SHORTCUTS = [
   ["+ − 0", "Zoom in, zoom out, fit; also the wheel, or a pinch"],
   ["Shift+drag", "Pan with any tool"],
   ["Arrows", "Move the star, while the plot has the focus"],
-  ["Space , .", "Play, step back, step on (logistic page)"],
+  ["Space , .", "Play, step back, step on (where there is a player)"],
 ]
 const USES_CLASS = ["add", "brush", "relabel"]
 const STEP = 1.4

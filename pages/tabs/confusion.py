@@ -41,11 +41,12 @@ def tables(samples: Samples, card: Scorecard) -> Html:
     ]
     says = "Choose a count to ring its points on the plot"
     says += f", which draws {MAX_DRAWN:,} of the samples." if len(samples) > MAX_DRAWN else "."
-    undefined = " A dash is undefined: 0 out of 0." * any("–" in own for own in shares)
+    undefined = " A dash is undefined: 0 out of 0." if any("–" in own for own in shares) else ""
     header = ["True ↓ called →", *heads, *(_SCORES if beside else ())]
+    kind = "named confusion" if beside else "named confusion many"
     parts = [
         markup.heading("Confusion matrix"),
-        markup.table("Confusion matrix", header, rows, f"named confusion {'many' * (not beside)}"),
+        markup.table("Confusion matrix", header, rows, kind),
     ]
     if not beside:
         each = [markup.row([name, *own]) for name, own in zip(names, shares, strict=True)]
@@ -54,7 +55,7 @@ def tables(samples: Samples, card: Scorecard) -> Html:
             markup.table("Scores by class", ["Class", *_SCORES], each, "named"),
         ]
     return Html().join(
-        [*parts, markup.paragraph(f"{says * beside} {_MEANING}{undefined}", "quiet")]
+        [*parts, markup.paragraph(f"{says if beside else ''} {_MEANING}{undefined}", "quiet")]
     )
 
 

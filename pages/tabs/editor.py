@@ -8,7 +8,7 @@ from mlcore.data.bundled import BUNDLED
 from mlcore.figures import markup
 from mlcore.formats import files
 from mlcore.scene.edits import Reset
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 from mlcore.scene.table.sheet import TOOLS, Sheet
 from mlcore.words import listed
 from pages.runtime import component, edit_queue, guard, session

@@ -1,52 +1,50 @@
 """The Code tab: a script that reproduces the scene."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 
-from mlcore.analysis import code_notes
-from mlcore.analysis.code_model import Library
 from mlcore.analysis.export import DATA_FILE, Export
+from mlcore.analysis.model_code import Flavour
 from mlcore.figures import markup
-from mlcore.scene.fitted import fit_key
+from mlcore.figures.blocks import finished_note
 from pages.runtime.workspace import Workspace
-from pages.tabs import scores
 from pages.tabs.run_commands import SCRIPT_FILE, commands
 from pages.widgets import downloads, text
 from pages.widgets.form import Form
 
-_LIBRARIES: dict[Library, str] = {"sklearn": "scikit-learn", "mlcore": "mlcore"}
+_LIBRARIES: dict[Flavour, str] = {"sklearn": "scikit-learn", "mlcore": "mlcore"}
+
+
+@dataclass
+class _Chosen:
+    flavour: Flavour | None = None
 
 
 def show(workspace: Workspace) -> None:
-    scene, fitted = workspace.scene, workspace.fitted()
-    library: Library = workspace.state.get("library", "sklearn")
-    export, notes = Export(scene, fitted), []
-    if library == "sklearn":
-        scored = partial(code_notes.score_notes, scene, fitted)
-        notes = code_notes.query_notes(scene, fitted) + workspace.memo(
-            "notes", fit_key(scene), scored
-        )
-    script = export.script(library, notes)
+    scene, fitted, chosen = workspace.scene, workspace.fitted(), workspace.states.of(_Chosen)
+    flavour = chosen.flavour or scene.spec.flavours[0]
+    export = Export(scene, fitted, flavour)
+    script, notes = export.text(), export.notes
     says = "This script prints the answer at ★ and the scores."
     text.show(markup.heading("Get the code"), markup.paragraph(says, "quiet"))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.segmented_control(
-            "Library",
-            list(_LIBRARIES),
-            default=library,
-            required=True,
-            format_func=_LIBRARIES.__getitem__,
-            label_visibility="collapsed",
-            key=Form.of(workspace).key(
-                "library", library, lambda to: workspace.state.update(library=to)
-            ),
-        )
+        if len(scene.spec.flavours) > 1:
+            st.segmented_control(
+                "Library",
+                scene.spec.flavours,
+                default=flavour,
+                required=True,
+                format_func=_LIBRARIES.__getitem__,
+                label_visibility="collapsed",
+                key=Form.of(workspace).key("library", flavour, partial(setattr, chosen, "flavour")),
+            )
         downloads.button("Download script", lambda: script, SCRIPT_FILE)
         if not export.inline:
             downloads.button("Download data", export.csv, DATA_FILE)
-    text.show(scores.finished_note(workspace), *(markup.note(note, "warning") for note in notes))
+    text.show(finished_note(scene, fitted), *(markup.note(note, "warning") for note in notes))
     saved = "the script" if export.inline else "the script and the data"
     text.show(markup.paragraph(f"Download {saved}. In a terminal in that folder, run:", "quiet"))
-    st.code("\n".join(commands(library)), None, wrap_lines=True)
+    st.code("\n".join(commands(flavour)), None, wrap_lines=True)
     st.code(script, "python", height=max(200, 330 - 70 * len(notes)))

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 from mlcore import words
 from mlcore.errors import quoted
 from mlcore.figures import markup
+from mlcore.figures.blocks import threshold_remarks
 from mlcore.figures.markup import Html
 from mlcore.scene.fitted import fit_key
 from pages.runtime.workspace import Workspace
-from pages.widgets import downloads, table_input, text, threshold
+from pages.tabs import blocks
+from pages.widgets import downloads, table_input, text
 
 if TYPE_CHECKING:
     from mlcore.analysis.predictions import Predictions
@@ -28,7 +30,7 @@ def show(workspace: Workspace) -> None:
             f"{words.listed(list(needed), 12)}; other columns are carried along."
         )
     )
-    threshold.note(workspace, _PLACE)
+    blocks.remarks(workspace, threshold_remarks(workspace.scene, fitted))
     upload = table_input.table(workspace, _PLACE)
     if upload is None:
         workspace.memo("predictions", None, lambda: None)  # Lets go of the last table.
@@ -53,27 +55,26 @@ def _answers(workspace: Workspace, upload: "Upload") -> None:
         f"{words.counted(rows - done, 'row')} cannot be used. The download keeps and marks "
         f"{'it' if rows - done == 1 else 'them'}."
     )
+    told = [f"Percentages are each class's {fitted.spec.share_name}."] if made.share_classes else []
+    if rows > FIRST_ROWS:
+        told.append(f"The first {FIRST_ROWS} rows are shown.")
     text.show(
         markup.paragraph(summary + (Html(": {}.").format(counts) if done else ".")),
-        table_input.remarks([unusable * (done < rows), *made.notes, *reading.notes]),
+        table_input.remarks([unusable if done < rows else "", *made.notes, *reading.notes]),
         _first_rows(upload, made),
-        markup.paragraph(
-            f"Percentages are each class's {made.share_name}."
-            + f" The first {FIRST_ROWS} rows are shown." * (rows > FIRST_ROWS),
-            "quiet",
-        ),
+        markup.paragraph(" ".join(told), "quiet"),
     )
     downloads.button("Download predictions", made.csv, "predictions.csv", type="primary")
 
 
 def _first_rows(upload: "Upload", made: "Predictions") -> Html:
     names, rows = upload.first_rows(FIRST_ROWS)
-    percent = words.probability if made.share_name == "probability" else words.percent
+    percent = made.fitted.spec.percent
     body = [
         markup.row([markup.class_tag(made.fitted.samples, slot), *map(percent, shares), *cells])
         if slot >= 0
         else markup.row(["not predicted", *["–"] * len(shares), *cells], kind="faint")
         for cells, slot, shares in zip(rows, made.slots, made.shares, strict=False)
     ]
-    header = ["predicted", *made.fitted.class_names, *names]
+    header = ["predicted", *made.share_classes, *names]
     return markup.table("The first predictions", header, body, "log")

@@ -10,14 +10,14 @@ from pathlib import Path
 import streamlit as st
 
 import mlcore
-from mlcore.analysis.code_model import Library
+from mlcore.analysis.model_code import Flavour
 from pages.widgets.share import is_local
 
 SCRIPT_FILE = "playground.py"
 _FIND = "import importlib.util, sys; sys.exit(not importlib.util.find_spec(sys.argv[1]))"
 
 
-def commands(library: Library) -> list[str]:
+def commands(library: Flavour) -> list[str]:
     """Only a visitor at the server's own computer is told where its Python is."""
     if st.context.ip_address is None and is_local(st.context.url or ""):
         return own_commands(library)
@@ -25,7 +25,7 @@ def commands(library: Library) -> list[str]:
     return [f"python -m pip install {package}", f"python {SCRIPT_FILE}"]
 
 
-def own_commands(library: Library) -> list[str]:
+def own_commands(library: Flavour) -> list[str]:
     """They use the Python that runs the app, and install only what it lacks."""
     python = _quoted(sys.executable)
     if python.startswith('"'):

@@ -8,11 +8,12 @@ from mlcore import words
 from mlcore.analysis import scorecard, scoring
 from mlcore.analysis.scorecard import Scorecard
 from mlcore.figures import markup
+from mlcore.figures.blocks import finished_note
 from mlcore.figures.curves import precision_recall_figure, roc_figure
 from mlcore.figures.markup import Html
-from mlcore.scene import boundary
 from mlcore.scene.changes import TEST_SHARE
 from mlcore.scene.fitted import fit_key
+from mlcore.scene.spec import USUAL_THRESHOLD
 from pages.runtime import component
 from pages.runtime.workspace import Workspace
 from pages.tabs import confusion
@@ -32,31 +33,17 @@ def show(workspace: Workspace) -> None:
         "scorecard", fit_key(workspace.scene), partial(scorecard.scorecard, fitted)
     )
     matrix = workspace.memo("confusion", card, partial(confusion.tables, fitted.samples, card))
-    text.show(finished_note(workspace), _headline(workspace, card), matrix)
-    if len(fitted.model.classes_) == 2:
-        _threshold(workspace)
+    text.show(finished_note(workspace.scene, fitted), _headline(workspace, card), matrix)
+    _threshold(workspace)
+    if len(fitted.slots) == 2 and scorecard.ranking_method(fitted):
         _curves(workspace, card)
-
-
-def finished_note(workspace: Workspace) -> Html:
-    """A warning, if the plot shows an earlier iterate than the one that a tab speaks of."""
-    if workspace.scene.page != "logistic":
-        return Html()
-    fitted = workspace.fitted()
-    shown, last = boundary.shown_step(workspace.scene, fitted), fitted.model.steps_[-1]
-    if shown is last:
-        return Html()
-    return markup.note(
-        f"This is the finished fit (iteration {last.iteration}). "
-        f"The plot shows iteration {shown.iteration}."
-    )
 
 
 def _controls(workspace: Workspace) -> None:
     form = Form.of(workspace)
     if form.shows("test"):
         with st.container(horizontal=True, wrap=False, gap="medium", key="split"):
-            form.slider("test", 0.05, format="percent")
+            form.slider("test", format="percent")
             form.number("split", step=1, width=130)
 
 
@@ -91,12 +78,11 @@ def _tiles(workspace: Workspace, *tiles: Tile) -> Html:
     best = workspace.memo("best-possible", recipe, partial(scorecard.best_possible, scene))
     if best is not None:
         tiles = (*tiles, (words.percent(best), "best possible, luck aside"))
-    inside = Html().join(Html("<div><b>{}</b> <span>{}</span></div>").format(*t) for t in tiles)
-    return Html('<div class="tiles scores">{}</div>').format(inside)
+    return markup.tiles(tiles, "scores")
 
 
 def _without_test_rows(workspace: Workspace) -> None:
-    scene = workspace.scene
+    scene, fitted = workspace.scene, workspace.fitted()
     none = "There are no test samples, and a score on the samples it learnt from flatters a model."
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         text.show(markup.note(none))
@@ -112,7 +98,7 @@ def _without_test_rows(workspace: Workspace) -> None:
         f"model of the rest: {words.listed([words.percent(share) for share in shares])}."
     )
     text.show(
-        finished_note(workspace),
+        finished_note(workspace.scene, fitted),
         _tiles(
             workspace,
             (words.percent(shares.mean()), "cross-validated accuracy"),
@@ -120,22 +106,20 @@ def _without_test_rows(workspace: Workspace) -> None:
         ),
         markup.paragraph(how, "quiet"),
     )
-    if len(workspace.fitted().model.classes_) == 2:
-        _threshold(workspace)
+    _threshold(workspace)
 
 
 def _threshold(workspace: Workspace) -> None:
-    measure = "probability" if workspace.scene.page == "logistic" else "share of the vote"
-    name = text.label(workspace.fitted().class_names[1])
+    fitted = workspace.fitted()
+    if not fitted.takes_threshold:
+        return
+    name = text.label(fitted.class_names[1])
     with st.container(key="threshold"):
         Form.of(workspace).slider(
             "threshold",
-            0.01,
-            label=f"Threshold: say {name} when its {measure} is above",
+            label=f"Threshold: say {name} when its {fitted.spec.share_name} is above",
             help="It moves the boundary. A threshold chosen to suit the test samples makes their "
-            "score a little too good."
-            + " At 0.5 a tied vote goes to the nearest sample."
-            * (workspace.scene.page == "knn"),
+            f"score a little too good. {fitted.spec.threshold_help}",
         )
 
 
@@ -145,7 +129,7 @@ def _curves(workspace: Workspace, card: Scorecard) -> None:
         lack = "The ROC and precision-recall curves need test samples of both classes."
         text.show(markup.paragraph(lack, "quiet"))
         return
-    key = fit_key(workspace.scene.model_copy(update={"threshold": 0.5}))
+    key = fit_key(workspace.scene.but(threshold=USUAL_THRESHOLD))
     curves = workspace.memo("curves", key, partial(scorecard.curves, fitted))
     on_roc, on_precision = card.operating_points(curves.positive)
     roc = f"ROC curve: area {curves.roc.area:.3f}"

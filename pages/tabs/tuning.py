@@ -1,21 +1,24 @@
 """The Tune tab: accuracy against one setting, on folds of the training rows."""
 
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from mlcore import words
-from mlcore.analysis.tuning import TUNED, VALUES, Sweep, sweep, sweep_key
+from mlcore.analysis.tuning import Sweep, sweep, sweep_key, tunings
 from mlcore.figures import markup
-from mlcore.figures.tuning import NAMES, setting, sweep_figure
+from mlcore.figures.blocks import threshold_remarks
+from mlcore.figures.tuning import sweep_figure
 from mlcore.scene import sources
-from mlcore.scene.settings import USUAL_THRESHOLD
+from mlcore.scene.spec import USUAL_THRESHOLD
 from pages.runtime import component
 from pages.runtime.workspace import Workspace
-from pages.widgets import text, threshold
+from pages.tabs import blocks
+from pages.widgets import text
 from pages.widgets.form import Form
 
-_TITLES = {"k": "Neighbours, k", "p": "Norm, p", "degree": "Degree", "l2": "L2 penalty"}
 _SAYS = (
     "Cross-validation scores each fifth of the training samples with a model of the rest; the "
     "band is ±1 standard deviation between those folds. Training accuracy flatters a model that "
@@ -23,11 +26,19 @@ _SAYS = (
 )
 
 
+@dataclass
+class _Tuned:
+    name: str = ""
+
+
 def show(workspace: Workspace) -> None:
     scene = workspace.scene
-    names = TUNED[scene.page]
+    names, tuned = tunings(scene.spec), workspace.states.of(_Tuned)
+    if not names:
+        text.show(markup.paragraph("This model has no settings to tune.", "quiet"))
+        return
     offered = [name for name in names if scene.shows(name)] or list(names)
-    name = workspace.state["tuned"] if workspace.state.get("tuned") in offered else offered[0]
+    name = tuned.name if tuned.name in offered else offered[0]
     top = st.container(
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
     )
@@ -36,46 +47,44 @@ def show(workspace: Workspace) -> None:
         offered,
         default=name,
         required=True,
-        format_func=_TITLES.__getitem__,
+        format_func=lambda name: scene.about(name).title,
         label_visibility="collapsed",
-        key=Form.of(workspace).key(
-            "tuned", name, lambda chosen: workspace.state.update(tuned=chosen)
-        ),
+        key=Form.of(workspace).key("tuned", name, partial(setattr, tuned, "name")),
     )
     found = workspace.memo(f"sweep-{name}", sweep_key(scene, name), partial(sweep, scene, name))
-    now, free, advice = getattr(scene, name), scene.shows(name), scene.shows("advice")
+    now, free, advice = scene.settings[name], scene.shows(name), scene.shows("advice")
     if free and advice:
         top.button(
-            f"Use {setting(name, found.best)}",
+            f"Use {found.equation(found.best)}",
             key=f"{workspace.name}-use-best",
             on_click=partial(workspace.set, **{name: found.best}),
         )
     verdict = _verdict(found, now, advice)
-    text.show(markup.paragraph(verdict + " Click the chart to try a value." * free))
-    says = f"Training and cross-validated accuracy for each {NAMES[name]}. {verdict}"
+    text.show(markup.paragraph(f"{verdict} Click the chart to try a value." if free else verdict))
+    says = f"Training and cross-validated accuracy for each {scene.spec.symbol(name)}. {verdict}"
     figure = sweep_figure(found, now, mark_best=advice)
     component.chart(figure, f"{workspace.name}-sweep", says, 270, workspace.name if free else None)
     notes = _notes(found, sources.training_count(scene), advice)
     text.show(markup.paragraph(_SAYS, "quiet"), *map(markup.note, notes))
-    if scene.threshold != USUAL_THRESHOLD:  # Only then is the scene's own fit needed.
-        threshold.note(workspace, "tune")
+    if scene.spec.threshold != USUAL_THRESHOLD:  # Only then is the scene's own fit needed.
+        blocks.remarks(workspace, threshold_remarks(scene, workspace.fitted()))
 
 
-def _verdict(found: Sweep, now: float, advice: bool) -> str:
+def _verdict(found: Sweep, now: Any, advice: bool) -> str:
     shares = dict(zip(found.values, map(words.percent, found.validated), strict=True))
     if not advice:
-        yours = f"Your {setting(found.name, now)}"
+        yours = f"Your {found.equation(now)}"
         return f"{yours} validates at {shares[now]}." if now in shares else f"{yours} is not shown."
-    best = f"{setting(found.name, found.best)} validates best, at {shares[found.best]}"
+    best = f"{found.equation(found.best)} validates best, at {shares[found.best]}"
     if now == found.best:
         return f"Your {best}."
     if shares.get(now) == shares[found.best]:
-        tied = f"Your {setting(found.name, now)} ties for best, at {shares[now]}"
+        tied = f"Your {found.equation(now)} ties for best, at {shares[now]}"
         level = [value for value in shares if shares[value] == shares[now] and value != now]
         level.sort(key=lambda value: value != found.best)  # The one that the button offers leads.
-        return f"{tied}, with {words.listed([setting(found.name, value) for value in level])}."
-    yours = f"; your {setting(found.name, now)} gets {shares[now]}" if now in shares else ""
-    return f"{best.replace('degree', 'Degree')}{yours}."
+        return f"{tied}, with {words.listed([found.equation(value) for value in level])}."
+    yours = f"; your {found.equation(now)} gets {shares[now]}" if now in shares else ""
+    return f"{best}{yours}."
 
 
 def _notes(found: Sweep, training_rows: int, advice: bool) -> list[str]:
@@ -87,10 +96,12 @@ def _notes(found: Sweep, training_rows: int, advice: bool) -> list[str]:
         )
     if found.left_out:
         first, reason = next(iter(found.left_out.items()))
-        more = len(found.left_out) - 1
+        more = f" and {len(found.left_out) - 1} more" if len(found.left_out) > 1 else ""
+        notes.append(f"Not shown: {found.equation(first)}{more}. {reason}")
+    limits = found.family.declared()[found.name].limits
+    if advice and limits and found.best == found.tuning.values[-1] < limits[1]:
         notes.append(
-            f"Not shown: {setting(found.name, first)}{f' and {more} more' * bool(more)}. {reason}"
+            f"The best {found.family.symbol(found.name)} is the last one tried, so a larger one "
+            "may do better still."
         )
-    if advice and found.name == "k" and found.best == VALUES["k"][-1]:
-        notes.append("The best k is the last one tried, so a larger one may do better still.")
     return notes

@@ -7,13 +7,11 @@ import numpy as np
 
 from mlcore import words
 from mlcore.figures import style
-from mlcore.figures.maps import is_slice
 from mlcore.figures.plane import MAX_DRAWN
 from mlcore.figures.style import Figure
 from mlcore.scene import sources
 from mlcore.scene.edits import is_editable, next_class
-from mlcore.scene.fitted import Fitted
-from mlcore.scene.settings import DRAWING, Scene
+from mlcore.scene.scene import DRAWING, Scene
 from pages.runtime import component, edit_queue, flush_plot, session, table_state
 from pages.runtime.workspace import Workspace
 
@@ -57,7 +55,7 @@ def canvas(
         ack=edit_queue.acknowledged(),
         figure=figure,
         says=says,
-        tools=[*["query"] * scene.shows("query"), *tools, "pan"],
+        tools=["query", *tools, "pan"] if scene.shows("query") else [*tools, "pan"],
         classes=classes,
         naming=scene.shows("naming"),
         nextClass=next_class(samples),
@@ -73,21 +71,8 @@ def canvas(
         component.mount(message, name)
 
 
-def slice_note(scene: Scene, fitted: Fitted[Any]) -> str:
-    """What to add when the model's features are not just the two on the plot."""
-    note, chosen = "", sources.features_of(scene)
-    if is_slice(scene, fitted):
-        note += (
-            f" The model uses {words.counted(len(fitted.columns), 'feature')}, so this is the "
-            "slice through ★: those not plotted keep the star's values."
-        )
-    if unused := [fitted.samples.names[axis] for axis in scene.axes if axis not in chosen]:
-        note += f" The model does not use {words.listed(unused)}."
-    return note
-
-
 def _key(scene: Scene) -> list[tuple[str, str, str]]:
-    """What the marks mean that both pages share, and what the plot leaves out."""
+    """What the marks mean that all models share, and what the plot leaves out."""
     samples = sources.samples_of(scene)
     x0, x1, y0, y1 = sources.view_of(scene)
     points = sources.on_plane(scene, samples.X)

@@ -8,11 +8,14 @@ from typing import Any
 import streamlit as st
 
 from mlcore.analysis import comparison
-from mlcore.analysis.comparison import FEWEST, LETTERS
+from mlcore.analysis.comparison import LETTERS
 from mlcore.errors import InputError
+from mlcore.families import FAMILIES
+from mlcore.families.switching import another_model, of_family
 from mlcore.figures import markup
 from mlcore.scene import sources
-from mlcore.scene.settings import USUAL_THRESHOLD, Model, Scene
+from mlcore.scene.scene import FEWEST_MODELS
+from mlcore.scene.spec import USUAL_THRESHOLD, ModelSpec
 from pages.runtime.workspace import Workspace
 from pages.widgets import data_controls, model_controls, share, text
 from pages.widgets.form import Form
@@ -21,27 +24,45 @@ DATA = "Data"
 
 
 @dataclass
+class _Panel:
+    editing: str = DATA
+    removed: str = ""  # The title of the model that was just removed,
+    left: tuple[ModelSpec, ...] = ()  # and the models that remained.
+
+
+@dataclass
 class _Shown:
     """The model whose controls are on screen. Input that arrives after it has gone does nothing."""
 
     workspace: Workspace
     place: int
-    models: tuple[Model, ...]
+    models: tuple[ModelSpec, ...]
 
-    def change(self, **values: Any) -> None:
-        if (
-            self.workspace.scene.models[: len(self.models)] == self.models
-        ):  # One may have been added.
-            _edit(self.workspace, comparison.with_changed_model, self.place, **values)
-            self.models = self.workspace.scene.models
+    def change(self, /, **values: Any) -> None:
+        self._replace(lambda spec: spec.but(**values))
+
+    def change_family(self, name: str) -> None:
+        self._replace(lambda spec: of_family(spec, name))
 
     def remove(self) -> None:
-        workspace = self.workspace
-        if workspace.scene.models == self.models:
-            title = comparison.title(workspace.scene.with_model(self.models[self.place]))
-            _edit(workspace, comparison.without_model, self.place)
-            _choose(workspace, DATA)
-            workspace.state["removed"] = title, workspace.scene.models
+        workspace, models = self.workspace, list(self.models)
+        if workspace.scene.models == self.models and len(models) > FEWEST_MODELS:
+            title = comparison.title(workspace.scene.with_model(models.pop(self.place)))
+            workspace.open(workspace.scene.but(models=models))
+            panel = workspace.states.of(_Panel)
+            panel.editing, panel.removed, panel.left = DATA, title, workspace.scene.models
+
+    def _replace(self, edit: Callable[[ModelSpec], ModelSpec]) -> None:
+        workspace, models = self.workspace, list(self.workspace.scene.models)
+        if tuple(models[: len(self.models)]) != self.models:  # It may be longer, by a new one.
+            return
+        try:
+            models[self.place] = edit(models[self.place])
+        except InputError as error:
+            workspace.notice = str(error)
+            return
+        workspace.open(workspace.scene.but(models=models))
+        self.models = workspace.scene.models
 
 
 def controls(workspace: Workspace) -> None:
@@ -58,7 +79,7 @@ def controls(workspace: Workspace) -> None:
     if chosen == DATA:
         _removal_note(workspace)
         data_controls.data(workspace)
-        form.slider("test", 0.05, format="percent")
+        form.slider("test", format="percent")
         data_controls.query(workspace)
     else:
         _model(workspace, LETTERS.index(chosen))
@@ -85,21 +106,21 @@ def name_button(workspace: Workspace, place: int, name: str) -> None:
 
 
 def _chosen(workspace: Workspace) -> str:
-    chosen: str = workspace.state.get("editing", DATA)
+    chosen = workspace.states.of(_Panel).editing
     return chosen if chosen in tuple(LETTERS[: len(workspace.scene.models)]) else DATA
 
 
 def _choose(workspace: Workspace, name: str | None) -> None:
-    workspace.state["editing"] = name or DATA
-    workspace.state.pop("removed", None)
+    panel = workspace.states.of(_Panel)
+    panel.editing, panel.left = name or DATA, ()
 
 
 def _removal_note(workspace: Workspace) -> None:
     """It stands where Remove stood, so that a second click there lands on no control."""
-    title, left = workspace.state.get("removed", ("", ()))
-    if left == workspace.scene.models:
+    panel = workspace.states.of(_Panel)
+    if panel.left == workspace.scene.models:
         with st.container(key="removed"):
-            text.show(markup.note(f"Removed: {title}. Undo brings it back."))
+            text.show(markup.note(f"Removed: {panel.removed}. Undo brings it back."))
 
 
 def _model(workspace: Workspace, place: int) -> None:
@@ -109,32 +130,28 @@ def _model(workspace: Workspace, place: int) -> None:
             share.go_to(workspace.scene.with_model(model))
         st.button(
             "Remove",
-            disabled=len(shown.models) <= FEWEST,
+            disabled=len(shown.models) <= FEWEST_MODELS,
             on_click=shown.remove,
             key=f"remove{place}of{len(shown.models)}",
             width="stretch",
         )
-    form = Form(workspace, model, shown.change, f"model{place}-")
-    form.choice("kind")
-    if model.kind == "knn":
-        model_controls.knn(form, sources.training_count(workspace.scene))
-    else:
-        model_controls.logistic(form, by_hand=False)
-    if (
-        model.threshold != USUAL_THRESHOLD
-        or len(list(filter(None, sources.samples_of(workspace.scene).classes))) == 2
-    ):
-        form.slider("threshold", 0.01)
+    st.selectbox(
+        "Model",
+        list(FAMILIES),
+        list(FAMILIES).index(model.name),
+        lambda name: FAMILIES[name].title,
+        key=Form.of(workspace).key(f"family{place}", model.name, shown.change_family),
+        filter_mode=None,
+    )
+    prefix = f"model{place}-{model.name}-"
+    form = Form(workspace, vars(model), model.declared().__getitem__, shown.change, prefix)
+    model_controls.show(form, model)
+    two_classes = len(list(filter(None, sources.samples_of(workspace.scene).classes))) == 2
+    if model.gives_shares and (two_classes or model.threshold != USUAL_THRESHOLD):
+        form.slider("threshold")
 
 
-def _add(workspace: Workspace, shown: tuple[Model, ...]) -> None:
+def _add(workspace: Workspace, shown: tuple[ModelSpec, ...]) -> None:
     if workspace.scene.models == shown:
-        _edit(workspace, comparison.with_another_model)
-        _choose(workspace, LETTERS[len(workspace.scene.models) - 1])
-
-
-def _edit(workspace: Workspace, edit: Callable[..., Scene], *given: int, **values: Any) -> None:
-    try:
-        workspace.open(edit(workspace.scene, *given, **values))
-    except InputError as error:
-        workspace.notice = str(error)
+        workspace.open(workspace.scene.but(models=(*shown, another_model(workspace.scene))))
+        _choose(workspace, LETTERS[len(shown)])

@@ -6,12 +6,13 @@ import streamlit as st
 
 from mlcore import words
 from mlcore.analysis import comparison
-from mlcore.analysis.comparison import FEWEST, Contender, Folds
+from mlcore.analysis.comparison import Folds, Results
 from mlcore.data.samples import Samples
 from mlcore.figures import comparison as figures
 from mlcore.figures import markup
 from mlcore.figures.comparison import Map
 from mlcore.figures.markup import Html
+from mlcore.scene.scene import FEWEST_MODELS
 from mlcore.words import percent
 from pages.runtime import guard
 from pages.runtime.workspace import Workspace
@@ -28,7 +29,7 @@ class Entry:
 
     letter: str
     title: str
-    contender: Contender | None = None
+    results: Results | None = None
     chart: Map | None = None
 
 
@@ -36,9 +37,9 @@ def show(workspace: Workspace, entries: list[Entry]) -> None:
     """Cross-validation is the slowest part, so it comes last, once all else is on screen."""
     frame = st.container(key="standings")
     scores, samples, plot = (frame.container(gap=None) for _ in range(3))
-    fitted = {entry.letter: entry.contender for entry in entries if entry.contender}
+    fitted = {entry.letter: entry.results for entry in entries if entry.results}
     charts = [entry.chart for entry in entries if entry.chart]
-    if len(charts) >= FEWEST:
+    if len(charts) >= FEWEST_MODELS:
         with samples, guard.contained():
             _disputed_samples(fitted)
         with plot, guard.contained():
@@ -53,7 +54,7 @@ def show(workspace: Workspace, entries: list[Entry]) -> None:
 
 
 def _scores(entries: list[Entry]) -> None:
-    folds = {entry.letter: entry.contender.folds for entry in entries if entry.contender}
+    folds = {entry.letter: entry.results.folds for entry in entries if entry.results}
     sound = {letter: fold for letter, fold in folds.items() if isinstance(fold, Folds)}
     faults = dict.fromkeys(fold for fold in folds.values() if isinstance(fold, str))
     count = max((len(fold.accuracies) for fold in sound.values()), default=0)
@@ -65,14 +66,14 @@ def _scores(entries: list[Entry]) -> None:
         _table(entries, sound),
         markup.paragraph(Html("<b>{}</b>").format(comparison.verdict(sound))),
         *map(markup.note, faults),
-        markup.paragraph(method * bool(sound), "quiet"),
+        markup.paragraph(method if sound else "", "quiet"),
     )
 
 
 def _table(entries: list[Entry], folds: dict[str, Folds]) -> Html:
     rows, baseline = [], ""
     for entry in entries:
-        scores, fold = entry.contender and entry.contender.scores, folds.get(entry.letter)
+        scores, fold = entry.results and entry.results.scores, folds.get(entry.letter)
         crossed = f"{percent(fold.mean)} ± {percent(fold.spread)}" if fold else "–"
         tested = percent(scores.accuracy) if scores else "–"
         rows.append(markup.row([f"{entry.letter}: {entry.title}", tested, crossed]))
@@ -85,18 +86,18 @@ def _table(entries: list[Entry], folds: dict[str, Folds]) -> Html:
     )
 
 
-def _disputed_samples(contenders: dict[str, Contender]) -> None:
-    first = next(iter(contenders.values()))
-    samples, places = first.fitted.samples, comparison.disputed(list(contenders.values()))
+def _disputed_samples(compared: dict[str, Results]) -> None:
+    first = next(iter(compared.values()))
+    samples, places = first.fitted.samples, comparison.disputed(list(compared.values()))
     among = words.counted(len(first.rows), "test sample" if len(first.fitted.test) else "sample")
     rows = []
     for place in places[:MOST_ROWS]:
         row = int(first.rows[place])
         truth = int(samples.y[row])
-        answers = [int(each.answers[place]) for each in contenders.values()]
+        answers = [int(each.answers[place]) for each in compared.values()]
         cells = ["✓" if slot == truth else _class_cell(samples, slot) for slot in answers]
         rows.append(markup.row([row, _class_cell(samples, truth), *cells], markup.pointing([row])))
-    listed = f" The first {MOST_ROWS} are listed." * (len(places) > MOST_ROWS)
+    listed = f" The first {MOST_ROWS} are listed." if len(places) > MOST_ROWS else ""
     text.show(
         markup.heading("Where they disagree"),
         markup.paragraph(
@@ -106,7 +107,7 @@ def _disputed_samples(contenders: dict[str, Contender]) -> None:
             else f"On none of the {among}. Hatching marks any place at which the maps differ.",
             "quiet",
         ),
-        markup.table("Disputed samples", ["row", "truth", *contenders], rows, "disputed")
+        markup.table("Disputed samples", ["row", "truth", *compared], rows, "disputed")
         if rows
         else "",
     )
@@ -118,10 +119,10 @@ def _class_cell(samples: Samples, slot: int) -> Html:
     return Html('<span title="{}">{}</span>').format(samples.classes[slot], tag)
 
 
-def _disputed_regions(workspace: Workspace, charts: list[Map], contenders: list[Contender]) -> None:
+def _disputed_regions(workspace: Workspace, charts: list[Map], compared: list[Results]) -> None:
     scene = workspace.scene
     image = workspace.memo("disputed", charts, lambda: figures.disagreement_image(scene, charts))
-    rows = contenders[0].rows[comparison.disputed(contenders)]
+    rows = compared[0].rows[comparison.disputed(compared)]
     says = "Hatching marks where the models' maps differ, and disputed samples stand out."
     canvas(
         workspace, figures.disagreement_figure(scene, image, rows), says, name="disputed", bare=True

@@ -1,5 +1,6 @@
 """The controls that choose the data, its features, and the query."""
 
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -7,15 +8,20 @@ import streamlit as st
 
 from mlcore.data.generators import GENERATORS
 from mlcore.data.seeds import MAX_SEED
+from mlcore.families.switching import carried
 from mlcore.scene import sources
-from mlcore.scene.changes import carried
-from mlcore.scene.settings import ABOUT, DATA
+from mlcore.scene.scene import DATA, Scene
 from pages.runtime import address, backup
 from pages.runtime.workspace import Workspace
 from pages.widgets import text, upload
 from pages.widgets.form import Form
 
-N_STOPS = (10, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 750, 1000, 2000, 3000, 5000)
+
+@dataclass
+class _Choices:
+    queried: str = ""  # The feature whose value at the query is in the box.
+    picked: list[str] | None = None  # The features, in the order in which they were chosen.
+    emptied: Scene | None = None  # The scene on which the user took every feature out.
 
 
 def data(workspace: Workspace) -> None:
@@ -25,16 +31,16 @@ def data(workspace: Workspace) -> None:
     offered = {name: title for name, title in DATA.items() if name != "upload" or has_table}
     if form.shows("data"):
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
-            Form(workspace, scene, partial(_choose, workspace)).choice("data", offered)
+            replace(form, change=partial(_choose, workspace)).choice("data", offered)
             upload.button(workspace)
     if generator := GENERATORS.get(scene.data):
-        form.stops("n", N_STOPS)
+        form.stops("n")
         share = "percent" if scene.data == "line" else None
-        form.slider("noise", 0.01, format=share, help=f"Noise is {generator.noise_means}.")
+        form.slider("noise", format=share, help=f"Noise is {generator.noise_means}.")
         if generator.multiclass:
-            form.slider("classes", 1)
+            form.slider("classes")
         _seed(form, "New line" if scene.data == "line" else "New points")
-    elif scene.page == "logistic" and scene.start == "random":
+    elif any(spec.uses_seed for spec in scene.models):
         _seed(form, "New start")
     if sources.is_table(scene):
         _features(form)
@@ -54,8 +60,9 @@ def query(workspace: Workspace) -> None:
             return
         columns = [*scene.axes, *sources.features_of(scene)]
         names = list(dict.fromkeys(samples.columns[column].source for column in columns))
-        name = workspace.state["queried"] if workspace.state.get("queried") in names else names[0]
-        key = form.key("queried", name, partial(workspace.state.__setitem__, "queried"))
+        choices = workspace.states.of(_Choices)
+        name = choices.queried if choices.queried in names else names[0]
+        key = form.key("queried", name, partial(setattr, choices, "queried"))
         st.selectbox(
             "Query",
             names,
@@ -93,7 +100,7 @@ def _seed(form: Form, button: str) -> None:
 
 def _features(form: Form) -> None:
     """Features are chosen by the table's own columns: a text column brings all its levels."""
-    workspace = form.workspace
+    workspace, choices = form.workspace, form.workspace.states.of(_Choices)
     columns = sources.samples_of(workspace.scene).columns
     names = list(dict.fromkeys(column.source for column in columns))
     chosen = list(
@@ -107,26 +114,22 @@ def _features(form: Form) -> None:
             )
         else:
             workspace.notice = "The model needs a feature. It keeps the last ones until you choose."
-            workspace.state["no features"] = workspace.scene
+            choices.emptied = workspace.scene
 
     if not form.shows("features"):
         return
     title = f"Features: {len(chosen)} of {len(names)}"
     box = st.popover(title, key="features", on_change="rerun", width="stretch")
     if box.open:
-        held = workspace.state.get("picked", chosen)
-        shown = (
-            held
-            if set(held) == set(chosen) or workspace.state.get("no features") is workspace.scene
-            else chosen
-        )
+        held = chosen if choices.picked is None else choices.picked
+        shown = held if set(held) == set(chosen) or choices.emptied is workspace.scene else chosen
 
         def remember(picked: list[str]) -> None:
-            workspace.state["picked"] = picked
+            choices.picked = picked
             change(picked)
 
         key = form.key("features", shown, remember)
-        box.multiselect(ABOUT["features"].help, names, shown, key=key, width=380)
+        box.multiselect(form.about("features").help, names, shown, key=key, width=380)
 
 
 def _axes(form: Form) -> None:

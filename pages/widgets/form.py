@@ -1,14 +1,14 @@
 """A widget for each setting, built from its one declaration."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 import streamlit as st
 
 from mlcore import words
-from mlcore.scene.settings import ABOUT, ModelSettings
+from mlcore.scene.settings import About
 from pages.runtime import session
 from pages.runtime.workspace import Workspace
 
@@ -18,14 +18,15 @@ class Form:
     """Widgets that show `settings`, and call `change(name=value)`. Hidden ones are left out."""
 
     workspace: Workspace
-    settings: ModelSettings
+    settings: Mapping[str, Any]
+    about: Callable[[str], About]
     change: Callable[..., None]
     prefix: str = ""
 
     @classmethod
     def of(cls, workspace: Workspace) -> Self:
         """The form for the workspace's own scene."""
-        return cls(workspace, workspace.scene, workspace.set)
+        return cls(workspace, workspace.scene.settings, workspace.scene.about, workspace.set)
 
     def shows(self, name: str) -> bool:
         return self.workspace.scene.shows(name)
@@ -34,29 +35,33 @@ class Form:
         """The key of a widget that is not one setting as it stands."""
         return session.synced(f"{self.workspace.name}-{self.prefix}{name}", shown, change)
 
-    def slider(self, name: str, step: float, shown: float | None = None, **more: Any) -> None:
+    def slider(self, name: str, shown: float | None = None, **more: Any) -> None:
         """An even slider over the setting's range, or up to `max_value`."""
         if self.shows(name):
-            value = getattr(self.settings, name) if shown is None else shown
-            low, high = map(type(step), ABOUT[name].limits or (0, 1))
+            value = self.settings[name] if shown is None else shown
+            kind = type(value)
+            low, high = map(kind, self.about(name).limits or (0, 1))
             options: dict[str, Any] = (
                 {"min_value": low, "max_value": high} | self._options(name, value) | more
             )
-            st.slider(value=type(step)(value), step=step, **options)
+            st.slider(value=value, step=kind(self.about(name).step), **options)
 
-    def stops(self, name: str, stops: Sequence[float], **more: Any) -> None:
+    def stops(self, name: str, **more: Any) -> None:
         """A slider over uneven values, which take in the current one."""
         if self.shows(name):
-            value = getattr(self.settings, name)
+            value = self.settings[name]
             options = self._options(name, value) | more
             st.select_slider(
-                options=sorted({*stops, value}), value=value, format_func=_short, **options
+                options=sorted({*self.about(name).stops, value}),
+                value=value,
+                format_func=words.short,
+                **options,
             )
 
     def number(self, name: str, shown: float | None = None, **more: Any) -> None:
         """A box to type the setting in. A value out of range gets the setting's own message."""
         if self.shows(name):
-            value = getattr(self.settings, name) if shown is None else shown
+            value = self.settings[name] if shown is None else shown
             value = None if value == math.inf else value
             st.number_input(value=value, **self._options(name, value, "-typed") | more)
 
@@ -64,21 +69,20 @@ class Form:
         self,
         name: str,
         choices: Mapping[str, str] | None = None,
-        buttons: bool = False,
         **more: Any,
     ) -> None:
         if self.shows(name):
-            value, titles = getattr(self.settings, name), choices or ABOUT[name].choices
+            value, titles = self.settings[name], choices or self.about(name).choices
             options: dict[str, Any] = {"options": list(titles), "format_func": titles.get}
             options |= self._options(name, value) | more
-            if buttons:
+            if self.about(name).buttons:
                 st.segmented_control(default=value, required=True, width="stretch", **options)
             else:
                 st.selectbox(index=list(titles).index(value), filter_mode=None, **options)
 
     def switch(self, name: str) -> None:
         if self.shows(name):
-            value = getattr(self.settings, name)
+            value = self.settings[name]
             st.toggle(value=value, **self._options(name, value))
 
     def _options(self, name: str, shown: Any, suffix: str = "") -> dict[str, Any]:
@@ -87,8 +91,4 @@ class Form:
                 self.change(**{name: value})
 
         key = self.key(name + suffix, shown, change)
-        return {"label": ABOUT[name].title, "help": ABOUT[name].help or None, "key": key}
-
-
-def _short(value: float) -> str:
-    return words.number(value, 4) if value >= 0.001 or not value else f"{value:g}"
+        return {"label": self.about(name).title, "help": self.about(name).help or None, "key": key}

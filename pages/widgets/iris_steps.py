@@ -6,20 +6,20 @@ from typing import Self
 
 from mlcore import words
 from mlcore.data.bundled import BUNDLED
-from mlcore.figures import maps, markup
-from mlcore.figures.knn import knn_figure
-from mlcore.figures.lecture import flower_figure
+from mlcore.families.knn import why
+from mlcore.families.knn.working import working
+from mlcore.figures import markup
 from mlcore.figures.markup import Html
+from mlcore.figures.playground import plot_of, slice_note
 from mlcore.figures.style import Figure
+from mlcore.iris import results
+from mlcore.iris.figures import flower_figure
 from mlcore.models.knn import Explanation
-from mlcore.scene import lecture, sources
-from mlcore.scene.fitted import fit_knn
-from mlcore.scene.settings import Scene
-from mlcore.scene.working import working
+from mlcore.scene import sources
+from mlcore.scene.fitted import fit
+from mlcore.scene.scene import Scene
 from mlcore.words import number
 from pages.runtime.workspace import Workspace
-from pages.tabs import why
-from pages.widgets.canvas import slice_note
 
 _TWO_OF_FOUR = "The plot shows two of the four measurements."
 
@@ -34,10 +34,11 @@ class Flower:
     explanation: Explanation
 
     @classmethod
-    def of(cls, scene: Scene) -> Self:
-        row, fitted = lecture.flower_of(scene), fit_knn(scene)
+    def of(cls, workspace: Workspace) -> Self:
+        scene, fitted = workspace.scene, workspace.fitted()
+        row = results.flower_of(scene)
         explanation = fitted.model.explain(fitted.inputs(fitted.samples.X[[row]]))
-        return cls(row, lecture.at_flower(scene, row), fitted, explanation)
+        return cls(row, results.at_flower(scene, row), fitted, explanation)
 
     def species(self, row: int) -> Html:
         return markup.class_tag(self.fitted.samples, int(self.fitted.samples.y[row]))
@@ -55,7 +56,7 @@ def _split(workspace: Workspace, flower: Flower) -> Lesson:
     fitted, iris = flower.fitted, BUNDLED["iris"]
     rows = [
         markup.row([flower.species(test[0]), len(train), len(test)], markup.pointing(test))
-        for train, test in lecture.split_by_class(flower.scene)
+        for train, test in results.split_by_class(flower.scene)
     ]
     blocks: list[str] = [
         markup.paragraph(
@@ -81,7 +82,7 @@ def _split(workspace: Workspace, flower: Flower) -> Lesson:
 
 
 def _standardise(workspace: Workspace, flower: Flower) -> Lesson:
-    scaler = fit_knn(flower.scene.but(standardise=True)).scaler
+    scaler = fit(flower.scene.but(standardise=True)).scaler
     x = sources.query_of(flower.scene)
     columns = flower.fitted.feature_names, x, scaler.mean, scaler.scale, scaler.transform(x)
     rows = [
@@ -101,14 +102,14 @@ def _standardise(workspace: Workspace, flower: Flower) -> Lesson:
             "alone, so nothing about the test leaks in."
         ),
     ]
-    if not flower.scene.standardise:
+    if not flower.scene.spec.standardise:
         blocks.append(markup.note("Standardise is off, so the next steps use centimetres, not z."))
     says = f"★ is the flower being standardised; the axes stay in centimetres. {_TWO_OF_FOUR}"
     return Lesson("Put the measurements on one scale.", blocks, flower_figure(flower.scene), says)
 
 
 def _distances(workspace: Workspace, flower: Flower) -> Lesson:
-    fitted, p = flower.fitted, flower.scene.p
+    fitted, p = flower.fitted, flower.fitted.model.p
     steps = [working(flower.explanation, place, p) for place in range(len(fitted.train))]
     rows = [
         markup.row(
@@ -118,7 +119,7 @@ def _distances(workspace: Workspace, flower: Flower) -> Lesson:
         for row, step in zip(fitted.train.tolist(), steps, strict=True)
     ]
     header = ["row", "species", "distance", *(f"|Δ{name}|" for name in why.feature_titles(fitted))]
-    units = "standard deviations" if flower.scene.standardise else "centimetres"
+    units = "standard deviations" if flower.scene.spec.standardise else "centimetres"
     blocks: list[str] = [
         markup.paragraph(
             f"Take the difference Δ in each measurement, in {units}. Square the four, add them "
@@ -138,8 +139,8 @@ def _distances(workspace: Workspace, flower: Flower) -> Lesson:
 
 
 def _sort(workspace: Workspace, flower: Flower) -> Lesson:
-    fitted, explanation, p = flower.fitted, flower.explanation, flower.scene.p
-    ranks = list(range(flower.scene.k + why.RUNNERS_UP))
+    fitted, explanation, p = flower.fitted, flower.explanation, flower.fitted.model.p
+    ranks = list(range(flower.fitted.model.k + why.RUNNERS_UP))
     steps = [working(explanation, int(explanation.order[rank]), p) for rank in ranks]
     blocks: list[str] = [
         markup.paragraph(
@@ -147,10 +148,10 @@ def _sort(workspace: Workspace, flower: Flower) -> Lesson:
             "k is how many we keep. Choose a row to see its flower."
         ),
         why.ranking(fitted, explanation, ranks, steps, p),
-        *why.remarks_on(workspace, fitted, explanation),
+        *why.remarks_on(flower.scene, fitted, explanation),
     ]
     return Lesson(
-        f"Sort by distance, and keep the nearest {flower.scene.k}.",
+        f"Sort by distance, and keep the nearest {flower.fitted.model.k}.",
         blocks,
         flower_figure(flower.scene, fitted.train[explanation.neighbors]),
         "Lines join ★ to its neighbours. Others may look nearer: two measurements are not shown.",
@@ -166,7 +167,7 @@ def _vote(workspace: Workspace, flower: Flower) -> Lesson:
     blocks: list[str] = [
         markup.paragraph("Each neighbour votes for its own species. Most votes wins."),
         why.vote_bars(fitted, explanation),
-        *why.remarks_on(workspace, fitted, explanation),
+        *why.remarks_on(flower.scene, fitted, explanation),
         markup.heading("Mark the answer"),
         markup.note(truth, "success" if right else "warning"),
         markup.paragraph(
@@ -175,22 +176,22 @@ def _vote(workspace: Workspace, flower: Flower) -> Lesson:
             "quiet",
         ),
     ]
-    image = workspace.memo("map", maps.map_key(scene), lambda: maps.map_image(scene, fitted))
     return Lesson(
         why.verdict(fitted, explanation),
         blocks,
-        knn_figure(scene, fitted, explanation, image),
+        plot_of(scene, fitted).figure,
         "Each colour is the answer a flower would get there." + slice_note(scene, fitted),
     )
 
 
 def _accuracy(workspace: Workspace, flower: Flower) -> Lesson:
     scene, samples = flower.scene, flower.fitted.samples
-    results = workspace.memo("results", scene.k, lambda: lecture.results_by_k(scene))
-    result = results[scene.k][not scene.standardise]
+    chosen = flower.fitted.model.k
+    pairs = workspace.memo("results", chosen, lambda: results.results_by_k(scene))
+    result = pairs[chosen][not scene.spec.standardise]
     by_k = [
-        markup.row([k, *(each.fraction for each in pair)], kind="chosen" * (k == scene.k))
-        for k, pair in results.items()
+        markup.row([k, *(each.fraction for each in pair)], kind="chosen" if k == chosen else "")
+        for k, pair in pairs.items()
     ]
     mistakes = [
         markup.row(
@@ -216,7 +217,7 @@ def _accuracy(workspace: Workspace, flower: Flower) -> Lesson:
         markup.table("Misclassified flowers", ["row", "really", "named"], mistakes, "log"),
     ]
     return Lesson(
-        f"Accuracy with k = {scene.k}: {result.fraction}",
+        f"Accuracy with k = {chosen}: {result.fraction}",
         blocks,
         flower_figure(scene, wrong=list(result.mistakes)),
         f"✕ marks each test flower that was named wrongly. {_TWO_OF_FOUR}",

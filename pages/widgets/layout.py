@@ -7,7 +7,6 @@ from typing import Any
 import streamlit as st
 
 from mlcore.figures import markup
-from mlcore.scene.settings import TABS
 from pages.runtime import backup, edit_queue, guard, session
 from pages.runtime.workspace import Workspace
 from pages.widgets import text
@@ -39,11 +38,9 @@ def notice(workspace: Workspace) -> None:
             text.show(markup.note(_NOT_STORED, "error"))
 
 
-def tabs(workspace: Workspace, parts: Mapping[str, Part], titles: Mapping[str, str] = {}) -> None:
-    """Tabs by their names in `TABS`. Only the open one computes anything."""
-    names = {
-        titles.get(name, TABS[name]): name for name in parts if workspace.scene.shows(f"tab-{name}")
-    }
+def tabs(workspace: Workspace, parts: Mapping[str, Part], titles: Mapping[str, str]) -> None:
+    """Tabs by their names. Only the open one computes anything."""
+    names = {titles[name]: name for name in parts if workspace.scene.shows(f"tab-{name}")}
     if not names:
         return
     shown = next(

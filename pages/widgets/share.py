@@ -1,4 +1,4 @@
-"""Passing a scene on: as a link, a QR code or a file, or to the other model's page."""
+"""Passing a scene on: as a link, a QR code or a file, or to another model's page."""
 
 import html
 from collections.abc import Callable
@@ -7,25 +7,25 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
+from mlcore.families import FAMILIES, pages
+from mlcore.families.switching import carried
 from mlcore.figures import markup
 from mlcore.formats import files, links
 from mlcore.limits import MAX_LINK_LENGTH, MAX_SCENE_BYTES
-from mlcore.scene.changes import carried
-from mlcore.scene.settings import PARTS, Page, Scene
+from mlcore.scene.parts import parts_of
+from mlcore.scene.scene import COMPARE, Scene
 from pages.runtime import address, component, session
 from pages.runtime.workspace import Workspace
 from pages.widgets import downloads, layout, text
 from pages.widgets.form import Form
 
 QR_CAPACITY = 2_953  # Bytes in the largest QR code.
-_CARRY: dict[Page, str] = {"knn": "neighbours", "logistic": "logistic", "compare": "Compare"}
+MOST_BUTTONS = 2  # With more families than this, a menu lists them.
 
 
 def actions(workspace: Workspace) -> None:
     """The row of buttons above the panel."""
-    restricted = (
-        workspace.scene.hide and workspace.name in address.PAGES and not st.context.is_embedded
-    )
+    restricted = workspace.scene.hide and workspace.name in pages() and not st.context.is_embedded
     if not (workspace.scene.shows("share") or restricted):
         return
     with st.container(horizontal=True, gap="xsmall", key="actions"):
@@ -40,12 +40,24 @@ def actions(workspace: Workspace) -> None:
 def _buttons(workspace: Workspace) -> None:
     about = "Copy the link, show its QR code, save or open a file."
     layout.dialog_button(workspace, "Share", _dialog, type="primary", help=about)
-    for page, title in _CARRY.items():
-        if page != workspace.scene.page and page in session.visit().pages:
-            label = title if page == "compare" else f"Send to {title}"
-            taken = "these samples and this model" if page == "compare" else "these samples"
-            if st.button(label, help=f"Take {taken} to that page."):
-                _go(page, partial(carried, workspace.scene))
+    scene = workspace.scene
+    others = {
+        name: text.label(family.called or family.title)
+        for name, family in FAMILIES.items()
+        if name != scene.page
+    }
+    about, chosen = "Take these samples to that page.", None
+    if len(FAMILIES) > MOST_BUTTONS:
+        chosen = st.menu_button("Send to", list(others), format_func=others.__getitem__, help=about)
+    else:
+        for name, title in others.items():
+            if st.button(f"Send to {title}", help=about):
+                chosen = name
+    about = "Take these samples and this model to that page."
+    if not scene.is_comparison and st.button("Compare", help=about):
+        chosen = COMPARE
+    if chosen:
+        _go(chosen, partial(carried, scene))
 
 
 def go_to(scene: Scene) -> None:
@@ -53,7 +65,7 @@ def go_to(scene: Scene) -> None:
     _go(scene.page, lambda there: scene)
 
 
-def _go(page: Page, change: Callable[[Scene], Scene]) -> None:
+def _go(page: str, change: Callable[[Scene], Scene]) -> None:
     address.send(page, change)
     st.switch_page(session.visit().pages[page])
 
@@ -74,15 +86,16 @@ def _dialog(workspace: Workspace) -> None:
     with options:
         if workspace.scene.data == "upload":
             Form.of(workspace).switch("public")
-        hidden = (
-            list(workspace.scene.hide) if workspace.link_hides is None else workspace.link_hides
-        )
+        compared = workspace.scene.is_comparison
+        parts = parts_of(FAMILIES.values() if compared else [type(workspace.scene.spec)])
+        wanted = workspace.scene.hide if workspace.link_hides is None else workspace.link_hides
+        hidden = [part for part in wanted if part in parts]
         st.multiselect(
             "Hide in this link",
-            list(PARTS),
+            list(parts),
             hidden,
             key=Form.of(workspace).key("hides", hidden, partial(setattr, workspace, "link_hides")),
-            format_func=PARTS.__getitem__,
+            format_func=parts.__getitem__,
             placeholder="Nothing: every control is shown",
             select_all=False,
         )

@@ -9,7 +9,6 @@ from mlcore.errors import InputError, quoted
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
 from mlcore.scene import sources
-from mlcore.scene.settings import ABOUT
 from pages.runtime import backup, session
 from pages.runtime.workspace import ERASED, Workspace
 from pages.widgets import layout, table_input, text
@@ -120,7 +119,8 @@ def _finish(workspace: Workspace, upload: "Upload", ready: bool) -> None:
         use = st.button(
             "Use this table", type="primary", disabled=not ready or bool(upload.problem)
         )
-        remember = st.checkbox(ABOUT["remember"].title, help=ABOUT["remember"].help)
+        about = workspace.scene.about("remember")
+        remember = st.checkbox(about.title, help=about.help)
     lasts = "erase it, here under Upload" if remember else "close this tab or leave this site"
     says = f"It stays until you {lasts}, and enters a link only if you ask."
     text.show(markup.paragraph(says, "quiet"))

@@ -10,7 +10,7 @@ import streamlit as st
 from pydantic import TypeAdapter, ValidationError
 
 from mlcore.errors import InputError
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 from mlcore.workshop import handin, rules
 from mlcore.workshop.exercise import Attempt
 from mlcore.workshop.grading import Status, Verdict, grade
@@ -102,7 +102,7 @@ class Course:
         parts = exercise.controls
         if self.status(key) == "right":
             parts += exercise.reveal
-        hide = rules.hidden(() if self.is_guessing(key) else parts)
+        hide = rules.hidden(workspace.scene, () if self.is_guessing(key) else parts)
         if workspace.scene.hide != hide:  # No undo step, since the learner did not change this.
             workspace.history.scene = workspace.scene.but(hide=hide)
         if workspace.scene.iteration is None and exercise.start.iteration is not None:  # A new fit.

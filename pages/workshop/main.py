@@ -7,6 +7,7 @@ import streamlit as st
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
 from mlcore.workshop import library
+from pages import playground
 from pages.runtime import guard, local_storage
 from pages.runtime.workspace import Workspace
 from pages.widgets import text
@@ -63,9 +64,9 @@ def _exercise(mine: Course, key: str, workspace: Workspace) -> None:
         task.show(mine, key)
     with beside:
         if mine.is_guessing(key):
-            workshop_layout.samples_only(workspace, "The model appears once you have guessed.")
+            playground.show_without_model(workspace, "The model appears once you have guessed.")
         else:
-            workshop_layout.playground(workspace)
+            playground.show(workspace)
 
 
 def _bar(mine: Course, at: str | None) -> None:

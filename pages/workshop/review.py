@@ -12,6 +12,7 @@ from mlcore.workshop.exercise import Attempt, Exercise
 from mlcore.workshop.handin import Work
 from mlcore.workshop.library import Library
 from mlcore.workshop.roster import Learner
+from pages import playground
 from pages.runtime import session
 from pages.runtime.workspace import Workspace
 from pages.widgets import text
@@ -64,12 +65,15 @@ def _scene(exercise: Exercise, attempt: Attempt) -> None:
     """A scene that the exercise's controls cannot reach could be of any size, so is not fitted."""
     allowed = not rules.shortcut(attempt.scene, exercise.start, exercise.controls)
     parts = exercise.controls + exercise.reveal if allowed else ()
-    scene, workspaces = attempt.scene.but(hide=rules.hidden(parts)), session.visit().workspaces
+    scene = attempt.scene.but(hide=rules.hidden(attempt.scene, parts))
+    workspaces = session.visit().workspaces
     workspace = workspaces.get("review")
     if workspace is None or workspace.states.of(_Reviewed).attempt is not attempt:
         workspace = workspaces["review"] = Workspace("review", scene)
         workspace.states.of(_Reviewed).attempt = attempt
     if allowed:
-        workshop_layout.playground(workspace)
+        playground.show(workspace)
     else:
-        workshop_layout.samples_only(workspace, "This scene breaks the rules, so it is not fitted.")
+        playground.show_without_model(
+            workspace, "This scene breaks the rules, so it is not fitted."
+        )

@@ -8,14 +8,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
-from mlcore.figures.plane import plane, query_trace
 from mlcore.workshop.exercise import Exercise
 from mlcore.workshop.grading import Status, Verdict, at_start
 from mlcore.workshop.library import Library
-from pages import knn, logistic
-from pages.runtime.workspace import Workspace
-from pages.widgets import layout, text
-from pages.widgets.canvas import canvas
+from pages.widgets import text
 
 MARKS: dict[Status, str] = {"blank": "○", "wrong": "✗", "right": "✓"}
 _VERDICTS: dict[Status, tuple[str, markup.Tone]] = {
@@ -37,19 +33,6 @@ def columns() -> tuple[DeltaGenerator, DeltaGenerator]:
     """The card and the playground. On a narrow screen the card comes first."""
     frame = st.container(key="exercise")
     return frame.container(key="card", gap="xsmall"), frame.container(key="scene", gap=None)
-
-
-def playground(workspace: Workspace) -> None:
-    (knn if workspace.scene.page == "knn" else logistic).playground(workspace)
-
-
-def samples_only(workspace: Workspace, headline: str) -> None:
-    """The plot with no model, in the playground's place."""
-    if layout.ready(workspace):
-        with st.container(key="playground"), st.container(key="plot"):
-            text.show(markup.paragraph(headline, "headline"))
-            figure = plane(workspace.scene, over=[query_trace(workspace.scene)])
-            canvas(workspace, figure, "The samples, without the model.", [("★", "", "query")])
 
 
 def prose(exercise: Exercise, markdown: str, kind: str = "") -> Html:

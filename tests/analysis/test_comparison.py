@@ -6,11 +6,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from mlcore.analysis import comparison
-from mlcore.analysis.comparison import Contender, Folds, Lineup, verdict
+from mlcore.analysis.comparison import Folds, Results, ResultsCache, verdict
 from mlcore.analysis.scoring import folds_of
 from mlcore.errors import InputError
-from mlcore.scene.changes import opening, with_data
-from mlcore.scene.settings import Model
+from mlcore.families.knn import NearestNeighbours
+from mlcore.families.logistic import Logistic
+from mlcore.families.switching import another_model, opening
+from mlcore.formats.links import read_url
+from mlcore.scene.changes import with_data
 
 CANCER = with_data(opening("compare"), "cancer")
 
@@ -19,17 +22,21 @@ def alone(scene):
     return [scene.with_model(model) for model in scene.models]
 
 
+def caveat(scene):
+    return scene.spec.caveat(Results(scene).fitted)
+
+
 def folds(**accuracies):
     return {letter: Folds(np.array(values)) for letter, values in accuracies.items()}
 
 
 def test_scores_spread_and_disputes_equal_scikit_learns():
     scenes, answers = alone(CANCER)[:2], []
-    contenders = [Contender(scene) for scene in scenes]
-    for scene, ours in zip(scenes, contenders, strict=True):
+    compared = [Results(scene) for scene in scenes]
+    for scene, ours in zip(scenes, compared, strict=True):
         X, y = ours.fitted.samples.X, ours.fitted.samples.y
         train, test = ours.fitted.train, ours.fitted.test
-        peer = make_pipeline(StandardScaler(), KNeighborsClassifier(scene.k))
+        peer = make_pipeline(StandardScaler(), KNeighborsClassifier(scene.spec.k))
         crossed = cross_val_score(peer, X, y, cv=folds_of(scene))
         answers.append(peer.fit(X[train], y[train]).predict(X[test]))
         assert ours.scores.accuracy == pytest.approx(peer.score(X[test], y[test]))
@@ -37,55 +44,54 @@ def test_scores_spread_and_disputes_equal_scikit_learns():
         assert ours.folds.spread == pytest.approx(crossed.std(ddof=1))
     expected = np.flatnonzero(answers[0] != answers[1]).tolist()
     assert expected
-    assert comparison.disputed(contenders).tolist() == expected
+    assert comparison.disputed(compared).tolist() == expected
 
 
 def test_training_accuracy_never_stands_in_for_a_test():
-    contender = Contender(alone(with_data(opening("compare"), "example"))[0])
-    assert contender.scores is None
-    assert len(contender.rows) == 6
+    results = Results(alone(with_data(opening("compare"), "example"))[0])
+    assert results.scores is None
+    assert len(results.rows) == 6
 
 
 def test_changing_or_removing_a_model_leaves_the_others_alone():
-    lineup, scene = Lineup(), opening("compare")
-    _, second, third = map(lineup.contender, alone(scene))
-    after = alone(comparison.without_model(comparison.with_changed_model(scene, 1, k=9), 0))
-    lineup.keep_only(after)
-    assert lineup.contender(after[0]).fitted.model.k == 9
-    assert lineup.contender(after[1]) is third
-    assert lineup.contender(alone(scene)[1]) is not second
+    cache, scene = ResultsCache(), opening("compare")
+    _, second, third = map(cache.of, alone(scene))
+    after = alone(scene.but(models=[scene.models[1].but(k=9), scene.models[2]]))
+    cache.keep_only(after)
+    assert cache.of(after[0]).fitted.model.k == 9
+    assert cache.of(after[1]) is third
+    assert cache.of(alone(scene)[1]) is not second
 
 
 def test_a_model_that_cannot_be_fitted_says_why_each_time():
-    lineup, scene = Lineup(), CANCER.with_model(Model(kind="logistic", degree=6))
+    cache, scene = ResultsCache(), CANCER.with_model(Logistic(degree=6))
     for _ in range(2):
         with pytest.raises(InputError, match="egree"):
-            lineup.contender(scene)
+            cache.of(scene)
 
 
 def test_a_fit_that_did_not_converge_says_so():
     example = with_data(opening("compare"), "example")
-    assert "Separation" in Contender(alone(example)[2]).caveat
-    assert [Contender(scene).caveat for scene in alone(opening("compare"))] == [""] * 3
+    assert "separated" in caveat(alone(example)[2])
+    assert [caveat(scene) for scene in alone(opening("compare"))] == [""] * 3
 
 
 def test_a_diverged_fit_says_so_even_on_separated_classes():
-    model = Model(kind="logistic", solver="gradient", rate=100)
-    contender = Contender(with_data(opening("compare"), "iris").with_model(model))
-    steps = contender.fitted.model.steps_
-    assert contender.fitted.model.status_ == "separated"
+    model = Logistic(solver="gradient", rate=100)
+    results = Results(with_data(opening("compare"), "iris").with_model(model))
+    steps = results.fitted.model.steps_
+    assert results.fitted.model.status_ == "separated"
     assert steps[-1].loss > steps[0].loss
-    assert contender.caveat == "Its solver diverged."
+    assert model.caveat(results.fitted) == "Its solver diverged."
 
 
 def test_there_are_two_to_four_models():
-    four = comparison.with_another_model(CANCER)
+    four = CANCER.but(models=[*CANCER.models, another_model(CANCER)])
     assert len(set(four.models)) == 4
     assert four.models[-1].standardise
-    with pytest.raises(InputError, match="two to four"):
-        comparison.with_another_model(four)
-    with pytest.raises(InputError, match="two to four"):
-        comparison.without_model(comparison.without_model(CANCER, 0), 0)
+    for models in ("knn", "knn,knn,knn,knn,knn"):
+        with pytest.raises(InputError, match="two to four"):
+            read_url(f"/compare?models={models}")
 
 
 @pytest.mark.parametrize(
@@ -115,10 +121,10 @@ def test_the_verdict_weighs_the_gap_against_the_larger_spread(results, expected)
 @pytest.mark.parametrize(
     ("model", "expected"),
     [
-        (Model(k=5, standardise=True), "kNN, k = 5"),
-        (Model(k=500, p=np.inf), "kNN, k = 398, p = ∞, not standardised"),
+        (NearestNeighbours(k=5, standardise=True), "kNN, k = 5"),
+        (NearestNeighbours(k=500, p=np.inf), "kNN, k = 398, p = ∞, not standardised"),
         (
-            Model(kind="logistic", degree=2, l2=0.1, standardise=True),
+            Logistic(degree=2, l2=0.1, standardise=True),
             "Logistic, degree 2, L2 = 0.1",
         ),
     ],

@@ -11,12 +11,11 @@ import numpy as np
 import pytest
 
 from mlcore.analysis import scorecard, scoring
-from mlcore.analysis.code_notes import query_notes, score_notes
 from mlcore.analysis.export import DATA_FILE, Export
 from mlcore.data.samples import Column, Samples
 from mlcore.scene import sources
 from mlcore.scene.fitted import fit
-from tests.scene.scenes_to_score import DEGENERATE, drawn, scene_of, with_a_text_feature
+from tests.scene.scenes_to_score import DEGENERATE, drawn, scene_of, under, with_a_text_feature
 
 AWKWARD = ("NA", "01", "1", "=1+1", 'a"b\'c"""', "two\nlines\r", "{x} %s \\", "猫🐈\u2028", "'+1,2")
 
@@ -26,7 +25,7 @@ def awkward(rows, page):
     y = np.arange(rows) % len(AWKWARD)
     X = random.standard_normal((rows, len(AWKWARD))) + np.eye(len(AWKWARD))[y]
     samples = Samples(X, y, AWKWARD, tuple(map(Column, AWKWARD)), '"""\nraise SystemExit')
-    return scene_of(page, "upload", samples, k=1, l2=0.1)
+    return scene_of(page, "upload", samples, **({"k": 1} if page == "knn" else {"l2": 0.1}))
 
 
 def edited(page, **settings):
@@ -66,8 +65,10 @@ TIED = {
 }
 DIFFERING = {
     "past what a float": drawn("knn", [[9e4, 9e4], [3e4, 4e4]], [0, 1], k=1, p=100),
-    "are separated,": scene_of("logistic", "iris"),
-    "separated in a fold": drawn("logistic", [[x, x * x] for x in range(6)], [0, 0, 1, 0, 1, 1]),
+    "are separated:": scene_of("logistic", "iris"),
+    "In a fold: The classes are separated": drawn(
+        "logistic", [[x, x * x] for x in range(6)], [0, 0, 1, 0, 1, 1]
+    ),
     "stopped short": scene_of("logistic", "line", solver="gradient", rate=0.01, start="random"),
     "collinear": drawn("logistic", [[x, 2 * x] for x in range(20)], [0, 1] * 10),
     "large, small or close": drawn("knn", [[1e300, 0], [-1e300, 1], [0, 2]], [0, 1, 1], k=1),
@@ -76,9 +77,11 @@ DIFFERING = {
 
 def page_shows(scene):
     fitted, query = fit(scene), sources.query_of(scene)[None]
-    names, shares = fitted.samples.classes, fitted.probabilities(query)[0]
+    names = fitted.samples.classes
     lines = [f"Query: {names[fitted.predict(query)[0]]}"]
-    lines += [f"  {names[slot]}: {shares[slot]:.1%}" for slot in fitted.model.classes_]
+    if fitted.spec.gives_shares:
+        shares = fitted.probabilities(query)[0]
+        lines += [f"  {names[slot]}: {shares[slot]:.1%}" for slot in fitted.slots]
     if not len(fitted.test):
         if len(fitted.train) > 1:
             lines.append(f"Cross-validated accuracy: {scoring.fold_accuracies(scene).mean():.1%}")
@@ -104,15 +107,14 @@ def page_shows(scene):
 
 
 def notes_on(scene):
-    fitted = fit(scene)
-    return query_notes(scene, fitted) + score_notes(scene, fitted)
+    return Export(scene, fit(scene), "sklearn").notes
 
 
 def saved(scene, library, folder):
-    export = Export(scene, fit(scene))
+    export = Export(scene, fit(scene), library)
     if not export.inline:
         (folder / DATA_FILE).write_bytes(export.csv())
-    return export.script(library, notes_on(scene) if library == "sklearn" else ())
+    return export.text()
 
 
 def printed(scene, library, folder):
@@ -186,9 +188,10 @@ def test_the_default_script_scores_the_red_wines_as_the_page_does(outside_cases,
 @pytest.mark.parametrize("name", DEGENERATE)
 @pytest.mark.parametrize("page", ["knn", "logistic"])
 def test_any_scene_that_has_a_model_has_a_script(name, page, tmp_path):
-    scene = DEGENERATE[name].but(page=page, threshold=0.3, start="random")
-    if page == "logistic" and name in ("one sample", "one class"):
-        scene = scene.but(page="knn", weights="distance")
+    scene = under(DEGENERATE[name], page, threshold=0.3)
+    if page == "logistic":
+        lone = name in ("one sample", "one class")
+        scene = under(scene, "knn", weights="distance") if lone else scene.but(start="random")
     assert printed(scene, "mlcore", tmp_path) == page_shows(scene)
     assert notes_on(scene) or printed(scene, "sklearn", tmp_path) == page_shows(scene)
 

@@ -10,10 +10,10 @@ from sklearn.preprocessing import StandardScaler
 
 from mlcore import InputError, read_table
 from mlcore.analysis.predictions import UNUSABLE, predict
+from mlcore.families.switching import opening
 from mlcore.formats.upload import Upload
-from mlcore.scene.changes import opening, with_data
 from mlcore.scene.fitted import fit
-from mlcore.scene.settings import Scene
+from tests.scene.scenes_to_score import scene_of
 
 SEEDLINGS = (Path(__file__).parents[1] / "cases" / "seedlings.csv").read_bytes()
 
@@ -28,7 +28,7 @@ def download(fitted, text):
 
 
 def test_classes_and_vote_shares_equal_scikit_learns():
-    fitted = fit(with_data(Scene(k=5, weights="distance"), "wine"))
+    fitted = fit(scene_of("knn", "wine", k=5, weights="distance"))
     X, y, train = fitted.samples.X, fitted.samples.y, fitted.train
     peer = make_pipeline(StandardScaler(), KNeighborsClassifier(5, weights="distance"))
     peer.fit(X[train], y[train])
@@ -43,7 +43,7 @@ def test_classes_and_vote_shares_equal_scikit_learns():
     [{"k": 2}, {"k": 7, "threshold": 0.2}, {"page": "logistic", "threshold": 0.9}],
 )
 def test_ties_and_thresholds_are_settled_as_on_the_plot(settings):
-    fitted = fit(with_data(Scene(), "moons").but(noise=0.5, **settings))
+    fitted = fit(scene_of(data="moons", noise=0.5, **{"page": "knn", **settings}))
     X = fitted.samples.X
     made = predict(fitted, pd.DataFrame(X, columns=["x", "y"]))
     assert made.slots.tolist() == fitted.predict(X).tolist()

@@ -12,7 +12,7 @@ from mlcore.analysis import scorecard, scoring
 from mlcore.errors import InputError
 from mlcore.scene import sources
 from mlcore.scene.fitted import fit
-from tests.scene.scenes_to_score import DEGENERATE, scene_of
+from tests.scene.scenes_to_score import DEGENERATE, scene_of, under
 
 PEERS = {
     "knn": (
@@ -37,11 +37,11 @@ def prepared(page):
 def test_scores_equal_scikit_learns(page):
     scene, peer, X, y, test = prepared(page)
     fitted, theirs = fit(scene), peer.predict(X[test])
-    ours = scoring.held_out_scores(scene, fitted)
+    ours = scorecard.scorecard(fitted).scores
     assert ours.confusion.tolist() == metrics.confusion_matrix(y[test], theirs).tolist()
     expected = metrics.precision_recall_fscore_support(y[test], theirs)[:3]
     np.testing.assert_allclose([ours.precision, ours.recall, ours.f1], expected)
-    assert scoring.training_accuracy(fitted) == peer.score(X[~test], y[~test])
+    assert scoring.accuracy_on(fitted, fitted.train) == peer.score(X[~test], y[~test])
 
 
 @pytest.mark.parametrize("page", PEERS)
@@ -72,11 +72,6 @@ def test_a_cell_lists_its_rows_that_are_on_the_plot():
     assert cells[1, 0] == missed[missed < 300].tolist()
 
 
-def test_without_test_rows_there_are_no_held_out_scores():
-    scene = scene_of("knn", "example")
-    assert scoring.held_out_scores(scene, fit(scene)) is None
-
-
 def test_the_best_possible_is_given_only_for_a_patterns_own_points():
     scene = scene_of("knn", "line", noise=0.2)
     assert scorecard.best_possible(scene) == 0.8
@@ -85,7 +80,7 @@ def test_the_best_possible_is_given_only_for_a_patterns_own_points():
 
 
 def test_a_fold_left_with_one_class_answers_with_it():
-    scene = DEGENERATE["two samples"].but(page="logistic")
+    scene = under(DEGENERATE["two samples"], "logistic")
     assert scoring.fold_accuracies(scene).tolist() == [0, 0]
     assert scorecard.commonest(fit(scene)) == (0, 0.5)
 

@@ -6,15 +6,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from mlcore.analysis import scoring
-from mlcore.analysis.tuning import TUNED, Sweep, sweep, sweep_key
+from mlcore.analysis.tuning import Sweep, sweep, sweep_key, tunings
 from mlcore.data.samples import Samples
 from mlcore.errors import InputError
+from mlcore.families import FAMILIES
 from mlcore.scene import sources
 from mlcore.scene.changes import changed
 from mlcore.scene.fitted import fit
-from tests.scene.scenes_to_score import DEGENERATE, scene_of
+from tests.scene.scenes_to_score import DEGENERATE, scene_of, under
 
-SETTINGS = [(page, name) for page, names in TUNED.items() for name in names]
+SETTINGS = [(page, name) for page, family in FAMILIES.items() for name in tunings(family)]
 
 
 def test_the_k_sweep_equals_a_grid_search():
@@ -37,7 +38,8 @@ def test_adopting_a_value_gives_the_accuracies_on_the_chart(page, name, threshol
         found.values, found.training, found.validated, strict=True
     ):
         adopted = changed(scene, **{name: value})
-        assert scoring.training_accuracy(fit(adopted)) == pytest.approx(training)
+        fitted = fit(adopted)
+        assert scoring.accuracy_on(fitted, fitted.train) == pytest.approx(training)
         assert scoring.fold_accuracies(adopted).mean() == pytest.approx(validated)
 
 
@@ -63,7 +65,8 @@ def test_only_what_changes_a_sweep_changes_its_key(page, name):
 @pytest.mark.parametrize(("name", "best"), [("k", 4), ("l2", 4), ("degree", 1), ("p", 2)])
 def test_of_equally_good_values_the_plainest_is_best(name, best):
     shares = np.array([0.3, 0.1 + 0.2, 0.3, 0.2])
-    assert Sweep(name, (1, 2, 4, 6), shares, shares, shares, 10, {}).best == best
+    family = FAMILIES["knn" if name in ("k", "p") else "logistic"]
+    assert Sweep(family, name, (1, 2, 4, 6), shares, shares, shares, 10, {}).best == best
 
 
 def test_values_past_a_limit_are_left_out_with_the_reason():
@@ -86,11 +89,11 @@ def test_a_line_set_by_hand_has_nothing_to_tune():
 
 def test_one_class_has_no_logistic_sweep():
     with pytest.raises(InputError, match="Add a sample of another class"):
-        sweep(DEGENERATE["one class"].but(page="logistic"), "l2")
+        sweep(under(DEGENERATE["one class"], "logistic"), "l2")
 
 
 @pytest.mark.parametrize("case", [case for case in DEGENERATE if not case.startswith("one ")])
 @pytest.mark.parametrize(("page", "name"), SETTINGS)
 def test_a_degenerate_scene_has_a_sweep(page, name, case):
-    found = sweep(DEGENERATE[case].but(page=page, threshold=0.4), name)
+    found = sweep(under(DEGENERATE[case], page, threshold=0.4), name)
     assert np.isfinite([found.training, found.validated, found.spread]).all()

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from mlcore.scene.settings import Model
+from mlcore.families.knn import NearestNeighbours
 from tests.browser.driver import LAPTOP, PHONE
 
 
@@ -29,7 +29,7 @@ def test_models_are_added_changed_and_removed_and_zoom_together(visit):
         ("knn", 15),
         ("knn", 7),
     ]
-    assert visitor.press("Undo").scene().models[0] == Model(k=1)
+    assert visitor.press("Undo").scene().models[0] == NearestNeighbours(k=1)
 
     visitor.pick("C").page.get_by_role("combobox", name="Solver").click()
     expect(visitor.page.get_by_role("option")).to_have_text(
@@ -62,7 +62,9 @@ def test_clicking_remove_twice_removes_one_model_and_nothing_else(visit, viewpor
             page.wait_for_selector(".st-key-removed")
         page.mouse.click(*spot)
         visitor.sees("Removed: kNN, k = 2.")
-        assert visitor.scene() == before.but(models=[Model(k=1), Model(k=3), Model(k=4)])
+        assert visitor.scene() == before.but(
+            models=[NearestNeighbours(k=1), NearestNeighbours(k=3), NearestNeighbours(k=4)]
+        )
         assert visitor.press("Undo").scene() == before
 
 

@@ -15,7 +15,7 @@ def test_the_lecture_reaches_42_of_45_and_opens_in_the_playground(visit):
 
     learner.settle().press("Open in the playground").sees("Why this answer")
     scene = learner.scene()
-    assert (scene.page, scene.k, scene.standardise) == ("knn", 1, False)
+    assert (scene.page, scene.spec.k, scene.spec.standardise) == ("knn", 1, False)
     assert scene.held == LECTURE_TEST_ROWS
 
 

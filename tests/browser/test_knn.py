@@ -59,7 +59,7 @@ def test_every_control_acts_and_the_zoom_survives_it(visit):
     visitor.type("Type p", "0.5").sees("no true norm")
     visitor.tab("Samples").press("Undo").press("Redo")
     scene = visitor.scene()
-    assert (scene.k, scene.p, scene.weights) == (4, 0.5, "distance")
+    assert (scene.spec.k, scene.spec.p, scene.spec.weights) == (4, 0.5, "distance")
     assert (scene.data, scene.noise, scene.seed) == ("spirals", 0.16, 2)
     assert visitor.view() == view
 

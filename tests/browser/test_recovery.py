@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
+from mlcore.families.switching import opening
 from mlcore.formats import links
 from mlcore.formats.files import write_scene
-from mlcore.scene.changes import opening
 from mlcore.scene.sources import samples_of
 from tests.browser import cells
 from tests.browser.driver import ROOT, Server
@@ -42,7 +42,7 @@ def test_the_first_action_after_a_restart_works(visit):
         host.settle()
 
         restart(server, learner, host, typist)
-        assert typist.type("Type k", 5).scene().k == 5
+        assert typist.type("Type k", 5).scene().spec.k == 5
         expect(typist.page.get_by_text("did not arrive")).to_have_count(0)
         learner.type("Straight line", "2.24").type("Along the grid", 3).press("Check")
         learner.sees("Right!")
@@ -180,7 +180,7 @@ def test_what_version_1_1_kept_in_the_browser_opens(visit, data):
     rows = visitor.press("Share").download("Samples as CSV").decode("utf-8-sig").splitlines()[1:]
     assert np.array_equal(np.loadtxt(rows, delimiter=",", usecols=(0, 1)), LARGE.samples.X)
     scene = visitor.press("Close").go("Logistic regression").scene()
-    assert (scene.data, scene.n, scene.degree) == ("moons", 75, 3)
+    assert (scene.data, scene.n, scene.spec.degree) == ("moons", 75, 3)
 
 
 FILL_STORAGE = """async ({ session, local, database }) => {

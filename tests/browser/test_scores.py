@@ -27,12 +27,12 @@ def click_sweep(visitor, place):
 def test_choose_k_read_the_matrix_and_run_the_code(visit, tmp_path):
     visitor = visit("/knn?data=cancer&tab=tune")
     click_sweep(visitor, 21)
-    visitor.until(lambda scene: scene.k == 21)
+    visitor.until(lambda scene: scene.spec.k == 21)
     best = sweep(visitor.scene(), "k").best
-    visitor.press(f"Use k = {best}").until(lambda scene: scene.k == best)
+    visitor.press(f"Use k = {best}").until(lambda scene: scene.spec.k == best)
     visitor.pick("Norm, p")
     click_sweep(visitor, 10)
-    visitor.until(lambda scene: scene.p == float("inf"))
+    visitor.until(lambda scene: scene.spec.p == float("inf"))
 
     card = scorecard.scorecard(fit(visitor.tab("Scores").scene()))
     accuracy = "{}/{} = ".format(*card.counts)
@@ -61,7 +61,7 @@ def test_choose_k_read_the_matrix_and_run_the_code(visit, tmp_path):
 
 def test_the_threshold_moves_the_scores_and_the_dot_on_the_curve(visit):
     visitor = visit("/logistic?noise=0.2&tab=scores")
-    visitor.slide("Threshold", "End").until(lambda scene: scene.threshold == 0.99)
+    visitor.slide("Threshold", "End").until(lambda scene: scene.spec.threshold == 0.99)
     card = scorecard.scorecard(fit(visitor.scene()))
     visitor.sees("{}/{} = ".format(*card.counts))
     visitor.page.wait_for_function(

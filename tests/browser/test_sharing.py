@@ -4,9 +4,10 @@ import numpy as np
 from playwright.sync_api import expect
 
 from mlcore.data.samples import Column, Samples
+from mlcore.families.switching import opening
 from mlcore.formats.files import read_scene, write_scene
 from mlcore.formats.links import write_link
-from mlcore.scene.changes import opening, with_data
+from mlcore.scene.changes import with_data
 from mlcore.scene.sources import samples_of
 from tests.browser.driver import Server
 
@@ -162,7 +163,7 @@ def test_there_is_a_way_back_from_hidden_controls(visit):
     restricted = "/knn?k=5&hide=draw,share"
     visitor = visit(restricted)
     assert visitor.reload().scene().hide == ("draw", "share")
-    assert (visitor.open("/knn").scene().hide, visitor.scene().k) == ((), 5)
+    assert (visitor.open("/knn").scene().hide, visitor.scene().spec.k) == ((), 5)
     assert visitor.open(restricted).go("Compare").go("Nearest neighbours").scene().hide == ()
     visitor.open(restricted).type("Type k", 1).press("Show all controls").press("Undo")
-    assert (visitor.scene().hide, visitor.scene().k) == ((), 5)
+    assert (visitor.scene().hide, visitor.scene().spec.k) == ((), 5)

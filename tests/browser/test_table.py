@@ -3,8 +3,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from mlcore.data.samples import Column, Samples
+from mlcore.families.switching import opening
 from mlcore.formats.links import write_link
-from mlcore.scene.changes import opening, with_data
+from mlcore.scene.changes import with_data
 from mlcore.scene.sources import samples_of
 from tests.browser.cells import (
     FIELD,
@@ -73,10 +74,14 @@ def test_undo_button_takes_back_unfinished_rows_in_their_turn(visit):
     visitor = paste_cells(visit(TABLE), 6, 0, "1\t1")
     assert shown_rows(visitor.press("Undo")) == SIX
     assert shown_rows(visitor.press("Redo")) == [*SIX, ["1", "1", ""]]
-    k = visitor.scene().k
+    k = visitor.scene().spec.k
     paste_cells(visitor.type("Type k", 1), 0, 0, "oops")
-    assert shown_rows(visitor.press("Undo")) == [*SIX, ["1", "1", ""]] and visitor.scene().k == 1
-    assert shown_rows(visitor.press("Undo")) == [*SIX, ["1", "1", ""]] and visitor.scene().k == k
+    assert (
+        shown_rows(visitor.press("Undo")) == [*SIX, ["1", "1", ""]] and visitor.scene().spec.k == 1
+    )
+    assert (
+        shown_rows(visitor.press("Undo")) == [*SIX, ["1", "1", ""]] and visitor.scene().spec.k == k
+    )
     assert shown_rows(visitor.press("Undo")) == SIX
 
 

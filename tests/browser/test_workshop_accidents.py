@@ -119,7 +119,7 @@ def test_start_over_reaches_every_tab(visit):
         button(ana, "Yes, erase everything").click()
     ana.sees("Start: Measure")
     awake.page.wait_for_selector(".pg-canvas[data-settled]")
-    assert (awake.scene().data, awake.scene().k) == ("example", 3)
+    assert (awake.scene().data, awake.scene().spec.k) == ("example", 3)
     away.page.go_back(wait_until="commit")
     away.page.wait_for_url("**/knn?*data=example*")
     button(asleep, "Hint 1 of 2").click()

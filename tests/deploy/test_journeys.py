@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 import pytest
 from playwright.sync_api import expect
 
+from mlcore.families.switching import opening
 from mlcore.formats.files import read_scene, write_scene
-from mlcore.scene.changes import opening
 from mlcore.scene.sources import samples_of
 
 

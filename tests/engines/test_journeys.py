@@ -99,7 +99,7 @@ def test_the_embed_code_works_on_another_site_and_copies_its_link(visit, tmp_pat
         visitor.press("Add").click(2, 2).sees("7 samples")
         visitor.press("Share").press("Copy link").sees("Link copied").press("Close")
         scene = read_url(visitor.clipboard())
-    assert (scene.k, len(samples_of(scene))) == (5, 7)
+    assert (scene.spec.k, len(samples_of(scene))) == (5, 7)
 
 
 def test_upload_a_table_reload_and_compare_models_on_it(visit):
@@ -137,4 +137,4 @@ def test_the_first_k_typed_after_a_restart_of_the_server_counts(visit):
         server.start()
         wait_for(lambda: visitor.run(state) == "CONNECTED", "the line to come back")
         visitor.settle().type("Type k", 7).sees("a wins, 4 votes to 3")
-        assert visitor.scene().k == 7
+        assert visitor.scene().spec.k == 7

@@ -2,17 +2,17 @@ import numpy as np
 import plotly.graph_objects as go
 
 from mlcore.data.samples import Samples
+from mlcore.families.switching import opening
 from mlcore.figures import comparison
 from mlcore.figures.comparison import MAP_SIZE, Map
-from mlcore.scene.changes import opening
 from mlcore.scene.fitted import fit
-from mlcore.scene.settings import Scene
+from tests.scene.scenes_to_score import scene_of
 
 
 def test_maps_differ_exactly_where_the_answers_do():
     # With k = 1, b owns x > 2; with k = 3, a owns everything. The first class has no rows.
     samples = Samples([[0, 0], [1, 0], [3, 0]], [1, 1, 2], ("unused", "a", "b"))
-    scene = Scene(data="drawn", samples=samples, view=(0, 4, -1, 1))
+    scene = scene_of("knn", "drawn", samples, view=(0, 4, -1, 1))
     charts = [Map.of(scene, fit(scene.but(k=k))) for k in (1, 3)]
     assert np.unique(charts[0].slots).tolist() == [1, 2]
     assert (comparison.disagreement(charts) == (np.arange(MAP_SIZE) >= MAP_SIZE / 2)).all()

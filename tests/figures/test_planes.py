@@ -7,23 +7,22 @@ import plotly.graph_objects as go
 import pytest
 from PIL import Image, ImageColor
 
+from mlcore.families.knn import NearestNeighbours
+from mlcore.families.logistic.boundary import scores_by_step
+from mlcore.families.logistic.frames import frames
+from mlcore.families.logistic.loss_figure import loss_figure
 from mlcore.figures import maps, style
-from mlcore.figures.knn import knn_figure
-from mlcore.figures.logistic import frames, logistic_figure
-from mlcore.figures.loss import loss_figure
+from mlcore.figures.playground import plot_of
 from mlcore.formats.links import read_url
 from mlcore.models.decision_map import pixel_centres
 from mlcore.models.logistic import softmax
 from mlcore.scene import sources
-from mlcore.scene.boundary import scores_by_step
 from mlcore.scene.fitted import fit
 
 
 def knn_plot(link):
     scene = read_url(link)
-    fitted = fit(scene)
-    why = fitted.model.explain(fitted.inputs(sources.query_of(scene)[None]))
-    return knn_figure(scene, fitted, why, maps.map_image(scene, fitted, 64))
+    return plot_of(scene, fit(scene)).figure
 
 
 def trace(figure, name):
@@ -36,7 +35,7 @@ def test_figures_are_valid_plotly_and_plain_json():
     steps = fit(scene).model.steps_
     for figure in (
         knn_plot("/knn?data=line&k=1&query=0,0"),
-        logistic_figure(scene),
+        plot_of(scene, fit(scene)).figure,
         loss_figure(steps, "a", steps),
     ):
         assert len(go.Figure(json.loads(json.dumps(figure, allow_nan=False))).data) == len(
@@ -57,7 +56,8 @@ def test_ball_passes_through_the_kth_neighbour():
         "/knn?data=moons&k=9&threshold=0.2",
     ],
 )
-def test_map_picture_shows_each_pixels_prediction_on_the_slice_through_the_query(link):
+def test_map_picture_shows_each_pixels_prediction_on_the_slice_through_the_query(link, monkeypatch):
+    monkeypatch.setattr(NearestNeighbours, "map_size", 64)
     scene = read_url(link)
     x0, x1, y0, y1 = sources.view_of(scene)
     x, y = np.meshgrid(pixel_centres(x0, x1, 64), pixel_centres(y0, y1, 64)[::-1])
@@ -92,9 +92,9 @@ def test_frame_has_the_boundary_and_each_points_probability(link, share):
 def test_each_frame_of_a_long_fit_shows_its_own_iterate(link):
     scene = read_url(f"/logistic?solver=gradient&start=random&{link}")
     fitted = fit(scene)
-    steps, film = fitted.model.steps_, frames(scene, fitted)
-    assert len(film) == len(steps) == 101
-    for step, frame in zip(steps, film, strict=True):
+    steps, pictures = fitted.model.steps_, frames(scene, fitted)
+    assert len(pictures) == len(steps) == 101
+    for step, frame in zip(steps, pictures, strict=True):
         (scores,) = scores_by_step(fitted, fitted.samples.X, [step])
         if frame["x"]:
             (on_line,) = scores_by_step(fitted, trace({"data": [frame | {"name": ""}]}, ""), [step])

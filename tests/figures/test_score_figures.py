@@ -5,12 +5,13 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from mlcore.analysis.tuning import TUNED, sweep
+from mlcore.analysis.tuning import sweep
 from mlcore.evaluation import precision_recall_curve, roc_curve
 from mlcore.figures import style
 from mlcore.figures.curves import precision_recall_figure, roc_figure
 from mlcore.figures.tuning import sweep_figure
 from mlcore.scene.changes import changed
+from tests.analysis.test_tuning import SETTINGS
 from tests.scene.scenes_to_score import scene_of
 
 
@@ -21,13 +22,13 @@ def traces(figure):
     return {trace["name"]: trace for trace in json.loads(sent)["data"]}
 
 
-@pytest.mark.parametrize(("page", "name"), [(p, n) for p, names in TUNED.items() for n in names])
+@pytest.mark.parametrize(("page", "name"), SETTINGS)
 def test_each_point_of_a_sweep_carries_the_setting_that_it_stands_for(page, name):
     scene = scene_of(page, "moons", n=40)
     found = sweep(scene, name)
     drawn = traces(sweep_figure(found, found.values[2]))
     line = drawn["cross-validated"]
-    assert tuple(getattr(changed(scene, **s), name) for s in line["customdata"]) == found.values
+    assert tuple(changed(scene, **s).settings[name] for s in line["customdata"]) == found.values
     assert (drawn["now"]["x"], drawn["now"]["y"]) == ([line["x"][2]], [found.validated[2]])
     assert drawn["best"]["y"] == pytest.approx([found.validated.max()])
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcore import InputError
+from mlcore.families.switching import opening
 from mlcore.formats.files import read_scene, to_document, write_scene
-from mlcore.scene.changes import opening
 from mlcore.scene.sources import checked
 from tests.scene.strategies import scenes
 

@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 
 from mlcore import InputError
 from mlcore.data.samples import Column, Samples
+from mlcore.families.switching import opening
 from mlcore.formats import links
 from mlcore.formats.links import read_link, read_url, write_link
 from mlcore.formats.packing import pack_samples, unpack_samples
-from mlcore.scene.changes import opening, with_data
+from mlcore.scene.changes import with_data
 from mlcore.scene.sources import checked
 from tests.scene.strategies import scenes
 
@@ -69,7 +70,7 @@ def test_one_changed_character_in_the_samples_never_gives_other_samples():
 
 def test_simple_settings_can_be_typed():
     scene = read_url("https://example.org/demo/knn?data=Moons&N=200&k=5&p=inf&query=1, -2")
-    assert (scene.data, scene.n, scene.k, scene.p, scene.query) == (
+    assert (scene.data, scene.n, scene.spec.k, scene.spec.p, scene.query) == (
         "moons",
         200,
         5,
@@ -78,7 +79,8 @@ def test_simple_settings_can_be_typed():
     )
     scene = read_url("/logistic?seed=7&noise=0.2")
     assert (scene.data, scene.seed, scene.noise) == ("line", 7, 0.2)
-    assert read_url("/knn?data=iris").standardise and not read_url("/knn?data=xor").standardise
+    assert read_url("/knn?data=iris").spec.standardise
+    assert not read_url("/knn?data=xor").spec.standardise
 
 
 def test_what_chat_apps_add_is_ignored():

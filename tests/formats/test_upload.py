@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from mlcore.errors import InputError
+from mlcore.families.switching import opening
 from mlcore.formats import links, upload
 from mlcore.formats.upload import Upload
-from mlcore.scene.changes import opening
 from mlcore.scene.sources import checked
 
 SEEDLINGS = (Path(__file__).parents[1] / "cases" / "seedlings.csv").read_bytes()
@@ -40,7 +40,8 @@ def test_a_normal_file_needs_no_choice():
 @pytest.mark.parametrize("page", ["knn", "logistic", "compare"])
 def test_the_table_opens_standardised_and_out_of_the_link(page):
     scene = checked(Upload("", SEEDLINGS).opened_in(opening(page)))
-    assert (scene.data, len(scene.samples), scene.standardise) == ("upload", 57, True)
+    assert (scene.data, len(scene.samples)) == ("upload", 57)
+    assert all(spec.standardise for spec in scene.models)
     assert not links.is_whole(links.write_link(scene))
 
 

@@ -1,17 +1,27 @@
 """What the Scores, Tune, Weights and Code tabs say, without a browser."""
 
 import re
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from mlcore.data.samples import Column, Samples
+from mlcore.families import FAMILIES
 from pages.runtime.workspace import Workspace
-from pages.tabs import coefficients, export, scores, tuning
-from tests.scene.scenes_to_score import DEGENERATE, scene_of, with_a_text_feature
+from pages.tabs import blocks, export, scores, tuning
+from tests.scene.scenes_to_score import DEGENERATE, scene_of, under, with_a_text_feature
 
-TABS = (scores, tuning, coefficients, export)
+
+def own_tab(page, name):
+    return SimpleNamespace(show=partial(blocks.show_tab, FAMILIES[page].tabs[name]))
+
+
+WHY = own_tab("knn", "why")
+FIT, STEP, WEIGHTS = (own_tab("logistic", name) for name in ("fit", "step", "weights"))
+TABS = (scores, tuning, WEIGHTS, export)
 
 
 def script(workspace, tabs):
@@ -41,7 +51,7 @@ def shown(scene, *tabs):
 @pytest.mark.parametrize("case", DEGENERATE)
 def test_a_degenerate_scene_gets_a_result_or_a_message(case):
     knn = shown(DEGENERATE[case], scores, tuning, export)
-    logistic = shown(DEGENERATE[case].but(page="logistic"), *TABS)
+    logistic = shown(under(DEGENERATE[case], "logistic"), *TABS)
     assert not re.search(r"fault of ours|\bnan\b", knn + logistic)
     assert ("two or more training samples" if case == "one sample" else "accuracy") in knn
 
@@ -66,7 +76,7 @@ def test_an_earlier_iteration_on_the_plot_is_pointed_out():
 
 
 def test_a_row_is_read_out_against_the_reference_level():
-    said = shown(with_a_text_feature("logistic", features=(1, 2, 3)), coefficients)
+    said = shown(with_a_text_feature("logistic", features=(1, 2, 3)), WEIGHTS)
     assert "town = Bath rather than Ayr multiplies the odds of yes against no" in said
 
 
@@ -75,7 +85,7 @@ def test_adopting_a_value_does_not_repeat_the_sweep(monkeypatch):
     monkeypatch.setattr(tuning, "sweep", lambda *args: calls.append(args) or sweep(*args))
     workspace = Workspace("workspace", scene_of("knn", "iris"))
     opened(workspace, tuning).button[0].click().run()
-    assert (workspace.scene.k, len(calls)) == (sweep(workspace.scene, "k").best, 1)
+    assert (workspace.scene.spec.k, len(calls)) == (sweep(workspace.scene, "k").best, 1)
 
 
 def test_names_stay_text():

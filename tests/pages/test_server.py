@@ -13,8 +13,9 @@ import psutil
 import pytest
 
 from mlcore.data.samples import Column, Samples
+from mlcore.families.switching import opening
 from mlcore.formats.links import write_link
-from mlcore.scene.changes import opening, with_data
+from mlcore.scene.changes import with_data
 from pages.runtime.assets import FOLDER
 from tests.browser.driver import ROOT, Server
 from tests.wire import Wire
@@ -27,7 +28,7 @@ from starlette.routing import Route
 import app as real
 from mlcore.data.samples import Samples
 from pages.runtime import assets
-from pages.widgets import frame
+from pages import playground
 from pages.runtime import lifespan
 from threadpoolctl import threadpool_info
 
@@ -42,7 +43,7 @@ def window(request):
         "threads": [pool["num_threads"] for pool in threadpool_info()],
     })
 
-frame.SHARED_TABS["code"] = broken
+playground._SHARED["code"] = broken
 routes = [*assets.ROUTES, Route("/window", window)]
 app = st.App(real.main, routes=routes, lifespan=lifespan.lifespan)
 """

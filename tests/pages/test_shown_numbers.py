@@ -15,25 +15,19 @@ from PIL import Image
 from scipy.special import softmax
 
 from mlcore.analysis.export import Export
+from mlcore.analysis.tuning import Sweep
+from mlcore.families.knn import NearestNeighbours, why
+from mlcore.families.knn.working import Working
+from mlcore.families.logistic import fit_summary, step_tab
+from mlcore.families.logistic.frames import frames
 from mlcore.figures import style
-from mlcore.figures.logistic import frames
 from mlcore.formats.links import read_url
 from mlcore.scene.fitted import fit
-from mlcore.scene.working import Working
 from pages.runtime.workspace import Workspace
-from pages.tabs import (
-    coefficients,
-    fit_log,
-    fit_summary,
-    newton_step,
-    predictions,
-    run_commands,
-    tuning,
-    why,
-)
+from pages.tabs import predictions, run_commands, tuning
 from pages.widgets import compare_controls
+from tests.pages.test_score_tabs import FIT, STEP, WEIGHTS, WHY, opened, shown
 from tests.pages.test_score_tabs import html as markup
-from tests.pages.test_score_tabs import opened, shown
 
 
 def numbers(text):
@@ -42,7 +36,7 @@ def numbers(text):
 
 def step_tables(scene):
     """The Step tab's two tables, each as [iteration, row, column]."""
-    page = markup(opened(Workspace("workspace", scene), newton_step))
+    page = markup(opened(Workspace("workspace", scene), STEP))
     return [
         np.array(
             [
@@ -66,22 +60,22 @@ def test_every_newton_step_can_be_solved_from_the_digits_shown(link):
 
 
 def test_a_slow_fit_shows_its_own_step_first_and_then_holds_them_all(monkeypatch):
-    scene, counts, write = read_url("/logistic?iteration=2"), [], newton_step._step
-    quick = shown(scene, newton_step)
-    monkeypatch.setattr(newton_step, "QUICK", 0)
+    scene, counts, write = read_url("/logistic?iteration=2"), [], step_tab._step
+    quick = shown(scene, STEP)
+    monkeypatch.setattr(step_tab, "QUICK", 0)
     monkeypatch.setattr(
-        newton_step, "_step", lambda *args: counts.append(len(args[1])) or write(*args)
+        step_tab, "_step", lambda *args: counts.append(len(args[1])) or write(*args)
     )
-    assert shown(scene, newton_step) == quick
+    assert shown(scene, STEP) == quick
     assert counts == [1, len(fit(scene).model.steps_)]
 
 
 @pytest.mark.parametrize("classes", [2, 3])
 def test_with_l2_the_formulas_shown_give_the_numbers_shown(classes):
     scene = read_url(f"/logistic?data=blobs&classes={classes}&l2=0.3&test=0&iteration=1")
-    said = shown(scene, newton_step)
+    said = shown(scene, STEP)
     assert "w ← w − (ΦᵀRΦ + nλD)⁻¹(Φᵀ(z − t) + nλDw)" in said
-    assert "rate · (Φᵀ(z − t) + nλDw) / n" in shown(scene.but(solver="gradient"), newton_step)
+    assert "rate · (Φᵀ(z − t) + nλDw) / n" in shown(scene.but(solver="gradient"), STEP)
     assert ("by 2/3 in a class" in said) == (classes == 3)
 
     vectors, hessians = step_tables(scene)
@@ -98,7 +92,7 @@ def test_with_l2_the_formulas_shown_give_the_numbers_shown(classes):
 
 @pytest.mark.parametrize(
     ("page", "tab"),
-    [("knn", why), ("knn", predictions), ("knn", tuning), ("logistic", fit_summary)],
+    [("knn", WHY), ("knn", predictions), ("knn", tuning), ("logistic", FIT)],
 )
 def test_a_threshold_is_named_where_it_acts_and_one_click_ends_it(page, tab):
     scene = read_url(f"/{page}?data=moons&threshold=0.2")
@@ -107,22 +101,22 @@ def test_a_threshold_is_named_where_it_acts_and_one_click_ends_it(page, tab):
     assert "Threshold" not in shown(scene.but(data="blobs", classes=3), tab)
     workspace = Workspace("workspace", scene)
     next(each for each in opened(workspace, tab).button if each.label == "Use 50%").click().run()
-    assert workspace.scene.threshold == 0.5
+    assert workspace.scene.spec.threshold == 0.5
 
 
 def test_equation_log_and_shading_agree_at_a_threshold():
     scene = read_url("/logistic?noise=0.2&test=0&threshold=0.2")
     fitted = fit(scene)
     c, a, b = sm.Logit(fitted.samples.y, sm.add_constant(fitted.samples.X)).fit(disp=0).params
-    said = shown(scene, fit_summary, fit_log).replace("−", "-").replace("- ", "-")
+    said = shown(scene, FIT).replace("−", "-").replace("- ", "-")
     for at, odds in ((50, 1), (20, 0.25)):
         equation = re.search(rf"At {at}% (\S+)·x \+? ?(\S+)·y \+? ?(\S+) = (\S+)", said)
         expected = np.array([a, b, c, np.log(odds)]) / np.hypot(a, b)
         assert list(map(float, equation.groups())) == pytest.approx(expected, abs=6e-4)
     assert "The plot draws it at 20%" in said and "fresh points, at a threshold of 20%" in said
     assert "ln(0.2 / 0.8) = -1.386" in said
-    usual = fit_summary.texts(Workspace("workspace", scene.but(threshold=0.5)))[-1]["equation"]
-    assert fit_summary.texts(Workspace("workspace", scene))[-1]["equation"] == usual
+    usual = fit_summary.live_texts(scene, fit(scene.but(threshold=0.5)))[-1]["equation"]
+    assert fit_summary.live_texts(scene, fitted)[-1]["equation"] == usual
 
     png = base64.b64decode(frames(scene, fitted)[-1]["image"]["source"].split(",")[1])
     pixels = np.array(Image.open(io.BytesIO(png)).convert("RGBA"))[::-1, :, :3]
@@ -143,7 +137,7 @@ def test_a_diverged_fit_leads_with_that_on_fit_and_weights(link):
     scene = read_url(f"/logistic?{link}")
     steps = fit(scene).model.steps_
     assert steps[-1].loss > steps[0].loss
-    for tab in (fit_summary, coefficients):
+    for tab in (FIT, WEIGHTS):
         page = markup(opened(Workspace("workspace", scene), tab))
         assert re.search("note warning.*?>(.*?)<", page)[1].startswith("Diverged after")
         assert "The classes are separated" not in page
@@ -151,7 +145,7 @@ def test_a_diverged_fit_leads_with_that_on_fit_and_weights(link):
 
 def test_weights_name_their_rows_and_offer_all():
     workspace = Workspace("workspace", read_url("/logistic?noise=0.2"))
-    app = opened(workspace, coefficients)
+    app = opened(workspace, WEIGHTS)
     assert "only the training rows: 140 of 200 (70%)" in markup(app)
     said = markup(app.button[0].click().run())
     samples = workspace.fitted().samples
@@ -169,7 +163,8 @@ def test_a_base_with_an_exponent_or_a_sign_is_bracketed():
 
 
 def test_tuning_names_every_value_that_ties():
-    found = SimpleNamespace(name="k", values=[1, 2, 3, 4], validated=[0.9, 0.9, 0.8, 0.9], best=4)
+    shares = np.array([0.9, 0.9, 0.8, 0.9])
+    found = Sweep(NearestNeighbours, "k", (1, 2, 3, 4), shares, shares, shares, 10, {})
     assert tuning._verdict(found, 1, True).endswith("with k = 4 and k = 2.")
 
 
@@ -198,7 +193,7 @@ def test_only_a_local_visitor_sees_the_servers_python(ip, url, told, monkeypatch
 
 def test_the_command_shown_runs_the_script_from_another_folder(tmp_path):
     scene = read_url("/knn")
-    script = Export(scene, fit(scene)).script("sklearn")
+    script = Export(scene, fit(scene), "sklearn").text()
     (tmp_path / run_commands.SCRIPT_FILE).write_text(script, encoding="utf-8")
     (command,) = run_commands.own_commands("sklearn")
     run = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, check=True)

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from mlcore.data.samples import Column, Samples
+from mlcore.families.switching import opening
 from mlcore.formats.links import write_link
-from mlcore.scene.changes import opening, with_data
+from mlcore.scene.changes import with_data
 from mlcore.scene.settings import TABS
 from tests.wire import Wire
 

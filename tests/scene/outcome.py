@@ -5,7 +5,8 @@ import json
 import numpy as np
 
 from mlcore.analysis import scoring
-from mlcore.analysis.comparison import Contender
+from mlcore.analysis.comparison import Results
+from mlcore.analysis.scorecard import scorecard
 from mlcore.scene import sources
 from mlcore.scene.fitted import fit
 
@@ -18,10 +19,10 @@ def outcome(scene):
         models = [_compared(scene.with_model(model)) for model in scene.models]
     else:
         fitted = fit(scene)
-        scores = scoring.held_out_scores(scene, fitted)
+        scores = scorecard(fitted).scores if len(fitted.test) else None
         models = [_answers(scene, fitted, scores, scoring.fold_accuracies(scene))]
     values = {
-        "settings": scene.model_dump(exclude={"samples"}),
+        "settings": _settings(scene),
         "samples": samples.digest,
         "classes": samples.classes,
         "test rows": np.flatnonzero(sources.held_mask(scene)),
@@ -32,9 +33,16 @@ def outcome(scene):
     return json.loads(json.dumps(values, default=lambda array: array.tolist()))
 
 
+def _settings(scene):
+    settings = scene.settings | {"page": scene.page, "samples": None}
+    if scene.is_comparison:
+        settings["models"] = [{"kind": spec.name, **vars(spec)} for spec in scene.models]
+    return settings
+
+
 def _compared(scene):
-    contender = Contender(scene)
-    return _answers(scene, contender.fitted, contender.scores, contender.folds.accuracies)
+    results = Results(scene)
+    return _answers(scene, results.fitted, results.scores, results.folds.accuracies)
 
 
 def _answers(scene, fitted, scores, folds):
@@ -48,7 +56,10 @@ def _answers(scene, fitted, scores, folds):
         for place, X in places.items()
         if len(X)
     }
-    answers |= {"training accuracy": scoring.training_accuracy(fitted), "fold accuracies": folds}
+    answers |= {
+        "training accuracy": scoring.accuracy_on(fitted, fitted.train),
+        "fold accuracies": folds,
+    }
     if scores is not None:
         names = ("confusion", "accuracy", "baseline", "interval", "precision", "recall", "f1")
         answers["scores"] = {name: getattr(scores, name) for name in names}

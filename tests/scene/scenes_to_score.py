@@ -3,12 +3,19 @@
 import numpy as np
 
 from mlcore.data.samples import Column, Samples
+from mlcore.families import FAMILIES
+from mlcore.families.switching import of_family
 from mlcore.scene.changes import with_data
-from mlcore.scene.settings import Scene
+from mlcore.scene.scene import Scene
 
 
 def scene_of(page, data, samples=None, **settings):
-    return with_data(Scene(page=page), data, samples).but(**settings)
+    return with_data(Scene(models=[FAMILIES[page]()]), data, samples).but(**settings)
+
+
+def under(scene, page, **settings):
+    """The same data and scaling, under another family."""
+    return scene.with_model(of_family(scene.spec, page)).but(**settings)
 
 
 def drawn(page, X, y, **settings):

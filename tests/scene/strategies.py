@@ -1,15 +1,16 @@
 """Random scenes and edits, for the property tests."""
 
-import math
-
 import numpy as np
 from hypothesis import strategies as st
 
 from mlcore.data.samples import Column, Samples
 from mlcore.errors import InputError
+from mlcore.families import FAMILIES, pages
+from mlcore.families.switching import opening
 from mlcore.scene import edits
-from mlcore.scene.changes import opening, with_data
-from mlcore.scene.settings import ABOUT, PARTS, Model, Scene
+from mlcore.scene.changes import with_data
+from mlcore.scene.parts import parts_of, tabs_of
+from mlcore.scene.scene import Scene
 
 NUMBERS = st.one_of(st.integers(-300, 300).map(lambda n: n / 100), st.floats(-1e300, 1e300))
 POINTS = st.tuples(NUMBERS, NUMBERS)
@@ -18,30 +19,32 @@ NAMES = st.text(min_size=1, max_size=6)
 SLOTS = st.integers(0, 3)
 
 
-def values(name):
+def values(about):
     """Any allowed value of a setting, straight from its declaration."""
-    about = ABOUT[name]
     if about.choices:
         return st.sampled_from(list(about.choices))
+    if not about.limits:
+        return st.booleans()
     low, high = about.limits
-    whole = "whole" in about.allowed
-    return (
-        st.integers(low, min(high, 60) if name == "n" else high) if whole else st.floats(low, high)
-    )
+    if "whole" in about.allowed:
+        return st.integers(low, min(high, 60) if about.title == "Number of points" else high)
+    return st.one_of(st.floats(low, high), *map(st.just, about.presets))
 
 
-DECLARED = [name for name in Scene.model_fields if ABOUT[name].choices or ABOUT[name].limits]
-NORMS = st.one_of(st.just(math.inf), st.floats(0.25, 100))
-MODELS = st.builds(Model, kind=values("kind"), k=values("k"), p=NORMS, rate=values("rate"))
-SETTINGS = {name: values(name) for name in DECLARED} | {
-    "p": NORMS,
-    "standardise": st.booleans(),
+def specs(family):
+    return st.builds(family, **{name: values(about) for name, about in family.declared().items()})
+
+
+MODELS = st.one_of(*map(specs, FAMILIES.values()))
+SETTINGS = {
+    **{name: values(it) for name, it in Scene.declared().items() if it.choices or it.limits},
+    **{name: values(it) for each in FAMILIES.values() for name, it in each.declared().items()},
+    "tab": st.sampled_from(list(tabs_of(FAMILIES.values()))),
     "public": st.booleans(),
-    "hide": st.lists(st.sampled_from(list(PARTS)), max_size=3),
+    "hide": st.lists(st.sampled_from(list(parts_of(FAMILIES.values()))), max_size=3),
     "features": st.lists(st.integers(0, 2), min_size=1),
     "axes": st.tuples(st.integers(0, 2), st.integers(0, 2)),
     "view": st.tuples(NUMBERS, NUMBERS, NUMBERS, NUMBERS),
-    "models": st.lists(MODELS, min_size=2, max_size=4),
 }
 EDITS = st.one_of(
     *[
@@ -80,8 +83,12 @@ def attempted(edit, scene):
 
 
 @st.composite
-def scenes(draw):
-    scene = opening(draw(st.sampled_from(["knn", "logistic", "compare"])))
+def scenes(draw, page=None):
+    scene = opening(page or draw(st.sampled_from(pages())))
+    if scene.is_comparison and draw(st.booleans()):
+        scene = scene.but(models=draw(st.lists(MODELS, min_size=2, max_size=4)))
+    elif page:
+        scene = scene.with_model(draw(specs(FAMILIES[page])))
     if draw(st.integers(0, 3)) == 0:
         scene = with_data(scene, "upload", draw(tables())).but(public=draw(st.booleans()))
     for edit in draw(st.lists(EDITS, max_size=10)):

@@ -2,13 +2,20 @@
 
 import pytest
 
-from mlcore.analysis.comparison import with_changed_model, without_model
+from mlcore.families.knn import NearestNeighbours
+from mlcore.families.logistic import Logistic
+from mlcore.families.switching import carried, displaced, opening
 from mlcore.formats.links import read_link, read_url, write_link
-from mlcore.scene.changes import carried, changed, displaced, opening, with_data
-from mlcore.scene.settings import Model
+from mlcore.scene.changes import changed, with_data
 from mlcore.scene.sources import EXAMPLE
 
 COMPARE = opening("compare")
+
+
+def with_changed_model(scene, place, **settings):
+    models = list(scene.models)
+    models[place] = models[place].but(**settings)
+    return scene.but(models=models)
 
 
 def scaling(scene):
@@ -18,11 +25,11 @@ def scaling(scene):
 @pytest.mark.parametrize("page", ["knn", "logistic"])
 def test_new_data_starts_without_the_threshold(page):
     scene = read_url(f"/{page}?threshold=0.2&data=moons")
-    assert scene.threshold == changed(scene, seed=5).threshold == 0.2
-    assert changed(scene, data="circles").threshold == 0.5
-    assert with_data(scene, "upload", EXAMPLE).threshold == 0.5
-    assert carried(read_url("/compare?data=cancer"), scene).threshold == 0.5
-    assert changed(scene, data="cancer", threshold=0.3).threshold == 0.3
+    assert scene.spec.threshold == changed(scene, seed=5).spec.threshold == 0.2
+    assert changed(scene, data="circles").spec.threshold == 0.5
+    assert with_data(scene, "upload", EXAMPLE).spec.threshold == 0.5
+    assert carried(read_url("/compare?data=cancer"), scene).spec.threshold == 0.5
+    assert changed(scene, data="cancer", threshold=0.3).spec.threshold == 0.3
 
 
 def test_compared_models_lose_their_thresholds_with_the_data():
@@ -34,7 +41,7 @@ def test_compared_models_lose_their_thresholds_with_the_data():
 
 def test_samples_that_come_back_find_their_threshold():
     scene = read_url("/logistic?data=cancer&threshold=0.2")
-    assert carried(carried(scene, opening("knn")), scene).threshold == 0.2
+    assert carried(carried(scene, opening("knn")), scene).spec.threshold == 0.2
 
 
 def test_untouched_models_are_standardised_on_tables_only():
@@ -59,13 +66,13 @@ def test_the_users_standardise_outlasts_changes_of_data_and_reloads(start, place
 def test_compare_gets_the_users_model_once_with_all_its_settings():
     own = read_url("/logistic?data=cancer&solver=gradient&rate=3&l2=0.1&threshold=0.2")
     there = carried(own, COMPARE)
-    assert there.models[-1] == Model(
-        kind="logistic", solver="gradient", rate=3, l2=0.1, threshold=0.2, standardise=True
+    assert there.models[-1] == Logistic(
+        solver="gradient", rate=3, l2=0.1, threshold=0.2, standardise=True
     )
     assert [model.but(standardise=False) for model in there.models[:3]] == list(COMPARE.models)
     assert displaced(COMPARE, there) is None
     assert carried(own, there) == there
-    assert carried(own.but(k=9), there).models == there.models  # k does nothing to this model.
+    assert carried(own.but(w0=9), there).models == there.models  # w0 does nothing to this model.
     assert carried(there, there) == there
 
 
@@ -73,7 +80,7 @@ def test_a_full_comparison_gives_up_a_model_of_its_own_first_and_names_it():
     full = read_url("/compare?models=knn:k:2,knn:k:15,knn:k:4,knn:k:6")
     once = carried(read_url("/knn?data=xor&k=7"), full)
     assert [model.k for model in once.models] == [2, 4, 6, 7]
-    assert displaced(full, once) == Model(k=15)
+    assert displaced(full, once) == NearestNeighbours(k=15)
     twice = carried(read_url("/knn?data=iris&k=8"), once)
     assert [model.k for model in twice.models] == [4, 6, 7, 8]
     assert displaced(once, twice).k == 2
@@ -83,5 +90,5 @@ def test_a_full_comparison_gives_up_a_model_of_its_own_first_and_names_it():
 def test_an_edit_displaces_no_model(place):
     full = read_url("/compare?models=knn:k:1,knn:k:15,knn:k:4,knn:k:6")
     assert displaced(full, with_changed_model(full, place, k=9)) is None
-    assert displaced(full, without_model(full, place)) is None
+    assert displaced(full, full.but(models=full.models[:place] + full.models[place + 1 :])) is None
     assert displaced(full, changed(full, data="iris")) is None

@@ -4,9 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcore import InputError
+from mlcore.families.switching import carried, opening
 from mlcore.formats.links import read_url
 from mlcore.scene import history, sources
-from mlcore.scene.changes import LOOKING, carried, changed, opening
+from mlcore.scene.changes import LOOKING, changed
 from mlcore.scene.edits import Add, Erase, Move, NameClass, Rewrite, rows_of
 from mlcore.scene.history import History
 from mlcore.scene.sources import held_mask, samples_of
@@ -41,7 +42,7 @@ def test_looking_around_is_no_undo_step_and_undo_keeps_the_view():
     steps.record(changed(steps.scene, k=5))
     steps.record(changed(steps.scene, view=(0, 1, 0, 1), tab="samples"))
     steps.undo()
-    assert (steps.scene.k, steps.scene.view, steps.past) == (3, (0, 1, 0, 1), [])
+    assert (steps.scene.spec.k, steps.scene.view, steps.past) == (3, (0, 1, 0, 1), [])
 
 
 def test_history_is_bounded_in_bytes(monkeypatch):
@@ -116,4 +117,4 @@ def test_changing_the_noise_keeps_the_users_edits(data):
 def test_carrying_takes_the_samples_and_leaves_the_other_model():
     source = Add(points=[(0, 0)], slot=0).apply(EXAMPLE)
     there = carried(source, opening("logistic").but(l2=0.5))
-    assert (there.page, there.l2, samples_of(there)) == ("logistic", 0.5, samples_of(source))
+    assert (there.page, there.spec.l2, samples_of(there)) == ("logistic", 0.5, samples_of(source))

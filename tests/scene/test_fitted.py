@@ -6,8 +6,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from mlcore.families.logistic import boundary, log
 from mlcore.formats.links import read_url
-from mlcore.scene import boundary, log
 from mlcore.scene.fitted import fit
 
 

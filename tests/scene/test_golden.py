@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from mlcore.families.switching import opening
 from mlcore.formats import links
 from mlcore.formats.files import read_scene
 from mlcore.formats.links import read_url, write_link
-from mlcore.scene import changes, sources
+from mlcore.scene import sources
+from mlcore.scene.changes import changed
 from tests.scene.outcome import outcome
 
 GOLDEN = Path(__file__).with_name("golden")
@@ -53,21 +55,45 @@ def assert_keeps(found, pinned, path):
         assert found == pinned, path
 
 
+def in_effect(settings):
+    """1.1.0 kept both models' settings in every scene, though at most one model's had an effect."""
+    knn, logistic = {"k", "p", "weights"}, {"solver", "rate", "start", "l2", "degree"}
+    logistic |= {"w0", "w1", "w2"}
+    idle = {
+        "knn": logistic | {"models"},
+        "logistic": knn | {"models"},
+        "compare": knn | logistic | {"threshold", "standardise"},
+    }[settings.get("page") or settings["kind"]]
+    kept = {name: value for name, value in settings.items() if name not in idle}
+    if "models" in kept:
+        kept["models"] = list(map(in_effect, kept["models"]))
+    return kept | {"hide": sorted(kept["hide"])} if "hide" in kept else kept
+
+
 @pytest.mark.parametrize("name", PINNED)
 def test_links_and_files_of_1_1_0_keep_their_settings_predictions_and_scores(name):
     case = PINNED[name]
+    pinned = case["outcome"] | {"settings": in_effect(case["outcome"]["settings"])}
     for kind, link in case["links"].items():
-        assert_keeps(outcome(read_url(link)), case["outcome"], f"{kind} link")
-    assert_keeps(outcome(read_scene(json.dumps(case["file"]).encode())), case["outcome"], "file")
+        assert_keeps(outcome(read_url(link)), pinned, f"{kind} link")
+    assert_keeps(outcome(read_scene(json.dumps(case["file"]).encode())), pinned, "file")
 
 
 @pytest.mark.parametrize("page", ["knn", "logistic"])
 def test_written_link_outlives_a_change_of_defaults(page, monkeypatch):
-    scene = changes.opening(page)
+    scene = opening(page)
     link = write_link(scene)
-    other = {"data": "xor", "n": 9, "seed": 9, "k": 9, "p": 9, "l2": 9, "degree": 2, "test": 0.5}
-    monkeypatch.setattr(links, "opening", lambda page: changes.opening(page).but(**other))
+    used = {"k": 9, "p": 9} if page == "knn" else {"l2": 9, "degree": 2}
+    other = {"data": "xor", "n": 9, "seed": 9, "test": 0.5, **used}
+    monkeypatch.setattr(links, "opening", lambda page: opening(page).but(**other))
     opened = links.read_link(page, link)
-    used = ("k", "p") if page == "knn" else ("l2", "degree")
     assert meaning(opened) == meaning(scene)
-    assert [getattr(opened, name) for name in used] == [getattr(scene, name) for name in used]
+    assert opened.spec == scene.spec
+
+
+def test_a_saved_comparison_remembers_that_the_user_chose_its_scaling():
+    """As 1.2.0 wrote it, after both models were standardised on moons and then given iris."""
+    models = "models=knn:standardise:1,logistic:standardise:1"
+    chosen, usual = (read_url(f"/compare?data=iris&{models}{s}") for s in ("&standardise=0", ""))
+    assert [spec.standardise for spec in changed(chosen, data="xor").models] == [True, True]
+    assert [spec.standardise for spec in changed(usual, data="xor").models] == [False, False]

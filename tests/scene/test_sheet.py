@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlcore import InputError
+from mlcore.families.switching import opening
 from mlcore.formats.files import samples_csv
-from mlcore.scene.changes import opening
 from mlcore.scene.edits import Add, Erase, Move, rows_of
 from mlcore.scene.sources import EXAMPLE, held_mask, samples_of
 from mlcore.scene.table.edits import DeleteRows, PasteCells, TypeCell

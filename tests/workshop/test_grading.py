@@ -7,16 +7,17 @@ import numpy as np
 import pytest
 
 from mlcore.errors import InputError
+from mlcore.families.switching import opening
 from mlcore.formats.links import read_url
 from mlcore.scene import edits, sources
-from mlcore.scene.changes import changed, opening
+from mlcore.scene.changes import changed
 from mlcore.workshop import rules
 from mlcore.workshop.answers import read_answer
 from mlcore.workshop.conditions import Condition
 from mlcore.workshop.exercise import Attempt
 from mlcore.workshop.grading import SHORTCUT, grade
 from mlcore.workshop.library import BUILT_IN, read_folder
-from mlcore.workshop.measures import MEASURES, Subject
+from mlcore.workshop.measures import LearnerScene, vocabulary
 
 EXERCISES = read_folder(BUILT_IN).exercises
 SIX = read_url("/knn?data=example&k=3&p=2")
@@ -81,7 +82,7 @@ def test_nothing_but_a_comparison_is_a_condition(text):
 
 
 def measured(scene, name, *arguments):
-    return MEASURES[name].read(Subject(scene, scene, ()), *arguments)
+    return vocabulary(scene)[name].read(LearnerScene(scene, scene, ()), *arguments)
 
 
 def test_neighbour_measures_match_the_six_point_example_by_hand():
@@ -159,7 +160,7 @@ def test_reordering_the_samples_fails():
 
 
 def test_a_huge_scene_is_refused_without_a_fit(monkeypatch):
-    monkeypatch.setattr("mlcore.workshop.measures.fit", pytest.fail)
+    monkeypatch.setattr("mlcore.analysis.measures.fit", pytest.fail)
     exercise = EXERCISES["flip"]
     crowd = edits.Add(points=np.zeros((3000, 2)).tolist(), slot=0).apply(exercise.start)
     assert "up to 2,000" in grade(exercise, Attempt(crowd)).message

@@ -89,7 +89,7 @@ def test_a_mark_written_into_the_file_is_ignored():
 
 
 def test_a_forged_scene_fails_without_being_fitted(monkeypatch):
-    monkeypatch.setattr("mlcore.workshop.measures.fit", pytest.fail)
+    monkeypatch.setattr("mlcore.analysis.measures.fit", pytest.fail)
     start = LIBRARY.exercises["circles"].start
     heavy = Attempt(start.but(data="cancer", degree=6), {"terms": "squares"})
     assert room(file_of(circles=Work(heavy, heavy)))[0].verdicts["circles"].mistake == SHORTCUT

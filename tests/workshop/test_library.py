@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 
 from mlcore.errors import InputError
+from mlcore.families import FAMILIES
+from mlcore.families.switching import opening
 from mlcore.workshop import library, rules, verify
 from mlcore.workshop.exercise import Attempt, Exercise
 from mlcore.workshop.grading import grade
-from mlcore.workshop.measures import MEASURES
+from mlcore.workshop.measures import vocabulary
 
 DOCS = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", DOCS, re.DOTALL)[1]
@@ -32,11 +34,12 @@ def verified(folder, capsys, **files):
 
 def test_the_docs_list_every_measure_with_its_arguments():
     listed = {name: tuple(row[1]) for row in documented("Measures") for name in row[0]}
-    assert listed == {name: measure.arguments for name, measure in MEASURES.items()}
+    measures = [vocabulary(opening(page)) for page in FAMILIES]
+    assert listed == {name: it.arguments for each in measures for name, it in each.items()}
 
 
 def test_the_docs_list_every_control_and_field():
-    assert {name for row in documented("Controls") for name in row[1]} == {*rules.CONTROLS}
+    assert {name for row in documented("Controls") for name in row[1]} == {*rules.controls()}
     fields = [field.alias or name for name, field in Exercise.model_fields.items()]
     assert [row[0][0] for row in documented("Fields")] == fields
 

@@ -11,7 +11,8 @@ from mlcore.scene.edits import (
     take_nearest,
     with_rows,
 )
-from mlcore.scene.settings import Frozen, Scene
+from mlcore.scene.scene import Scene
+from mlcore.scene.settings import Frozen
 from mlcore.typed_numbers import read_number
 from mlcore.words import counted, listed
 

@@ -1,8 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mlcore.families.switching import opening
 from mlcore.formats import packing
-from mlcore.scene.changes import LOOKING, opening
+from mlcore.scene.changes import LOOKING
 from pages.runtime.saved_workspace import MAX_STEPS, Reader, SavedWorkspace, Writer
 from pages.runtime.workspace import Workspace
 from tests.scene.strategies import EDITS, scenes
@@ -42,4 +43,4 @@ def test_only_the_latest_steps_are_saved():
     workspace = Workspace("knn", opening("knn"))
     for k in range(4, 300):
         workspace.set(k=k)
-    assert [scene.k for scene in restored(workspace).past] == list(range(299 - MAX_STEPS, 299))
+    assert [scene.spec.k for scene in restored(workspace).past] == list(range(299 - MAX_STEPS, 299))

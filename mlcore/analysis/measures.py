@@ -1,0 +1,110 @@
+"""What an exercise can ask about any model's scene.
+
+Each measure calls what the playground calls, so the grader's numbers are those on the screen.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from mlcore.analysis import scoring, tuning
+from mlcore.analysis.scorecard import scorecard
+from mlcore.arrays import Matrix
+from mlcore.errors import InputError, quoted
+from mlcore.evaluation import Scores
+from mlcore.scene import sources
+from mlcore.scene.fitted import Fitted, fit
+from mlcore.scene.scene import Scene
+
+Value = float | str | bool
+ValueType = Literal["number", "share", "text", "truth"]
+
+_DATA_SETTINGS = ("n", "noise", "seed", "classes", "test")
+_TYPES: dict[type, ValueType] = {bool: "truth", str: "text"}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A scene being measured. Its model is fitted only if a measure needs it."""
+
+    scene: Scene
+
+    @cached_property
+    def fitted(self) -> Fitted[Any]:
+        return fit(self.scene)
+
+    @property
+    def query(self) -> Matrix:
+        return sources.query_of(self.scene)[None]
+
+    @cached_property
+    def scores(self) -> Scores:
+        if not len(self.fitted.test):
+            raise InputError("No samples are held out, so there is no test score.")
+        return scorecard(self.fitted).scores
+
+    def slot(self, label: str) -> int:
+        classes = sources.samples_of(self.scene).classes
+        if label not in classes:
+            raise InputError(f"There is no class called {quoted(label)}.")
+        return classes.index(label)
+
+
+@dataclass(frozen=True)
+class Measure:
+    type: ValueType
+    read: Callable[..., Value]  # Takes a subject, then `arguments`.
+    arguments: tuple[str, ...] = ()
+
+
+def measures_of(scene: Scene) -> dict[str, Measure]:
+    """Its settings, what every model has, and its family's own."""
+    settings = {name: _setting(scene, name) for name in (*_DATA_SETTINGS, *scene.spec.declared())}
+    return {**settings, **_SHARED, **scene.spec.measures}
+
+
+def _setting(scene: Scene, name: str) -> Measure:
+    value_type = _TYPES.get(type(scene.settings[name]), "number")
+    return Measure(value_type, lambda it: it.scene.settings[name])
+
+
+def _count(it: Subject, label: str) -> int:
+    return int((sources.samples_of(it.scene).y == it.slot(label)).sum())
+
+
+def _prediction(it: Subject) -> str:
+    return it.fitted.samples.classes[int(it.fitted.predict(it.query)[0])]
+
+
+def _probability(it: Subject, label: str) -> float:
+    return float(it.fitted.probabilities(it.query)[0, it.slot(label)])
+
+
+def _fresh_accuracy(it: Subject) -> float:
+    new = sources.fresh_samples(it.scene)
+    return math.nan if new is None else float((it.fitted.predict(new.X) == new.y).mean())
+
+
+def _best_cv_accuracy(it: Subject, setting: str) -> float:
+    return float(tuning.sweep(it.scene, setting).validated.max())
+
+
+_SHARED = {
+    "samples": Measure("number", lambda it: len(sources.samples_of(it.scene))),
+    "count": Measure("number", _count, ("label",)),
+    "prediction": Measure("text", _prediction),
+    "probability": Measure("share", _probability, ("label",)),
+    "training_accuracy": Measure(
+        "share", lambda it: scoring.accuracy_on(it.fitted, it.fitted.train)
+    ),
+    "test_accuracy": Measure("share", lambda it: it.scores.accuracy),
+    "fresh_accuracy": Measure("share", _fresh_accuracy),
+    "recall": Measure("share", lambda it, label: it.scores.recall[it.slot(label)], ("label",)),
+    "precision": Measure(
+        "share", lambda it, label: it.scores.precision[it.slot(label)], ("label",)
+    ),
+    "cv_accuracy": Measure("share", lambda it: scoring.fold_accuracies(it.scene).mean()),
+    "best_cv_accuracy": Measure("share", _best_cv_accuracy, ("setting",)),
+}

@@ -1,0 +1,98 @@
+"""The k-nearest-neighbours family. The algorithm itself is in `mlcore/models/knn.py`."""
+
+import math
+from typing import Annotated, Any
+
+from mlcore import words
+from mlcore.analysis.model_code import ModelCode, Script
+from mlcore.analysis.scoring import Fold
+from mlcore.analysis.tuning import Trials
+from mlcore.arrays import Indices, Matrix
+from mlcore.families.knn import export, plot, tuning, why
+from mlcore.families.knn.measures import MEASURES
+from mlcore.figures.answer import Answer
+from mlcore.figures.blocks import Tab
+from mlcore.models.knn import KNNClassifier
+from mlcore.scene.fitted import Fitted
+from mlcore.scene.parts import WHY
+from mlcore.scene.scene import Scene
+from mlcore.scene.settings import About, Tuning, choice, whole
+from mlcore.scene.spec import ModelSpec
+
+_K = whole(
+    "Neighbours, k",
+    1,
+    500,
+    "How many of the nearest samples vote.",
+    at_most_rows=True,
+    typed=True,
+    slider_end=50,
+    tuning=Tuning(tuning.KS, "more neighbours: smoother", lambda k: -k),
+)
+_P = About(
+    "Norm",
+    "a number from 0.25 to 100, or inf",
+    "How distance is measured. Manhattan adds the differences, Euclidean takes the straight line, "
+    "and Chebyshev keeps only the largest difference.",
+    limits=(0.25, 100),
+    presets={1.0: "Manhattan", 2.0: "Euclidean", math.inf: "Chebyshev"},
+    stops=(0.25, 0.35, 0.5, 0.75, 1, 1.25, 1.5, 2, 2.5, 3, 4, 6, 10, 20, 50, 100, math.inf),
+    typed=True,
+    tuning=Tuning(
+        (0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 10, math.inf),
+        "1 Manhattan, 2 Euclidean, ∞ Chebyshev",
+        lambda p: abs(math.log(p / 2)),
+    ),
+)
+_VOTES = choice(
+    "Votes",
+    {"uniform": "Equal", "distance": "By distance"},
+    "By distance, a neighbour's vote is 1 ÷ its distance.",
+    buttons=True,
+)
+
+
+class NearestNeighbours(ModelSpec):
+    name = "knn"
+    title = "Nearest neighbours"
+    short_title = "kNN"
+    called = "neighbours"
+    opening = {"data": "example", "p": 3}  # php-ml's example, with its Minkowski distance.
+    description = (
+        "Ask the nearest samples, and let them vote. Drag the star, change what “near” means, "
+        "and follow every number to the answer."
+    )
+    picture = "data=spirals&classes=3&n=150&k=5&p=2&test=0"
+    needs_two_classes = False
+    share_name = "vote share"
+    threshold_help = "At 0.5 a tied vote goes to the nearest sample."
+    map_size = 512
+    tabs = {"why": Tab(WHY, why.blocks)}
+    tune_title = "Which k?"
+    flavours = ("sklearn", "mlcore")
+    measures = MEASURES
+
+    k: Annotated[int, _K] = 3
+    p: Annotated[float, _P] = 2.0
+    weights: Annotated[str, _VOTES] = "uniform"
+
+    def fit(self, X: Matrix, y: Indices, seed: int) -> KNNClassifier:
+        return KNNClassifier(self.k, self.p, self.weights, self.threshold).fit(X, y)
+
+    def summary(self) -> list[str]:
+        parts = [f"k = {self.k}"]
+        if self.p != 2:
+            parts.append(f"p = {words.number(self.p)}")
+        return [*parts, "by distance"] if self.weights == "distance" else parts
+
+    def explain(self, scene: Scene, fitted: Fitted[Any]) -> Answer:
+        return plot.answer(scene, fitted)
+
+    def code(self, script: Script) -> ModelCode:
+        return export.code(script)
+
+    def tuning_rows(self, scene: Scene, name: str) -> float:
+        return tuning.affordable_rows(scene, name, self.p)
+
+    def tune_at_once(self, scene: Scene, name: str, parts: list[Fold]) -> Trials | None:
+        return tuning.every_k(scene, parts) if name == "k" else None

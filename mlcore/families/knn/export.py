@@ -1,0 +1,83 @@
+"""The exported lines that fit the neighbours, in either library."""
+
+import math
+from collections import Counter
+
+from mlcore import words
+from mlcore.analysis.model_code import ModelCode, Script
+from mlcore.families.knn.ties import hard_cases
+from mlcore.progress import in_turn
+from mlcore.scene import sources
+
+_OVERFLOW = (
+    "For {}, a distance to the power p is past what a float holds, so this script may pick the "
+    "wrong neighbours."
+)
+_CLASS = '''class NearestNeighbours:
+    """Stands in for KNeighborsClassifier, which would settle the ties in this data another way."""
+
+    def __init__(self, k, p):
+        self.k, self.p = k, p
+
+    def fit(self, X, y):
+        self.X = X
+        self.classes_, self.y = np.unique(y, return_inverse=True)
+
+    def nearest(self, distances):
+        """The k nearest rows. Of rows that are as near to 12 digits, the earlier comes first."""
+        reach = np.partition(distances, self.k - 1)[self.k - 1]
+        rows = np.flatnonzero(distances <= 1.001 * reach)  # No other row needs sorting.
+        rows = rows[np.argsort(distances[rows])]
+        rank = np.cumsum(np.diff(distances[rows], prepend=0) > 1e-12 * distances[rows])
+        return rows[np.lexsort((rows, rank))][: self.k]  # By rank, and then by row.
+
+    def vote(self, point):
+        """The winning class and each class's share. A tie goes to the nearest sample's class."""
+        distances = cdist([point], self.X, "minkowski", p=self.p)[0]
+        rows = self.nearest(distances)
+{votes}
+        shares = np.bincount(self.y[rows], votes, len(self.classes_)) / votes.sum()
+        winner = next(c for c in self.y[rows] if shares[c] >= shares.max() * (1 - 1e-12))
+        return self.classes_[winner], shares
+
+    def predict(self, X):
+        return np.array([self.vote(point)[0] for point in X])
+
+    def predict_proba(self, X):
+        return np.array([self.vote(point)[1] for point in X])'''
+
+_VOTES = {
+    "uniform": "        votes = np.ones(self.k)",
+    "distance": """        near = distances[rows]  # Samples at distance 0 share the whole vote.
+        votes = 1 / near if near.all() else np.where(near == 0, 1.0, 0.0)""",
+}
+
+
+def code(script: Script) -> ModelCode:
+    fitted, model = script.fitted, script.fitted.model
+    k = f"min({model.k}, rows.sum())" if model.k > min(map(len, script.trained_on)) else model.k
+    p = "np.inf" if model.p == math.inf else repr(model.p).removesuffix(".0")
+    settings = f'{k}, p={p}, weights="{model.weights}"'
+    if script.flavour == "mlcore":
+        lines = [f"model = mlcore.KNNClassifier(k={settings})", script.fit_call()]
+        return ModelCode(["import mlcore"], lines)
+
+    at_query = hard_cases(fitted, sources.query_of(script.scene)[None])
+    scored = fitted.memo("hard cases", (), lambda: _scored_cases(script))
+    notes = [_OVERFLOW.format("the query")] if at_query["overflow"] else []
+    if count := scored["overflow"]:
+        noun = "test sample" if len(fitted.test) else "cross-validated sample"
+        notes.append(_OVERFLOW.format(words.counted(count, noun)))
+    if at_query["tie"] or scored["tie"]:
+        lines = [f"model = NearestNeighbours(k={k}, p={p})", script.fit_call()]
+        own_class = _CLASS.format(votes=_VOTES[model.weights])
+        return ModelCode(["from scipy.spatial.distance import cdist"], lines, notes, own_class)
+    if model.p == 2 and not fitted.spec.standardise:  # Its other way loses digits far from 0.
+        settings += ', algorithm="kd_tree"'
+    lines = [f"model = KNeighborsClassifier(n_neighbors={settings})", script.fit_call()]
+    return ModelCode(["from sklearn.neighbors import KNeighborsClassifier"], lines, notes)
+
+
+def _scored_cases(script: Script) -> Counter[str]:
+    X = script.fitted.samples.X
+    return sum(in_turn(lambda each: hard_cases(each[0], X[each[1]]), script.scored()), Counter())

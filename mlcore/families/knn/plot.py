@@ -1,0 +1,42 @@
+"""The neighbours on the plot: the ball through the k-th, and a line to each that votes."""
+
+import numpy as np
+
+from mlcore.families.knn.why import KNN, explanation, verdict
+from mlcore.figures import style
+from mlcore.figures.answer import Answer, KeyEntry
+from mlcore.figures.maps import model_axes
+from mlcore.figures.plane import markers, path
+from mlcore.figures.style import Trace
+from mlcore.models.knn import Explanation
+from mlcore.models.unit_ball import unit_ball
+from mlcore.scene import sources
+from mlcore.scene.scene import Scene
+
+
+def answer(scene: Scene, fitted: KNN) -> Answer:
+    why = explanation(scene, fitted)
+    query = sources.on_plane(scene, sources.query_of(scene)[None])[0]
+    voters = sources.on_plane(scene, fitted.samples.X[fitted.train[why.neighbors]])
+    spokes = path([np.array([query, voter]) for voter in voters])
+    lines = style.line("to the neighbours", spokes["x"], spokes["y"], style.INK, 1.2)
+    under = [*_ball(scene, fitted, why), style.moving(lines, "spokes") | {"opacity": 0.6}]
+    over = []
+    if len(why.tied_rows):
+        tied = sources.on_plane(scene, fitted.samples.X[fitted.train[why.tied_rows[:200]]])
+        over.append(markers("tied", "tied in distance", tied, "diamond-open", 24))
+    key = [KeyEntry("◌", "", "as far as the k-th neighbour")]
+    return Answer(why.label, verdict(fitted, why), under, over, key)
+
+
+def _ball(scene: Scene, fitted: KNN, why: Explanation) -> list[Trace]:
+    """Every place in the plot's plane that is as far from the query as the k-th neighbour."""
+    across, up = model_axes(scene, fitted)
+    if across is None or up is None:
+        return []
+    centre = sources.query_of(scene)[list(scene.axes)]
+    with np.errstate(all="ignore"):
+        ball = unit_ball(fitted.model.p, 96) * why.radius * fitted.scaler.scale[[across, up]]
+        outline = path([centre + ball])
+    trace = style.line("as far as the k-th", outline["x"], outline["y"], style.INK, 1.5, "dot")
+    return [style.moving(trace, "ball") | {"fill": "toself", "fillcolor": "rgba(128,128,128,0.12)"}]

@@ -1,0 +1,118 @@
+"""The logistic-regression family. The algorithm itself is in `mlcore/models/logistic.py`."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from mlcore.analysis.model_code import ModelCode, Script
+from mlcore.arrays import Indices, Matrix
+from mlcore.data.samples import Samples
+from mlcore.data.seeds import Use, stream
+from mlcore.errors import InputError
+from mlcore.families.logistic import boundary, export, fit_tab, plot, step_tab, weights_tab
+from mlcore.families.logistic.frames import frames
+from mlcore.families.logistic.measures import MEASURES
+from mlcore.families.logistic.settings import MAX_DEGREE, LogisticSettings
+from mlcore.figures.answer import Answer, Stages
+from mlcore.figures.blocks import Tab
+from mlcore.models.logistic import MAX_WEIGHTS, LogisticRegression, check_size
+from mlcore.models.polynomial import term_count
+from mlcore.scene import sources
+from mlcore.scene.fitted import Fitted, columns_of
+from mlcore.scene.scene import LAST_STAGE, Scene
+
+_CAVEATS = {
+    "separated": "The classes are separated.",
+    "max_iter": "It stopped before it converged.",
+    "diverged": "Its solver diverged.",
+}
+
+
+class Logistic(LogisticSettings):
+    name = "logistic"
+    title = "Logistic regression"
+    short_title = "Logistic"
+    called = "logistic"
+    opening = {"data": "line", "tab": "fit"}
+    description = (
+        "Learn a boundary, and how sure to be on each side. Watch Newton's method find it step "
+        "by step, then add noise and try to lose it."
+    )
+    picture = "data=moons&n=150&noise=0.3&degree=3&l2=0.003&test=0"
+    map_size = 512
+    tabs = {
+        "fit": Tab("Fit", fit_tab.blocks),
+        "step": Tab("Step", step_tab.blocks),
+        "weights": Tab("Weights", weights_tab.blocks),
+    }
+    flavours = ("sklearn", "mlcore")
+    measures = MEASURES
+
+    def fit(self, X: Matrix, y: Indices, seed: int) -> LogisticRegression:
+        classes = len(np.unique(y))
+        model = LogisticRegression(
+            l2=self.l2,
+            solver="newton" if self.by_hand else self.solver,
+            learning_rate=self.rate,
+            degree=self.degree,
+            max_iter=0 if self.by_hand else LAST_STAGE,
+        )
+        if classes == 2:
+            model.set_params(threshold=self.threshold)
+        return model.fit(X, y, start=self._start(seed, classes, X.shape[1]))
+
+    def _start(self, seed: int, classes: int, features: int) -> Matrix | None:
+        """Where the solver starts: None for zero. Weights set by hand are a start with no steps."""
+        if self.by_hand:
+            if (classes, features, self.degree) != (2, 2, 1):
+                raise InputError(
+                    "A line can be set by hand for two classes, two features and degree 1. "
+                    "Choose another solver."
+                )
+            return np.array([self.w0, self.w1, self.w2])
+        terms = term_count(features, self.degree) + 1
+        if self.start == "zero" or terms * (classes - 1) > MAX_WEIGHTS:  # The fit will refuse that.
+            return None
+        start = stream(seed, Use.START).uniform(-1, 1, (classes - 1, terms))
+        return start[0] if classes == 2 else start
+
+    def columns(self, samples: Samples, chosen: list[int]) -> list[int]:
+        """Less the first level of each text column: the intercept covers it."""
+        groups = sources.level_groups(samples).values()
+        references = {group[0] for group in groups if len(group) > 1 and set(group) <= set(chosen)}
+        return [column for column in chosen if column not in references]
+
+    def explain(self, scene: Scene, fitted: Fitted[Any]) -> Answer:
+        return plot.answer(scene, fitted)
+
+    def stages(self, scene: Scene, fitted: Fitted[Any]) -> Stages:
+        pictures, answers = partial(frames, scene, fitted), partial(plot.answers, scene, fitted)
+        return Stages("iteration", fitted.model.n_iter_, pictures, answers)
+
+    def caveat(self, fitted: Fitted[Any]) -> str:
+        return _CAVEATS.get(boundary.ending(fitted), "")
+
+    def code(self, script: Script) -> ModelCode:
+        return export.code(script)
+
+    def tuning_rows(self, scene: Scene, name: str) -> float:
+        """A Newton step costs rows · weights²."""
+        weights = 1
+        with suppress(InputError):  # The first degree that is refused ends the search.
+            for degree in range(1, MAX_DEGREE + 1) if name == "degree" else [self.degree]:
+                weights = _weight_count(scene, degree)
+        return 1e9 / weights**2
+
+    def check_tunable(self, scene: Scene) -> None:
+        if self.by_hand:
+            raise InputError("A line set by hand has nothing to tune. Choose another solver.")
+        _weight_count(scene, self.degree)  # It must suit all the rows, not only Tune's sample.
+
+
+def _weight_count(scene: Scene, degree: int) -> int:
+    """The size of a model of the training rows. Raises `InputError` if it is past a limit."""
+    y = sources.samples_of(scene).y[~sources.held_mask(scene)]
+    classes = len(np.unique(y))
+    return (classes - 1) * (check_size(len(y), len(columns_of(scene)), degree, classes) + 1)

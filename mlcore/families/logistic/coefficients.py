@@ -1,0 +1,113 @@
+"""A logistic fit's weights in the user's units, with the tests and intervals that are valid."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from mlcore import words
+from mlcore.arrays import Matrix
+from mlcore.families.logistic import boundary
+from mlcore.families.logistic.boundary import LogisticFit
+from mlcore.families.logistic.settings import settings_of
+from mlcore.models.inference import CoefficientTable, coefficient_table
+from mlcore.models.messages import SEPARATED
+from mlcore.scene import sources
+
+ROOM = 1e120  # A change of units within this factor leaves the variances room in a float.
+_NO_ERRORS = "so standard errors, p-values and intervals are withheld."
+
+
+@dataclass(frozen=True, eq=False)
+class Coefficients:
+    """Arrays have a row for each class but the reference, and a column for each of `terms`."""
+
+    terms: list[str]
+    table: CoefficientTable
+    standardised: bool  # True only if the weights would overflow in the user's units.
+    withheld: list[str]  # a sentence on each thing that is missing
+    references: dict[str, list[str]]  # the levels that each text feature is compared with
+
+
+def coefficients(fitted: LogisticFit) -> Coefficients:
+    """The table of the finished fit."""
+    model, terms = fitted.model, boundary.terms(fitted)
+    spec = settings_of(fitted)
+    weights = model.weights_.reshape(-1, len(terms))
+    covariance = None if spec.by_hand else model.covariance_
+    tangled = np.isin(range(len(terms)), [term for group in model.collinear_ for term in group])
+    T = to_user_units(fitted) if spec.standardise else None
+    if T is not None:
+        tangled = (T[:, tangled] != 0).any(axis=1)
+        with np.errstate(all="ignore"):
+            weights = weights @ T.T
+            if covariance is not None:  # Cov(Tw) = T Cov(w) Tᵀ, for every class at once.
+                each = np.kron(np.eye(len(weights)), T)
+                covariance = each @ np.nan_to_num(covariance) @ each.T
+    if covariance is not None:
+        covariance = np.where(np.tile(tangled, len(weights)), np.nan, covariance)
+    table = coefficient_table(weights, covariance)
+    arbitrary = tangled | (model.status_ == "separated" and not spec.by_hand)
+    table = replace(table, odds_ratio=np.where(arbitrary, np.nan, table.odds_ratio))
+
+    withheld = [reason] if (reason := _why_no_errors(fitted)) else []
+    if tangled.any():
+        names = words.listed([terms[term] for term in np.flatnonzero(tangled)])
+        withheld.append(
+            "Some terms are collinear (constant, or given by the others), so the data cannot "
+            f"tell their weights apart. Only an estimate is given for {names}."
+        )
+    if not reason and np.isnan(table.standard_error[:, ~tangled]).any():
+        withheld.append("Some standard errors are too large or small to hold. Try Standardise.")
+    return Coefficients(terms, table, spec.standardise and T is None, withheld, _references(fitted))
+
+
+def to_user_units(fitted: LogisticFit) -> Matrix | None:
+    """T such that T·w weighs the terms of x as w weighs those of z. None if it would overflow.
+
+    Each z is a + b·x, so a product of them multiplies out into terms of no higher degree. Column
+    t of T holds term t multiplied out: the column of its first factors, times its last factor.
+    """
+    linear, features = boundary.unscaling(fitted), range(1, len(fitted.columns) + 1)
+    products = [
+        factors
+        for size in range(fitted.model.degree + 1)
+        for factors in combinations_with_replacement(features, size)
+    ]
+    place = {factors: index for index, factors in enumerate(products)}
+    T = np.zeros((len(products), len(products)))
+    T[0, 0] = 1
+    with np.errstate(all="ignore"):
+        for term, (*first, last) in enumerate(products[1:], 1):
+            before = T[:, place[tuple(first)]]
+            for part in np.flatnonzero(before):
+                T[part, term] += before[part] * linear[0, last]
+                raised = place[tuple(sorted((*products[part], last)))]
+                T[raised, term] += before[part] * linear[last, last]
+    return T if np.abs(T).max() < ROOM and T.diagonal().min() > 1 / ROOM else None
+
+
+def _why_no_errors(fitted: LogisticFit) -> str:
+    if settings_of(fitted).by_hand:
+        return f"These weights were set by hand, not fitted, {_NO_ERRORS}"
+    if boundary.ending(fitted) == "diverged":
+        says = f"{fitted.model.reason_} These are not the best weights, {_NO_ERRORS}"
+        if fitted.model.status_ == "separated":
+            says += " So are odds ratios, as the classes are also separated."
+        return says
+    if fitted.model.status_ == "separated":
+        return f"{SEPARATED} These are only where the solver stopped, and all else is withheld."
+    if fitted.model.status_ != "converged":
+        return f"The solver has not converged: these are not the best weights, {_NO_ERRORS}"
+    if fitted.model.l2:
+        return f"L2 pulls the weights towards 0, which the usual tests ignore, {_NO_ERRORS}"
+    return ""
+
+
+def _references(fitted: LogisticFit) -> dict[str, list[str]]:
+    columns, used = fitted.samples.columns, set(fitted.columns)
+    return {
+        source: [str(columns[column].level) for column in group if column not in used]
+        for source, group in sources.level_groups(fitted.samples).items()
+        if used & set(group) and set(group) - used
+    }

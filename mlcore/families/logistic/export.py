@@ -1,0 +1,98 @@
+"""The exported lines that fit the logistic model, in either library."""
+
+from functools import partial
+
+import numpy as np
+
+from mlcore.analysis.model_code import ModelCode, Script, bracketed
+from mlcore.families.logistic import boundary
+from mlcore.families.logistic.boundary import LogisticFit
+from mlcore.families.logistic.settings import settings_of
+from mlcore.models.messages import SEPARATED
+from mlcore.scene import sources
+
+_NOTES = (
+    f"{SEPARATED} Each library stops somewhere else, so results can differ. With L2 they agree.",
+    "This solver stopped short of the best weights. scikit-learn goes on to them, so its results "
+    "differ.",
+    "Some terms are collinear. scikit-learn may warn and share their weight another way, which "
+    "can change its results.",
+)
+_IMPORT = "from sklearn.linear_model import LogisticRegression"
+
+
+def code(script: Script) -> ModelCode:
+    if script.flavour == "mlcore":
+        return ModelCode(["import mlcore"], _ours(script))
+    return _their_line(script) if settings_of(script.fitted).by_hand else _theirs(script)
+
+
+def _ours(script: Script) -> list[str]:
+    spec = settings_of(script.fitted)
+    settings = "max_iter=0" if spec.by_hand else f"l2={spec.l2!r}, degree={spec.degree}"
+    if spec.solver in ("plain", "gradient"):
+        settings += f', solver="{spec.solver}"'
+    if spec.solver == "gradient":
+        settings += f", learning_rate={spec.rate!r}"
+    lines = [f"model = mlcore.LogisticRegression({settings})"]
+    if not spec.by_hand and spec.start == "zero":
+        return [*lines, script.fit_call()]
+    start = script.fitted.model.steps_[0].weights
+    why = "Set by hand, so the solver takes no step" if spec.by_hand else "At random"
+    lines.append(f"# {why}. The intercept comes first.")
+    lines.append(bracketed("start = [", list(map(repr, start.ravel().tolist())), "]"))
+    classes = [len(np.unique(y)) for y in script.trained_on]
+    if any(1 < count < classes[0] for count in classes):  # A fold lacks a class.
+        lines.append(f"start = start[: {start.shape[1]} * (len(set(y[rows])) - 1)]")
+    return [*lines, script.fit_call(", start")]
+
+
+def _their_line(script: Script) -> ModelCode:
+    spec = settings_of(script.fitted)
+    lines = [
+        "model = LogisticRegression()  # Its weights are set by hand.",
+        "model.classes_ = np.unique(y[rows])",
+        f"model.intercept_ = np.array([{spec.w0!r}])",
+        f"model.coef_ = np.array([[{spec.w1!r}, {spec.w2!r}]])",
+    ]
+    return ModelCode([_IMPORT], lines)
+
+
+def _theirs(script: Script) -> ModelCode:
+    spec, imports, steps = settings_of(script.fitted), [_IMPORT], []
+    alpha = f"{spec.l2!r} * rows.sum()" if spec.l2 else "0"
+    C = f"1 / ({alpha})" if spec.l2 else "np.inf"
+    model = 'LogisticRegression(**penalty, solver="newton-cholesky", tol=1e-10)'
+    if spec.degree > 1:
+        imports.append("from sklearn.preprocessing import PolynomialFeatures")
+        steps.append(f"PolynomialFeatures({spec.degree}, include_bias=False),")
+    if not spec.l2 and (steps or (sources.is_table(script.scene) and not spec.standardise)):
+        imports.append("from sklearn.preprocessing import StandardScaler")
+        steps.append("StandardScaler(),  # Eases the solver's work, and changes no answer.")
+    if steps:
+        imports.append("from sklearn.pipeline import make_pipeline")
+        model = "\n    ".join(["make_pipeline(", *steps, f"{model},"]) + "\n)"
+    lines = [
+        'recent = hasattr(LogisticRegression(), "alpha")  # Version 1.10 replaces C.',
+        f'penalty = {{"alpha": {alpha}}} if recent else {{"C": {C}}}',
+        f"model = {model}",
+        script.fit_call(),
+    ]
+    return ModelCode(imports, lines, script.fitted.memo("notes", (), partial(_notes, script)))
+
+
+def _notes(script: Script) -> list[str]:
+    """Where scikit-learn's results can differ, in the main fit or in one that is scored."""
+    whole, folds = _cases(script.fitted), [_cases(each) for each, _ in script.scored()]
+    return [
+        note if whole[case] else f"In a fold: {note}"
+        for case, note in enumerate(_NOTES)
+        if whole[case] or any(fold[case] for fold in folds)
+    ]
+
+
+def _cases(fitted: LogisticFit) -> tuple[bool, bool, bool]:
+    """Which of `_NOTES` hold."""
+    ending = boundary.ending(fitted)
+    collinear = bool(fitted.model.collinear_) and not fitted.model.l2
+    return ending == "separated", ending in ("max_iter", "diverged"), collinear

@@ -1,0 +1,95 @@
+"""A logistic fit in words: its equations, how near the truth it is, and what went wrong."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from mlcore import words
+from mlcore.data.generators import Line
+from mlcore.families.logistic import boundary
+from mlcore.families.logistic.boundary import LogisticFit
+from mlcore.families.logistic.settings import settings_of
+from mlcore.figures import markup, style
+from mlcore.figures.blocks import Remark
+from mlcore.figures.markup import Html
+from mlcore.models.messages import SEPARATED
+from mlcore.scene import sources
+from mlcore.scene.scene import Scene
+
+SUGGESTED_L2 = 0.01
+
+
+def live_texts(scene: Scene, fitted: LogisticFit) -> list[dict[str, str]]:
+    """For each iterate, the summary's values that follow the player."""
+    return fitted.memo("texts", (scene.data, scene.n, scene.noise), partial(_texts, scene, fitted))
+
+
+def _texts(scene: Scene, fitted: LogisticFit) -> list[dict[str, str]]:
+    steps, truth = fitted.model.steps_, sources.line_of(scene)
+    accuracies = boundary.fresh_accuracies(scene, fitted, steps)
+    told = []
+    for step in steps:
+        line = boundary.fitted_line(fitted, step.weights)
+        values = {
+            "loss": words.number(step.loss),
+            "equation": _equation(line, fitted.feature_names),
+        }
+        if fitted.threshold:
+            level = boundary.threshold_level(fitted, step.weights)
+            values["boundary"] = _equation(line, fitted.feature_names, level)
+        values["angle"] = f"{boundary.angle_between(truth, line):.1f}°" if truth and line else "–"
+        values["fresh"] = words.percent(accuracies[step.iteration]) if accuracies else ""
+        told.append(values)
+    return told
+
+
+def _equation(line: Line | None, names: list[str], equals: float = 0) -> str:
+    if not line:
+        return "no line yet"
+    return f"{words.weighted_sum(line, [*names, ''])} = {words.number(equals, 3)}"
+
+
+def summary(scene: Scene, fitted: LogisticFit) -> Html:
+    step = boundary.step_at(fitted, scene.iteration)
+    now = live_texts(scene, fitted)[step.iteration]
+    truth = sources.line_of(scene)
+    straight = step.weights.shape == (3,) and fitted.columns == [0, 1]
+    lines, tiles = [], [("loss", "loss on the training points")]
+    if truth:
+        lines.append(
+            (style.TRUE_LINE, "True", _equation(boundary.unit_line(truth), fitted.samples.names))
+        )
+    moved = words.percent(fitted.threshold) if fitted.threshold else ""
+    usual, explanation = markup.live("equation", now["equation"]), Html()
+    if straight and moved:
+        lines.append(("transparent", "At 50%", usual))
+        lines.append((style.FITTED_LINE, f"At {moved}", markup.live("boundary", now["boundary"])))
+        says = f"One model, two thresholds: its line only shifts. The plot draws it at {moved}."
+        explanation = markup.paragraph(says, "quiet")
+    elif straight:
+        lines.append(
+            (style.FITTED_LINE, "Yours" if settings_of(fitted).by_hand else "Fitted", usual)
+        )
+    if truth and straight:
+        tiles.insert(0, ("angle", "between the lines"))
+    if now["fresh"]:
+        at = f", at a threshold of {moved}" if moved else ""
+        tiles.insert(-1, ("fresh", f"right on {sources.FRESH_POINTS:,} fresh points{at}"))
+    equation = Html('<span style="border-color:{}">{}</span><span class="formula">{}</span>')
+    equations = Html(" ").join(equation.format(*line) for line in lines)
+    figures = markup.tiles((markup.live(name, now[name]), title) for name, title in tiles)
+    return Html('<div class="equations">{}</div>').format(equations) + explanation + figures
+
+
+def remarks(scene: Scene, fitted: LogisticFit) -> Iterator[Remark]:
+    terms, ending = boundary.terms(fitted), boundary.ending(fitted)
+    if ending == "diverged":
+        yield Remark(f"{fitted.model.reason_} Do not trust these weights.", "warning")
+    for group in fitted.model.collinear_[:3]:
+        names = words.listed([terms[term] for term in group])
+        remark = "These terms say the same thing (they are collinear), so they share their weight"
+        yield Remark(f"{remark}: {names}.")
+    if ending == "separated":
+        fewer = " With fewer features, the classes may overlap." if len(fitted.columns) > 2 else ""
+        button = "Add L2" if scene.shows("l2") and scene.shows("advice") else ""
+        about = "A penalty on large weights gives the fit a finite best."
+        yield Remark(SEPARATED + fewer, "warning", button, {"l2": SUGGESTED_L2}, about)

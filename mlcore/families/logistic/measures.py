@@ -1,0 +1,66 @@
+"""What an exercise can ask about a logistic fit and its iterates."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from mlcore.analysis.measures import Measure, Subject
+from mlcore.errors import InputError
+from mlcore.families.logistic import boundary, log
+from mlcore.models.logistic import Step
+from mlcore.scene import sources
+
+
+def _step(it: Subject, number: int | None = None) -> Step:
+    return boundary.step_at(it.fitted, number)
+
+
+def _log_odds(it: Subject) -> float:
+    return float(next(boundary.scores_by_step(it.fitted, it.query, [_step(it)]))[0, 1])
+
+
+def _entry(values: Any, term: int) -> float:
+    if term >= values.size:
+        raise InputError(f"term is {term}, but the terms run from 0 to {values.size - 1}.")
+    return float(values.ravel()[term])
+
+
+def _weight(it: Subject, term: int, step: int) -> float:
+    return _entry(_step(it, step).weights, term)
+
+
+def _gradient(it: Subject, term: int, step: int) -> float:
+    return _entry(log.update_from(it.fitted, _step(it, step)).gradient, term)
+
+
+def _curvature(it: Subject, term: int, step: int) -> float:
+    return _entry(log.update_from(it.fitted, _step(it, step)).hessian.diagonal(), term)
+
+
+def _steps_to(it: Subject, loss: float) -> float:
+    return next((step.iteration for step in it.fitted.model.steps_ if step.loss <= loss), math.inf)
+
+
+def _loss_rises(it: Subject) -> bool:
+    return bool((np.diff([step.objective for step in it.fitted.model.steps_]) > 1e-9).any())
+
+
+def _angle(it: Subject) -> float:
+    truth, line = sources.line_of(it.scene), boundary.fitted_line(it.fitted, _step(it).weights)
+    return boundary.angle_between(truth, line) if truth and line else math.nan
+
+
+MEASURES = {
+    "log_odds": Measure("number", _log_odds),
+    "loss": Measure("number", lambda it: _step(it).loss),
+    "loss_at": Measure("number", lambda it, step: _step(it, step).loss, ("step",)),
+    "status": Measure("text", lambda it: it.fitted.model.status_),
+    "iterations": Measure("number", lambda it: _step(it).iteration),
+    "steps_to": Measure("number", _steps_to, ("loss",)),
+    "loss_rises": Measure("truth", _loss_rises),
+    "weight": Measure("number", _weight, ("term", "step")),
+    "gradient": Measure("number", _gradient, ("term", "step")),
+    "curvature": Measure("number", _curvature, ("term", "step")),
+    "angle": Measure("number", _angle),
+}

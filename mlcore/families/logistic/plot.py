@@ -1,0 +1,42 @@
+"""What the plot says about the query, at each iterate."""
+
+from mlcore import words
+from mlcore.families.logistic import boundary
+from mlcore.families.logistic.boundary import LogisticFit
+from mlcore.families.logistic.settings import settings_of
+from mlcore.figures import style
+from mlcore.figures.answer import Answer, KeyEntry, StageAnswer
+from mlcore.models.logistic import softmax
+from mlcore.scene import sources
+from mlcore.scene.scene import Scene
+
+
+def answer(scene: Scene, fitted: LogisticFit) -> Answer:
+    line = "your line" if settings_of(fitted).by_hand else "fitted (earlier faint)"
+    shading = "Deeper shading means a surer model."
+    if fitted.threshold:
+        line = f"boundary at {words.percent(fitted.threshold)}"
+        shading = f"Shading deepens away from the threshold of {words.percent(fitted.threshold)}."
+    return Answer(
+        key=[KeyEntry("━", style.FITTED_LINE, line)],
+        background=f"{shading} A faint point has a label that the model doubts.",
+    )
+
+
+def answers(scene: Scene, fitted: LogisticFit) -> list[StageAnswer]:
+    names, query = fitted.class_names, sources.query_of(scene)[None]
+    so = f"so at a threshold of {words.percent(fitted.threshold)}" if fitted.threshold else "so"
+    told: list[StageAnswer] = []
+    for scores in boundary.scores_by_step(fitted, query, fitted.model.steps_):
+        shares, called = softmax(scores)[0], int(boundary.chosen(fitted, scores)[0])
+        subject = 1 if len(names) == 2 else called
+        chance = fitted.spec.percent(shares[subject])
+        relation = f"{chance[0]} {chance[1:]}" if chance[0] in "<>" else f"= {chance}"
+        told.append(
+            {
+                "caption": f"P({style.plain(names[subject], 16)}) {style.plain(relation)}",
+                "headline": f"At ★ the chance of {names[subject]} is {chance}, "
+                f"{so} the model says {names[called]}.",
+            }
+        )
+    return told

@@ -1,0 +1,98 @@
+"""The settings of a logistic model."""
+
+from typing import Annotated, Any, cast
+
+from mlcore import words
+from mlcore.scene.fitted import Fitted
+from mlcore.scene.settings import About, Tuning, choice, number, whole
+from mlcore.scene.spec import ModelSpec
+
+MAX_DEGREE = 6
+_L2S = (0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100)
+_SOLVER = choice(
+    "Solver",
+    {
+        "newton": "Safeguarded Newton",
+        "plain": "Plain Newton",
+        "gradient": "Gradient descent",
+        "hand": "By hand",
+    },
+    "How the weights are found. Safeguarded Newton halves a step until the loss falls; plain "
+    "Newton always takes all of it; gradient descent uses the slope alone.",
+)
+_RATE = number(
+    "Learning rate",
+    0.0001,
+    100,
+    "Each step is the gradient times this.",
+    stops=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 2, 3, 5, 10, 20, 30, 100),
+    hideable=False,
+)
+_START = choice(
+    "Start at", {"zero": "Zero", "random": "Random"}, "The first weights.", buttons=True
+)
+_L2 = number(
+    "L2 penalty",
+    0,
+    100,
+    "Charges the model for large weights, which keeps it modest.",
+    symbol="L2",
+    stops=_L2S,
+    tuning=Tuning(_L2S, "higher: more modest", lambda l2: -l2),
+)
+_DEGREE = whole(
+    "Degree",
+    1,
+    MAX_DEGREE,
+    "Adds products such as x² and x·y, so the boundary can bend.",
+    tuning=Tuning(range(1, MAX_DEGREE + 1), "higher: more bends", lambda degree: degree),
+)
+
+
+def _weight(title: str) -> About:
+    says = "The model's score is w₀ + w₁·x + w₂·y."
+    return number(title, -10, 10, says, step=0.05, hideable=False)
+
+
+class LogisticSettings(ModelSpec):
+    solver: Annotated[str, _SOLVER] = "newton"
+    rate: Annotated[float, _RATE] = 1.0
+    start: Annotated[str, _START] = "zero"
+    w0: Annotated[float, _weight("Intercept, w₀")] = 0.0
+    w1: Annotated[float, _weight("First weight, w₁")] = 1.0
+    w2: Annotated[float, _weight("Second weight, w₂")] = 0.0
+    degree: Annotated[int, _DEGREE] = 1
+    l2: Annotated[float, _L2] = 0.0
+
+    @property
+    def by_hand(self) -> bool:
+        return self.solver == "hand"
+
+    @property
+    def uses_seed(self) -> bool:
+        return self.start == "random"
+
+    def own_in_use(self) -> list[str]:
+        if self.by_hand:
+            return ["solver", "w0", "w1", "w2", "degree"]
+        rate = ["rate"] if self.solver == "gradient" else []
+        return ["solver", *rate, "start", "l2", "degree"]
+
+    def summary(self) -> list[str]:
+        unusual = {
+            f"degree {self.degree}": self.degree > 1,
+            self.equation("l2", self.l2): self.l2 > 0,
+            "plain Newton": self.solver == "plain",
+            f"gradient descent, rate {self.rate:g}": self.solver == "gradient",
+            "set by hand": self.by_hand,
+            "random start": self.start == "random",
+        }
+        return [part for part, holds in unusual.items() if holds]
+
+    def percent(self, share: float) -> str:
+        """Its probability is never quite 0 or 1, however the floats round."""
+        return words.percent(min(max(share, 1e-9), 1 - 1e-9))
+
+
+def settings_of(fitted: Fitted[Any]) -> LogisticSettings:
+    return cast(LogisticSettings, fitted.spec)

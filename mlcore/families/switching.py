@@ -1,0 +1,68 @@
+"""Where each page starts, and how a scene's data and models pass from one page to another."""
+
+from mlcore.families import FIRST_COMPARED, NEXT_COMPARED, family_named
+from mlcore.scene.changes import scaled_for, with_data, without_thresholds
+from mlcore.scene.scene import COMPARE, MOST_MODELS, Scene
+from mlcore.scene.sources import is_table, samples_of
+from mlcore.scene.spec import ModelSpec
+
+
+def opening(page: str) -> Scene:
+    """What a page shows a newcomer."""
+    if page == COMPARE:
+        return with_data(Scene(models=FIRST_COMPARED), "moons")
+    family = family_named(page)
+    return with_data(Scene(models=(family(),)), family.opening["data"]).but(**family.opening)
+
+
+def carried(scene: Scene, to: Scene) -> Scene:
+    """The samples, split, query and view of `scene`, under the page and model of `to`.
+
+    A model's own page also sends that model to the comparison.
+    """
+    to = _ready_for(to, scene)
+    if not to.is_comparison:
+        choices = {spec.standardise for spec in scene.models}  # If they differ, the data decides.
+        to = to.but(standardise=choices.pop() if len(choices) == 1 else is_table(scene))
+    elif not scene.is_comparison:
+        to = to.but(models=_joined(to.models, scene.spec))
+    kept = {name: getattr(to, name) for name in ("models", "keep_scale", "tab", "hide")}
+    return scene.but(**kept, iteration=None)
+
+
+def displaced(before: Scene, after: Scene) -> ModelSpec | None:
+    """The model that left a full comparison, if `after` came of carrying another model to it."""
+    models = _ready_for(before, after).models
+    if after.models != _joined(models, after.models[-1]):
+        return None
+    return next((spec for spec in models if spec not in after.models), None)
+
+
+def another_model(scene: Scene) -> ModelSpec:
+    """One for the comparison, unlike those there, and scaled as the last one is."""
+    offers = (spec.but(standardise=scene.models[-1].standardise) for spec in NEXT_COMPARED)
+    return next((spec for spec in offers if spec not in scene.models), scene.models[-1])
+
+
+def of_family(spec: ModelSpec, name: str) -> ModelSpec:
+    """That family's usual model, with the settings that all models share."""
+    return family_named(name).of({shared: getattr(spec, shared) for shared in ModelSpec.declared()})
+
+
+def _ready_for(scene: Scene, source: Scene) -> Scene:
+    """`scene`, with its models as they should meet the samples of `source`."""
+    if samples_of(scene).digest == samples_of(source).digest:
+        return scene
+    return scaled_for(without_thresholds(scene), is_table(source))
+
+
+def _joined(models: tuple[ModelSpec, ...], new: ModelSpec) -> tuple[ModelSpec, ...]:
+    """With `new` last, unless it is there. A model that the page began with makes room, or A."""
+    for spec in (spec for spec in models if spec.name == new.name):
+        if all(getattr(spec, name) == getattr(new, name) for name in new.in_use()):
+            return models
+    kept = list(models)
+    if len(kept) == MOST_MODELS:
+        spare = (spec for spec in kept[:-1] if spec.but(standardise=False) in FIRST_COMPARED)
+        kept.remove(next(spare, kept[0]))
+    return (*kept, new)

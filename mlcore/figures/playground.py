@@ -1,0 +1,99 @@
+"""The main plot of any model, and the words around it."""
+
+import base64
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlcore import words
+from mlcore.figures import maps, style
+from mlcore.figures.answer import Answer, Frame, KeyEntry, Stages, plain_answer
+from mlcore.figures.blocks import threshold_rule
+from mlcore.figures.plane import drawn_rows, plane, query_trace
+from mlcore.figures.style import Figure
+from mlcore.scene import sources
+from mlcore.scene.fitted import Fitted
+from mlcore.scene.scene import Scene
+
+STAR = KeyEntry("★", "", "query")
+_MAP = "Each colour is the answer a query would get there."
+
+
+@dataclass(frozen=True)
+class Plot:
+    """With `stages`, the figure waits for a frame to fill in its background and boundary."""
+
+    figure: Figure
+    headline: str
+    says: str
+    key: list[KeyEntry]
+    stages: Stages | None = None
+
+
+def plot_of(scene: Scene, fitted: Fitted[Any]) -> Plot:
+    answer = fitted.spec.explain(scene, fitted) or plain_answer(scene, fitted)
+    stages = fitted.spec.stages(scene, fitted)
+    figure = _staged(scene, answer) if stages else _mapped(scene, fitted, answer)
+    says = answer.background or f"{_MAP} {threshold_rule(fitted)}".strip()
+    headline = answer.sentence if scene.shows("answer") else ""
+    return Plot(figure, headline, says + slice_note(scene, fitted), [STAR, *answer.key], stages)
+
+
+def samples_only(scene: Scene, headline: str) -> Plot:
+    figure = plane(scene, over=[query_trace(scene)])
+    return Plot(figure, headline, "The samples, with no model yet.", [STAR])
+
+
+def still_figure(scene: Scene, fitted: Fitted[Any]) -> Figure:
+    """The plot at the stage that the scene shows, for where there is no player."""
+    plot = plot_of(scene, fitted)
+    if plot.stages:
+        at = plot.stages.shown(scene)
+        caption = plot.stages.answers()[at]["caption"] if scene.shows("answer") else ""
+        _fill(plot.figure, plot.stages.frames()[at], caption, len(fitted.samples))
+    return plot.figure
+
+
+def slice_note(scene: Scene, fitted: Fitted[Any]) -> str:
+    """What to add when the model's features are not just the two on the plot."""
+    note, chosen = "", sources.features_of(scene)
+    if not set(fitted.columns) <= set(scene.axes):
+        note += (
+            f" The model uses {words.counted(len(fitted.columns), 'feature')}, so this is the "
+            "slice through ★: those not plotted keep the star's values."
+        )
+    if unused := [fitted.samples.names[axis] for axis in scene.axes if axis not in chosen]:
+        note += f" The model does not use {words.listed(unused)}."
+    return note
+
+
+def _mapped(scene: Scene, fitted: Fitted[Any], answer: Answer) -> Figure:
+    image = fitted.memo("map", maps.map_key(scene), lambda: maps.map_image(scene, fitted))
+    name = style.plain(fitted.samples.classes[answer.slot], 20) if scene.shows("answer") else ""
+    star = query_trace(scene, name, answer.slot)
+    return plane(scene, [image], answer.under, [*answer.over, star])
+
+
+def _staged(scene: Scene, answer: Answer) -> Figure:
+    earlier = style.line("earlier boundaries", [], [], style.FITTED_LINE, 1.2)
+    boundary = style.line("fitted boundary", [], [], style.FITTED_LINE, 3)
+    lines = [
+        style.moving(earlier, "earlier") | {"opacity": 0.4},
+        style.moving(boundary, "fitted"),
+    ]
+    return plane(scene, under=[*lines, *answer.under], over=[*answer.over, query_trace(scene)])
+
+
+def _fill(figure: Figure, frame: Frame, caption: str, rows: int) -> None:
+    figure["layout"]["images"] = [frame["image"]]
+    opacity = np.ones(rows)
+    if "opacity" in frame:
+        opacity[drawn_rows(rows)] = np.array([*base64.b64decode(frame["opacity"])]) / 255
+    for trace in figure["data"]:
+        if trace.get("uid") == "fitted":
+            trace |= {"x": frame.get("x", []), "y": frame.get("y", [])}
+        elif trace.get("uid") == "query":
+            trace["text"] = [caption]
+        elif "customdata" in trace:
+            trace["marker"]["opacity"] = opacity[trace["customdata"]].tolist()

@@ -1,0 +1,1 @@
+"""The iris walk-through: one lecture on nearest neighbours, with its own split."""

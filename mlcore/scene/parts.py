@@ -1,0 +1,53 @@
+"""The parts of a page that a link or an exercise can hide."""
+
+from collections.abc import Iterable, Mapping
+
+from mlcore.scene.scene import Scene
+from mlcore.scene.settings import About
+from mlcore.scene.spec import Family, ModelSpec
+
+WHY = "Why this answer"
+SHARED_TABS = {
+    "samples": "Samples",
+    "scores": "Scores",
+    "tune": "Tune",
+    "predict": "Predict",
+    "code": "Code",
+}
+_DATA = ("data", "n", "noise", "seed", "classes", "features", "axes", "test", "query")
+_TOOLS = {
+    "draw": "All drawing tools",
+    "add": "Add tool",
+    "brush": "Brush tool",
+    "move": "Move tool",
+    "relabel": "Relabel tool",
+    "erase": "Erase tool",
+    "clear": "Clear and reset",
+    "player": "Player",
+    "answer": "The answer above the plot",
+    "advice": "Suggested settings",
+    "naming": "Adding and renaming classes",
+}
+
+
+def tabs_of(families: Iterable[Family]) -> dict[str, str]:
+    """The title of each tab that any of these families has, by its name."""
+    titles: dict[str, str] = {}
+    for family in families:
+        titles |= {name: tab.title for name, tab in family.tabs.items()} or {"why": WHY}
+    return titles | SHARED_TABS
+
+
+def parts_of(families: Iterable[Family]) -> dict[str, str]:
+    """The title of each part that any of these families' pages has, by its name."""
+    families = list(families)
+    parts = _controls({name: Scene.declared()[name] for name in _DATA})
+    parts |= _controls(ModelSpec.declared())
+    for family in families:
+        parts |= _controls(family.declared())
+    tabs = {f"tab-{name}": f"{title} tab" for name, title in tabs_of(families).items()}
+    return parts | _TOOLS | tabs | {"share": "Share and save"}
+
+
+def _controls(declared: Mapping[str, About]) -> dict[str, str]:
+    return {name: about.title for name, about in declared.items() if about.hideable}

@@ -1,0 +1,149 @@
+"""The scene: the data, one or more models, the query and the view."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, InstanceOf
+
+from mlcore.data.bundled import BUNDLED
+from mlcore.data.generators import GENERATORS, MAX_GENERATED_CLASSES, MAX_NOISE
+from mlcore.data.samples import Samples
+from mlcore.data.seeds import MAX_SEED
+from mlcore.errors import InputError, quoted
+from mlcore.limits import MAX_COLUMNS, MAX_GENERATED, MAX_ROWS
+from mlcore.scene.settings import About, Frozen, choice, number, switch, whole
+from mlcore.scene.spec import ModelSpec
+
+View = tuple[float, float, float, float]  # x from, x to, y from, y to
+
+COMPARE = "compare"  # The page of a scene with several models.
+DATA = {
+    "example": "Six-point example",
+    **{name: generator.title for name, generator in GENERATORS.items()},
+    **{name: bundled.title for name, bundled in BUNDLED.items()},
+    "drawn": "Your drawing",
+    "upload": "Your table",
+}
+DRAWING = ("add", "brush", "move", "relabel", "erase", "clear")
+N_STOPS = (10, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 750, 1000, 2000, 3000, 5000)
+LAST_STAGE = 100
+FEWEST_MODELS, MOST_MODELS = 2, 4  # in a comparison
+MAX_COORDINATE = 1e305  # Leaves room to take differences and add margins.
+
+
+def _view(view: View) -> View:
+    for low, high in (view[:2], view[2:]):
+        if not high - low > max(1e-11 * max(abs(low), abs(high)), 1e-305):  # Pixels must differ.
+            raise ValueError
+    return view
+
+
+_Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+_Column = Annotated[int, Field(ge=0, lt=MAX_COLUMNS)]
+_Row = Annotated[int, Field(ge=0, lt=MAX_ROWS)]
+_sorted = AfterValidator(lambda items: tuple(sorted(set(items))))
+
+
+class Scene(Frozen):
+    """All that is on a page follows from this. None stands for "the usual"."""
+
+    models: Annotated[
+        Annotated[tuple[InstanceOf[ModelSpec], ...], Field(min_length=1, max_length=MOST_MODELS)],
+        About("Models", "two to four models, each a family and then any :name:value"),
+    ]
+    keep_scale: Annotated[bool, switch("Keep each model's Standardise on other data")] = False
+    data: Annotated[str, choice("Data", DATA)] = "example"
+    n: Annotated[int, whole("Number of points", 2, MAX_GENERATED, stops=N_STOPS)] = 200
+    noise: Annotated[float, number("Noise", 0, MAX_NOISE, step=0.01)] = 0.05
+    seed: Annotated[int, whole("Seed", 0, MAX_SEED, "The same seed gives the same points.")] = 1
+    classes: Annotated[int, whole("Classes", 2, MAX_GENERATED_CLASSES)] = 2
+    samples: Annotated[
+        InstanceOf[Samples] | None, About("Samples", "samples packed by the playground")
+    ] = None
+    public: Annotated[
+        bool, switch("Put my table in the link", "Anyone with the link can then read it.")
+    ] = False
+    remember: Annotated[
+        bool,
+        switch(
+            "Keep my table in this browser",
+            "It is then there in a new tab or a bookmark, for anyone who uses this browser.",
+        ),
+    ] = False
+    features: Annotated[
+        Annotated[tuple[_Column, ...], Field(min_length=1), _sorted] | None,
+        About("Features", "column numbers from 0, such as 0,2,3", "What the model may look at."),
+    ] = None
+    axes: Annotated[
+        tuple[_Column, _Column], About("Axes", "two column numbers from 0, such as 0,1")
+    ] = (0, 1)
+    test: Annotated[
+        float,
+        number(
+            "Test share",
+            0,
+            0.9,
+            "These samples are hidden from the model, to score it on.",
+            step=0.05,
+        ),
+    ] = 0.0
+    split: Annotated[
+        int, whole("Split seed", 0, MAX_SEED, "Another seed holds out other samples.")
+    ] = 0
+    held: Annotated[
+        Annotated[tuple[_Row, ...], _sorted] | None,
+        About("Test rows", "row numbers packed by the playground"),
+    ] = None
+    query: Annotated[
+        Annotated[tuple[_Coordinate, ...], Field(max_length=MAX_COLUMNS)] | None,
+        About("Query", f"one number for each feature, such as 3,2, within ±{MAX_COORDINATE:g}"),
+    ] = None
+    view: Annotated[
+        Annotated[tuple[_Coordinate, _Coordinate, _Coordinate, _Coordinate], AfterValidator(_view)]
+        | None,
+        About("View", "two rising ranges, x then y, such as 0,5,0,5"),
+    ] = None
+    iteration: Annotated[int | None, whole("Iteration", 0, LAST_STAGE)] = None
+    tab: Annotated[str, About("Tab", "the name of a tab")] = "why"
+    hide: Annotated[tuple[str, ...], _sorted, About("Hide", "names of parts of the page")] = ()
+
+    @property
+    def is_comparison(self) -> bool:
+        return len(self.models) > 1
+
+    @property
+    def spec(self) -> ModelSpec:
+        """The model of a scene that has just one."""
+        (spec,) = self.models
+        return spec
+
+    @property
+    def page(self) -> str:
+        return COMPARE if self.is_comparison else self.spec.name
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting by its name in a link, where a lone model's stand among the rest."""
+        if self.is_comparison:
+            return dict(vars(self))
+        rest = {name: value for name, value in self if name not in ("models", "keep_scale")}
+        return vars(self.spec) | rest
+
+    def about(self, name: str) -> About:
+        return self.declared().get(name) or self.spec.declared()[name]
+
+    def but(self, /, **changes: Any) -> Self:
+        """A copy with some settings changed, which may be a lone model's."""
+        own = {name: changes.pop(name) for name in [*changes] if name not in self.declared()}
+        if own and self.is_comparison:
+            raise InputError(f"There is no setting called {quoted(min(own))}.")
+        if own:
+            changes["models"] = (self.spec.but(**own),)
+        return super().but(**changes)
+
+    def with_model(self, spec: ModelSpec) -> Self:
+        """This scene's data and split under that model alone."""
+        return self.but(models=(spec,), keep_scale=False)
+
+    def shows(self, part: str) -> bool:
+        """Is this part, as `parts.py` names them, on screen?"""
+        return part not in self.hide and not (part in DRAWING and "draw" in self.hide)

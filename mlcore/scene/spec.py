@@ -1,0 +1,157 @@
+"""What the playground asks of a family of models. docs/contributing.md has an example."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+
+from mlcore import words
+from mlcore.arrays import Indices, Matrix
+from mlcore.scene.settings import Frozen, number, switch
+
+if TYPE_CHECKING:
+    from mlcore.analysis.measures import Measure
+    from mlcore.analysis.model_code import Flavour, ModelCode, Script
+    from mlcore.analysis.scoring import Fold
+    from mlcore.analysis.tuning import Trials
+    from mlcore.data.samples import Samples
+    from mlcore.figures.answer import Answer, Stages
+    from mlcore.figures.blocks import Tab
+    from mlcore.scene.fitted import Fitted
+    from mlcore.scene.scene import Scene
+
+USUAL_THRESHOLD = 0.5
+
+
+class ModelSpec(Frozen):
+    """A family is a subclass, whose fields are its settings. An instance is one model, unfitted.
+
+    Only `name`, `title` and `fit` are needed. The rest has defaults that suit any classifier.
+    """
+
+    name: ClassVar[str]  # Its address.
+    title: ClassVar[str]
+    opening: ClassVar[Mapping[str, Any]] = {"data": "moons"}  # The settings that a newcomer sees.
+    short_title: ClassVar[str] = ""  # on Compare, if not the title
+    called: ClassVar[str] = ""  # in "Send to …", if not the title
+    description: ClassVar[str] = ""  # on the start page
+    picture: ClassVar[str] = ""  # The link to the scene that illustrates it there.
+
+    needs_two_classes: ClassVar[bool] = True
+    share_name: ClassVar[str] = "probability"  # what `predict_proba` gives
+    threshold_help: ClassVar[str] = ""
+    map_size: ClassVar[int] = 200  # Pixels a side. More suit a model that has a fast map.
+    tabs: ClassVar[Mapping[str, Tab]] = {}  # Its own, by name. By default, the shares at the query.
+    tune_title: ClassVar[str] = ""
+    flavours: ClassVar[tuple[Flavour, ...]] = ("sklearn",)  # of its exported script
+    measures: ClassVar[Mapping[str, Measure]] = {}  # What else an exercise can ask about it.
+
+    threshold: Annotated[
+        float,
+        number("Threshold", 0.01, 0.99, "Predict the second class above this.", step=0.01),
+    ] = USUAL_THRESHOLD
+    standardise: Annotated[
+        bool,
+        switch(
+            "Standardise",
+            "Measure each feature in standard deviations from its mean, so that one with large "
+            "numbers cannot drown the others. The axes keep your units.",
+        ),
+    ] = False
+
+    # Fitting
+
+    @abstractmethod
+    def fit(self, X: Matrix, y: Indices, seed: int) -> Any:
+        """A fitted classifier of ours, or an `AnyClassifier`. Classes are whole numbers."""
+
+    def columns(self, samples: Samples, chosen: list[int]) -> list[int]:
+        """Those of the chosen features that the model is given."""
+        return chosen
+
+    @property
+    def gives_shares(self) -> bool:
+        """Does the model have `predict_proba`?"""
+        return True
+
+    @property
+    def uses_seed(self) -> bool:
+        return False
+
+    # Settings
+
+    @classmethod
+    def own_settings(cls) -> list[str]:
+        """The settings that not every family has."""
+        return [name for name in cls.model_fields if name not in ModelSpec.model_fields]
+
+    def own_in_use(self) -> list[str]:
+        """Those of them that have an effect now, in the order of their controls."""
+        return self.own_settings()
+
+    def in_use(self) -> list[str]:
+        shared = ["threshold", "standardise"] if self.gives_shares else ["standardise"]
+        return [*self.own_in_use(), *shared]
+
+    def for_rows(self, rows: int) -> Self:
+        """With no setting that counts training samples above their number."""
+        counts = [name for name, about in self.declared().items() if about.at_most_rows]
+        return self.but(**{name: max(1, min(getattr(self, name), rows)) for name in counts})
+
+    @classmethod
+    def written(cls, name: str, value: Any) -> str:
+        """A setting's value, as on screen."""
+        return cls.declared()[name].choices.get(value) or words.short(value)
+
+    @classmethod
+    def symbol(cls, name: str) -> str:
+        return cls.declared()[name].symbol or name
+
+    @classmethod
+    def equation(cls, name: str, value: Any) -> str:
+        """Such as "depth = 5"."""
+        return f"{cls.symbol(name)} = {cls.written(name, value)}"
+
+    def summary(self) -> list[str]:
+        """What tells this model from others of its family."""
+        usual = vars(type(self)())
+        unusual = [name for name in self.own_in_use() if getattr(self, name) != usual[name]]
+        return [self.equation(name, getattr(self, name)) for name in unusual]
+
+    # Showing
+
+    def explain(self, scene: Scene, fitted: Fitted[Any]) -> Answer | None:
+        """The sentence and the marks for the query. By default, its class and that one's share."""
+        return None
+
+    def stages(self, scene: Scene, fitted: Fitted[Any]) -> Stages | None:
+        """The steps of the fit, for the player."""
+        return None
+
+    def caveat(self, fitted: Fitted[Any]) -> str:
+        """A few words on a fit that should not be trusted."""
+        return ""
+
+    def percent(self, share: float) -> str:
+        return words.percent(share)
+
+    def code(self, script: Script) -> ModelCode | None:
+        """The exported lines that fit the model. By default, its constructor written out."""
+        return None
+
+    # Tuning
+
+    def tuning_rows(self, scene: Scene, name: str) -> float:
+        """On how many training rows this setting can be tuned in seconds."""
+        return 2_000
+
+    def check_tunable(self, scene: Scene) -> None:
+        """Raise an `InputError` if Tune should leave this model out."""
+
+    def tune_at_once(self, scene: Scene, name: str, parts: list[Fold]) -> Trials | None:
+        """All the values' accuracies, if there is a quicker way than a fit for each."""
+        return None
+
+
+Family = type[ModelSpec]

@@ -1,0 +1,100 @@
+"""The page of any one model: its plot, its controls and its tabs."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from mlcore.figures import maps, markup
+from mlcore.figures.answer import PLAIN_TABS, StageAnswer, Stages
+from mlcore.figures.playground import plot_of, samples_only
+from mlcore.scene.parts import SHARED_TABS
+from pages.runtime import address, component, guard, session
+from pages.runtime.workspace import Workspace
+from pages.tabs import blocks, editor, export, predictions, scores, tuning
+from pages.widgets import data_controls, layout, model_controls, share, text
+from pages.widgets.canvas import canvas
+from pages.widgets.form import Form
+
+_SHARED = {
+    "samples": editor.show,
+    "scores": scores.show,
+    "tune": tuning.show,
+    "predict": predictions.show,
+    "code": export.show,
+}
+
+
+def page(family: str) -> None:
+    show(address.workspace_of(family))
+
+
+def show(workspace: Workspace) -> None:
+    """The plot is sent first. The style sheet places the three parts for the screen's width."""
+    if not layout.ready(workspace):
+        return
+    with st.container(key="playground"):
+        with st.container(key="plot"):
+            _plot(workspace)
+        with st.container(key="controls", gap="xsmall"), guard.contained():
+            data_controls.data(workspace)
+            model_controls.show(Form.of(workspace), workspace.scene.spec)
+            data_controls.query(workspace)
+        with st.container(key="panel", gap="xsmall"):
+            share.actions(workspace)
+            layout.notice(workspace)
+            _tabs(workspace)
+
+
+def show_without_model(workspace: Workspace, headline: str) -> None:
+    if layout.ready(workspace):
+        with st.container(key="playground"), st.container(key="plot"):
+            plot = samples_only(workspace.scene, headline)
+            text.show(markup.paragraph(headline, "headline"))
+            canvas(workspace, plot.figure, plot.says, plot.key)
+
+
+def _tabs(workspace: Workspace) -> None:
+    spec = workspace.scene.spec
+    own = spec.tabs or PLAIN_TABS
+    parts = {name: partial(blocks.show_tab, tab) for name, tab in own.items()}
+    titles = {name: tab.title for name, tab in own.items()} | SHARED_TABS
+    titles["tune"] = spec.tune_title or titles["tune"]
+    layout.tabs(workspace, {**parts, **_SHARED}, titles)
+
+
+def _plot(workspace: Workspace) -> None:
+    scene, frames = workspace.scene, component.encode("frames")
+    headline, player = None, {}
+    try:
+        plot = plot_of(scene, workspace.fitted())
+        if stages := plot.stages:
+            key = maps.map_key(scene), scene.data
+            stamp, frames = workspace.memo("frames", key, partial(_frames, stages, key))
+            player = _player(workspace, stages, stamp)
+            headline = markup.live("headline", player["answers"][player["at"]]["headline"])
+    except Exception as error:
+        plot = samples_only(scene, guard.explained(error))
+    text.show(markup.paragraph(headline or plot.headline, "headline"))
+    component.mount(frames, "frames")  # Apart, so that moving the query does not resend them.
+    canvas(workspace, plot.figure, plot.says, plot.key, stages=player or None)
+
+
+def _frames(stages: Stages, key: object) -> tuple[str, bytes]:
+    """The message with every stage's frame, and the stamp by which the plot knows it."""
+    visit, stamp = session.visit(), f"{hash(repr(key)):x}"
+    # With `run`, frames that come back are sent again, not named, so the plot can read them early.
+    return stamp, component.encode(
+        "frames", epoch=visit.epoch, run=visit.runs, stamp=stamp, frames=stages.frames()
+    )
+
+
+def _player(workspace: Workspace, stages: Stages, stamp: str) -> dict[str, Any]:
+    scene, silent = workspace.scene, StageAnswer(headline="", caption="")
+    return {
+        "stamp": stamp,
+        "noun": stages.noun,
+        "at": stages.shown(scene),
+        "answers": stages.answers() if scene.shows("answer") else [silent] * (stages.last + 1),
+        "playable": scene.shows("player") and stages.last > 0,
+    }

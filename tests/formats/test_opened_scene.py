@@ -1,0 +1,99 @@
+"""`mlcore.open_scene`."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_wine
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from mlcore import InputError, decision_map, open_scene, read_table
+from mlcore.formats.files import write_scene
+from mlcore.formats.links import read_url
+
+SEEDLINGS = Path(__file__).parents[1] / "cases" / "seedlings.csv"
+
+
+def test_data_and_model_equal_scikit_learns_in_the_users_units():
+    scene = open_scene("https://example.org/demo/knn?data=wine&k=5&weights=distance&features=0,12")
+    assert (scene.X_test.to_numpy() == load_wine().data[scene.X_test.index][:, [0, 12]]).all()
+    peer = make_pipeline(StandardScaler(), KNeighborsClassifier(5, weights="distance"))
+    peer.fit(scene.X_train, scene.y_train)
+    expected = peer.predict(scene.X_test).tolist()
+    for rows in (scene.X_test.iloc[:, ::-1], scene.X_test.to_numpy(), scene.X_test.values.tolist()):
+        assert scene.model.predict(rows).tolist() == expected
+    order = np.argsort(scene.model.classes_)
+    ours = scene.model.predict_proba(scene.X_test)[:, order]
+    assert ours == pytest.approx(peer.predict_proba(scene.X_test))
+    view = (11, 15), (300, 1700), 16
+    theirs = peer.classes_[decision_map(peer, *view)]
+    assert (scene.model.classes_[decision_map(scene.model, *view)] == theirs).all()
+
+
+def test_a_scene_file_opens_as_its_link_does(tmp_path):
+    link, path = "/logistic?data=circles&degree=2&l2=0.1", tmp_path / "a scene.json"
+    path.write_bytes(write_scene(read_url(link)))
+    weights = open_scene(link).model.estimator.weights_.tolist()
+    for source in (path, str(path)):
+        assert open_scene(source).model.estimator.weights_.tolist() == weights
+
+
+@pytest.mark.parametrize("page", ["knn", "logistic"])
+def test_a_table_keeps_its_columns_and_its_text(page):
+    frame = read_table(SEEDLINGS)
+    for table in (SEEDLINGS, str(SEEDLINGS), SEEDLINGS.read_bytes(), frame):
+        scene = open_scene(f"/{page}?test=0.5", table=table)
+        assert (scene.label, scene.features) == (
+            "variety",
+            ["height (cm)", "leaf width (cm)", "soil"],
+        )
+        assert set(scene.X_test["soil"]) == {"clay", "sand"} and abs(len(scene.X_test) - 28) <= 1
+        assert scene.model.score(scene.X_test, scene.y_test) > 0.8
+    assert open_scene(f"/{page}?data=moons", SEEDLINGS, label="soil").label == "soil"
+
+
+def test_the_figure_is_the_plot_at_the_links_iteration():
+    link = "/logistic?noise=0.2&iteration=1"
+    scene = open_scene(link)
+    (line,) = scene.figure().select_traces({"uid": "fitted"})
+    c, a, b = scene.model.estimator.steps_[1].weights
+    points = np.array([line.x, line.y], dtype=float).T[:-1]
+    assert len(points) and points @ (a, b) + c == pytest.approx(0, abs=2e-3)
+
+
+def test_a_comparison_has_each_model_and_a_plot_for_each():
+    scene = open_scene("/compare?models=knn:k:1,logistic")
+    assert [type(each.estimator).__name__[:3] for each in scene.models] == ["KNN", "Log"]
+    assert scene.model.score(scene.X_train, scene.y_train) == 1
+    assert [image.xref for image in scene.figure().layout.images] == ["x", "x2"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["/svm?data=moons"], "Those are /knn, /logistic and /compare"),
+        (["/knn?k=0"], "k is “0”"),
+        (["lost.scene.json"], "cannot be read"),
+        ([SEEDLINGS], "not a scene file"),
+        ([3], "Give a link"),
+        (["/knn", "lost.csv"], "lost.csv” cannot be read"),
+        (["/knn", SEEDLINGS, "colour"], "no column called “colour”"),
+        (["/knn", None, "soil"], "Give the table too"),
+        (["/knn?data=upload"], "no table came with it"),
+    ],
+)
+def test_bad_input_names_its_cause(arguments, message):
+    with pytest.raises(InputError, match=message):
+        open_scene(*arguments)
+
+
+def test_rows_that_the_model_cannot_use_are_refused():
+    model = open_scene("/knn", SEEDLINGS).model
+    rows = pd.DataFrame({"height (cm)": [10], "leaf width (cm)": [2], "soil": ["peat"]})
+    with pytest.raises(InputError, match="peat"):
+        model.predict(rows)
+    with pytest.raises(InputError, match="each with its height"):
+        model.predict([10, 2, "clay"])
