@@ -10,14 +10,10 @@ from pages.widgets import text
 from pages.workshop import main as workshop
 
 # isort: split
-from mlcore import InputError  # After `pages`, which sets up numpy's threads before it loads.
-from mlcore.families import FAMILIES
-from mlcore.families.custom import load_named_file
+from mlcore.families import FAMILIES  # After `pages`, which sets numpy's threads before it loads.
+from mlcore.families.custom import load_named_file_or_exit
 
-try:
-    load_named_file()
-except InputError as error:
-    raise SystemExit(error) from None
+load_named_file_or_exit()
 
 
 def main() -> None:

@@ -15,12 +15,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     if options.models:
         os.environ["PLAYGROUND_MODELS"] = str(options.models.resolve())
-    if os.environ.get("PLAYGROUND_MODELS"):
-        _load_models(parser)
     if options.command == "verify":
-        from mlcore.workshop import verify  # Each command loads only what it needs.
-
-        return verify.main(options.folder)
+        return _verify(options.folder)
 
     if options.room is not None:
         known = room.addresses()
@@ -38,14 +34,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _load_models(parser: argparse.ArgumentParser) -> None:
-    from mlcore import InputError
-    from mlcore.families.custom import load_named_file
+def _verify(folder: Path) -> int:
+    from mlcore.families.custom import load_named_file_or_exit  # Each command loads its own.
+    from mlcore.workshop import verify
 
-    try:
-        load_named_file()
-    except InputError as error:
-        parser.exit(1, f"{error}\n")
+    load_named_file_or_exit()
+    return verify.main(folder)
 
 
 def _parser() -> argparse.ArgumentParser:

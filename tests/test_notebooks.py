@@ -12,7 +12,18 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+import mlcore
+from tests.browser.driver import free_port
+
 ROOT = Path(__file__).parents[1]
+VISIT = """
+from types import SimpleNamespace
+from tests.wire import Wire
+
+async with Wire(SimpleNamespace(url=line.split()[-1].rstrip("/"))) as wire:
+    await wire.go("mine", "k=5&noise=0.3")
+print("The plot's star says", wire.part("canvas")["figure"]["data"][-1]["text"][0])
+"""
 
 
 def read(name):
@@ -30,9 +41,11 @@ def solved(notebook):
     return notebook
 
 
-def run(notebook):
+def run(notebook, folder):
     """What each check showed, and all that was printed. An exception in any cell is raised."""
-    NotebookClient(notebook, timeout=120).execute(env=os.environ | {"PYTHONPATH": str(ROOT)})
+    NotebookClient(notebook, timeout=120).execute(
+        cwd=folder, env=os.environ | {"PYTHONPATH": str(ROOT)}
+    )
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     checks = [cell.outputs[-1].data["text/html"] for cell in tagged(notebook, "check")]
@@ -40,14 +53,22 @@ def run(notebook):
     return checks, "".join(output.get("text", "") for output in outputs)
 
 
-def test_solved_knn_notebook_gets_the_lectures_score():
-    checks, printed = run(solved(read("knn")))
+@pytest.mark.slow
+def test_solved_knn_notebook_gets_the_lectures_score_and_ends_in_the_app(tmp_path, monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_PORT", str(free_port()))
+    notebook = solved(read("knn"))
+    notebook.cells.append(nbformat.v4.new_code_cell(VISIT))
+    checks, printed = run(notebook, tmp_path)
+    ours = mlcore.open_scene("/knn?data=moons&noise=0.3&k=5")
+    assert f"Test accuracy: {ours.model.score(ours.X_test, ours.y_test):.1%}" in printed
+    assert re.search(r"running at http://127.0.0.1:\d+/mine", printed)
+    assert f"The plot's star says {ours.model.predict([[0.5, 0.5]])[0]}" in printed
     assert all("✓ Right." in check for check in checks)
     assert "k =   1: 42 of 45\nk =   3: 42 of 45" in printed
 
 
-def test_solved_newton_notebook_converges_then_overshoots():
-    checks, printed = run(solved(read("newton")))
+def test_solved_newton_notebook_converges_then_overshoots(tmp_path):
+    checks, printed = run(solved(read("newton")), tmp_path)
     assert all("✓ Right." in check for check in checks)
     assert "step 1: w = (-1.000000, 2.000000)" in printed
     assert "step 2: w = (-1.096339, 2.192678)" in printed
@@ -56,10 +77,10 @@ def test_solved_newton_notebook_converges_then_overshoots():
 
 
 @pytest.mark.parametrize("name", ["knn", "newton"])
-def test_unsolved_notebook_runs_to_its_end_and_says_what_is_left_to_do(name):
+def test_unsolved_notebook_runs_to_its_end_and_says_what_is_left_to_do(name, tmp_path):
     notebook = read(name)
     assert not any(cell.get("outputs") for cell in notebook.cells)
-    checks, printed = run(notebook)
+    checks, printed = run(notebook, tmp_path)
     assert all("Nothing to check yet." in check for check in checks)
     assert "Finish step" in printed
 

@@ -115,6 +115,13 @@ def load_named_file() -> None:
         _load(Path(path).resolve())
 
 
+def load_named_file_or_exit() -> None:
+    try:
+        load_named_file()
+    except InputError as error:
+        sys.exit(str(error))
+
+
 @cache
 def _load(path: Path) -> None:
     found = importlib.util.spec_from_file_location(path.stem, path)

@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 import psutil
 from playwright.sync_api import expect
 
+from mlcore.families import pages
 from mlcore.formats.links import read_url
 
 ROOT = Path(__file__).parents[2]
@@ -135,7 +136,7 @@ class Visitor:
 
     def open(self, path):
         self.page.goto(path if "://" in path else self.server.url + path)
-        if re.search(r"/(knn|logistic|compare)\b", path):
+        if re.search(rf"/({'|'.join(pages())})\b", path):
             self.page.wait_for_selector(".pg-canvas[data-settled]")
         return self.settle()
 

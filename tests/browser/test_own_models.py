@@ -1,0 +1,72 @@
+"""The models of docs/your-models.md, served by the command as it says."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.browser.driver import ROOT, Server
+from tests.families.conftest import example_in, examples, load  # noqa: F401
+
+BROKEN = """
+class Broken(NearestMean):
+    def predict(self, X):
+        return super().predict(X) if self.p == 1 else 1 / 0
+
+mlcore.register("broken", "Broken", Broken, p=[2, 1])
+"""
+COMMAND = [sys.executable, "-m", "classifier_playground"]
+
+
+@pytest.fixture(scope="module")
+def own(tmp_path_factory):
+    file = tmp_path_factory.mktemp("models") / "my_models.py"
+    file.write_text(example_in("your-models.md") + BROKEN, encoding="utf-8")
+    server = Server(env={"STREAMLIT_SERVER_HEADLESS": "true", "PYTHONPATH": str(ROOT)})
+    server.command = [*COMMAND, "--port", str(server.port), "--models", str(file)]
+    with server:
+        yield server
+
+
+@pytest.mark.usefixtures("examples")
+def test_a_registered_model_is_drawn_on_tuned_linked_and_compared(visit, own):
+    visitor = visit("/extra?n=50", at=own)
+    before = visitor.plot("gd.layout.images[0].source")
+    visitor.pick("entropy").slide("n_estimators", "ArrowLeft")
+    assert (
+        vars(visitor.scene().spec).items() >= {"n_estimators": 19, "criterion": "entropy"}.items()
+    )
+    assert visitor.plot("gd.layout.images[0].source") != before
+    visitor.press("Add").click(3, 3).sees("51 samples")
+    visitor.tab("Scores").sees("test accuracy")
+    scene = visitor.scene()
+    assert visitor.reload().scene() == scene
+
+    visitor.page.get_by_role("button", name="Send to").click()
+    visitor.page.get_by_role("menuitem", name="Nearest mean").click()
+    visitor.until(lambda scene: scene.page == "mean")
+    visitor.tab("Tune").sees("validates best")
+    visitor.sees("51 samples")
+    visitor.press("Compare").sees("D: Nearest mean, p = 2")
+    visitor.press("D: Nearest mean, p = 2")
+    visitor.choose("Model", "Extra trees").sees("D: Extra trees, n_estimators = 20")
+
+
+def test_a_model_that_raises_shows_its_error_and_spares_the_rest(visit, own):
+    visitor = visit("/broken", at=own)
+    visitor.sees("Broken.predict raised ZeroDivisionError in my_models.py")
+    visitor.page.get_by_role("slider", name="p", exact=True).press("ArrowLeft")
+    visitor.sees("Predicted at ★")
+    visitor.open("/compare?models=broken,knn,mean").sees("Broken.predict raised")
+    visitor.sees("In cross-validation")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [COMMAND, [sys.executable, "-m", "streamlit", "run", "app.py"]])
+def test_a_faulty_file_stops_the_start_with_its_name(command, tmp_path, monkeypatch):
+    (tmp_path / "faulty.py").write_text("import mlcore\nmlcore.registre()\n")
+    monkeypatch.setenv("PLAYGROUND_MODELS", str(tmp_path / "faulty.py"))
+    monkeypatch.setenv("STREAMLIT_SERVER_HEADLESS", "true")
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=90)
+    assert run.returncode and "faulty.py, line 2" in run.stderr
+    assert "Traceback" not in run.stderr and "Playground is at" not in run.stdout
