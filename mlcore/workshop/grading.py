@@ -1,6 +1,6 @@
 """Grades an attempt by what its scene does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -11,8 +11,13 @@ from mlcore.analysis.measures import Value
 from mlcore.errors import InputError, quoted
 from mlcore.scene.changes import changed
 from mlcore.workshop import rules
+<<<<<<< ours
 from mlcore.workshop.answers import read_answer
 from mlcore.workshop.conditions import Condition
+=======
+from mlcore.workshop.answers import comma_note, read_answer
+from mlcore.workshop.conditions import Condition, Value
+>>>>>>> theirs
 from mlcore.workshop.exercise import PLACEHOLDER, Attempt, Exercise
 from mlcore.workshop.measures import LearnerScene
 
@@ -105,9 +110,13 @@ def grade(exercise: Exercise, attempt: Attempt) -> Verdict:
         ask = "Give an answer" if exercise.questions else "Change the scene as the task asks"
         return Verdict("blank", f"{ask}, then check.")
     try:
-        return judged(exercise, Values(exercise, attempt))
+        verdict = judged(exercise, Values(exercise, attempt))
     except InputError as error:
         return Verdict("wrong", str(error), UNLISTED)
+    note = next(filter(None, map(comma_note, attempt.answers.values())), "")
+    if note and verdict.status == "wrong":
+        return replace(verdict, message=f"{verdict.message} {note}")
+    return verdict
 
 
 def judged(exercise: Exercise, values: Values) -> Verdict:

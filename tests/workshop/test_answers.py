@@ -17,6 +17,12 @@ def test_three_decimals_after_a_comma_are_right(typed):
     assert graded(typed).status == "right"
 
 
+def test_a_wrong_answer_says_how_its_comma_was_read():
+    verdict = graded("2,200")
+    assert (verdict.status, verdict.mistake) == ("wrong", "Rounded too early")
+    assert verdict.message.endswith("“2,200” could be 2200 or 2.200. Type one of those.")
+
+
 @pytest.mark.parametrize("typed", ["1,234", "1,234 %", "5/1,234"])
 def test_a_comma_that_may_mark_thousands_has_a_note(typed):
     assert "could be 1234 or 1.234" in comma_note(typed)
