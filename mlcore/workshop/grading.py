@@ -11,13 +11,8 @@ from mlcore.analysis.measures import Value
 from mlcore.errors import InputError, quoted
 from mlcore.scene.changes import changed
 from mlcore.workshop import rules
-<<<<<<< ours
-from mlcore.workshop.answers import read_answer
-from mlcore.workshop.conditions import Condition
-=======
 from mlcore.workshop.answers import comma_note, read_answer
-from mlcore.workshop.conditions import Condition, Value
->>>>>>> theirs
+from mlcore.workshop.conditions import Condition
 from mlcore.workshop.exercise import PLACEHOLDER, Attempt, Exercise
 from mlcore.workshop.measures import LearnerScene
 
