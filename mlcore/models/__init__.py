@@ -7,11 +7,10 @@ k-nearest neighbours
     fast/ holds shortcuts that give the same answers.
 
 Logistic regression
-    logistic_algorithm  the algorithm: sigmoid, loss, gradient, Newton's step
-    logistic      the model around it, with `log_odds` for new rows and `messages` for its words
-    polynomial    curved boundaries, from products of features
-    inference     tests and intervals for the weights
-    numerics/ keeps a fit right and quick on awkward or large data.
+    logistic_algorithm  the formulas, Newton's method and gradient descent
+    logistic            the model, with `log_odds` for new rows and `messages` for its words
+    inference           tests and intervals for the weights
+    numerics/ keeps a fit right on awkward data, and quick on large tables.
 
 Both use base, inputs and batches. decision_map draws these, or any other classifier.
 """

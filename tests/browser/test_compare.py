@@ -25,7 +25,7 @@ def test_models_are_added_changed_and_removed_and_zoom_together(visit):
         "[...document.querySelectorAll('.figure')].every(gd => gd.data.at(-1).uid === 'picked')"
     )
     visitor.pick("A").press("Remove")
-    assert [(model.kind, model.k) for model in visitor.scene().models][::2] == [
+    assert [(model.name, model.k) for model in visitor.scene().models][::2] == [
         ("knn", 15),
         ("knn", 7),
     ]
@@ -71,7 +71,7 @@ def test_clicking_remove_twice_removes_one_model_and_nothing_else(visit, viewpor
 def test_the_compare_button_brings_the_model_and_names_one_that_made_room(visit):
     visitor = visit("/knn?data=moons&k=7&threshold=0.3").press("Compare")
     visitor.sees("D: kNN, k = 7, threshold 0.3")
-    visitor.sees("share of the vote is above 30%")
+    visitor.sees("vote share is above 30%")
     visitor.press("Send to logistic").sees("At ★ the chance of b")
     visitor.slide("Degree", "ArrowRight").press("Compare").sees("yours replaced “kNN, k = 1”")
     assert [model.degree for model in visitor.scene().models] == [1, 1, 1, 2]

@@ -30,7 +30,7 @@ def test_choose_k_read_the_matrix_and_run_the_code(visit, tmp_path):
     visitor.until(lambda scene: scene.spec.k == 21)
     best = sweep(visitor.scene(), "k").best
     visitor.press(f"Use k = {best}").until(lambda scene: scene.spec.k == best)
-    visitor.pick("Norm, p")
+    visitor.pick("Norm")
     click_sweep(visitor, 10)
     visitor.until(lambda scene: scene.spec.p == float("inf"))
 
