@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from mlcore.errors import InputError
+from mlcore.families import check_parts
 from mlcore.families.switching import opening
 from mlcore.memo import Memo
 from mlcore.scene.edits import Edit, Set
@@ -67,7 +68,7 @@ class Workspace:
         """Make an edit, or leave the scene alone and say why."""
         before = self.scene
         try:
-            self.open(edit.apply(before), stroke)
+            self.open(check_parts(edit.apply(before)), stroke)
         except InputError as error:
             self.notice = str(error)
             return
