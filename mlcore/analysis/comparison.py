@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from mlcore import words
+from mlcore.analysis.scorecard import Scorecard, scorecard
 from mlcore.analysis.scoring import fold_accuracies, for_folds
 from mlcore.arrays import Indices, Vector
 from mlcore.errors import InputError
-from mlcore.evaluation import Scores, score
+from mlcore.evaluation import Scores
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted, fit, fit_key
 from mlcore.scene.scene import FEWEST_MODELS, Scene
@@ -43,23 +44,15 @@ class Results:
         self._scene = scene
         self.fitted: Fitted[Any] = fit(scene)
 
+    @cached_property
+    def card(self) -> Scorecard:
+        """Its answers for the rows that models are compared on: the test rows, or else all."""
+        return scorecard(self.fitted, None if len(self.fitted.test) else self.fitted.train)
+
     @property
-    def rows(self) -> Indices:
-        """The rows that models are compared on: the test rows, or all if there are none."""
-        return self.fitted.test if len(self.fitted.test) else self.fitted.train
-
-    @cached_property
-    def answers(self) -> Indices:
-        """The predicted slot for each of `rows`."""
-        return self.fitted.predict(self.fitted.samples.X[self.rows])
-
-    @cached_property
     def scores(self) -> Scores | None:
         """On the test rows, if there are any."""
-        fitted, y = self.fitted, self.fitted.samples.y
-        if not len(fitted.test):
-            return None
-        return score(y[fitted.test], self.answers, len(fitted.samples.classes), y[fitted.train])
+        return self.card.scores if len(self.fitted.test) else None
 
     @property
     def has_folds(self) -> bool:
@@ -110,8 +103,8 @@ def title(scene: Scene) -> str:
 
 
 def disputed(compared: Sequence[Results]) -> Indices:
-    """The places in the models' `rows` at which they do not all give the same answer."""
-    return np.flatnonzero(np.ptp([each.answers for each in compared], axis=0))
+    """The places in the cards' `rows` at which they do not all give the same answer."""
+    return np.flatnonzero(np.ptp([each.card.predicted for each in compared], axis=0))
 
 
 def verdict(folds: Mapping[str, Folds]) -> str:

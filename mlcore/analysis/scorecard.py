@@ -61,9 +61,9 @@ class Curves:
     precision_recall: Curve
 
 
-def scorecard(fitted: Fitted[Any]) -> Scorecard:
-    """How the model does on the test rows, of which there must be some."""
-    rows, samples = fitted.test, fitted.samples
+def scorecard(fitted: Fitted[Any], rows: Indices | None = None) -> Scorecard:
+    """How the model does on the test rows, of which there must be some, or else on `rows`."""
+    rows, samples = fitted.test if rows is None else rows, fitted.samples
     predicted = fitted.predict(samples.X[rows])
     scores = score(samples.y[rows], predicted, len(samples.classes), samples.y[fitted.train])
     return Scorecard(rows, samples.y[rows], predicted, scores)

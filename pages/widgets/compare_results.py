@@ -89,12 +89,14 @@ def _table(entries: list[Entry], folds: dict[str, Folds]) -> Html:
 def _disputed_samples(compared: dict[str, Results]) -> None:
     first = next(iter(compared.values()))
     samples, places = first.fitted.samples, comparison.disputed(list(compared.values()))
-    among = words.counted(len(first.rows), "test sample" if len(first.fitted.test) else "sample")
+    among = words.counted(
+        len(first.card.rows), "test sample" if len(first.fitted.test) else "sample"
+    )
     rows = []
     for place in places[:MOST_ROWS]:
-        row = int(first.rows[place])
+        row = int(first.card.rows[place])
         truth = int(samples.y[row])
-        answers = [int(each.answers[place]) for each in compared.values()]
+        answers = [int(each.card.predicted[place]) for each in compared.values()]
         cells = ["✓" if slot == truth else _class_cell(samples, slot) for slot in answers]
         rows.append(markup.row([row, _class_cell(samples, truth), *cells], markup.pointing([row])))
     listed = f" The first {MOST_ROWS} are listed." if len(places) > MOST_ROWS else ""
@@ -122,7 +124,7 @@ def _class_cell(samples: Samples, slot: int) -> Html:
 def _disputed_regions(workspace: Workspace, charts: list[Map], compared: list[Results]) -> None:
     scene = workspace.scene
     image = workspace.memo("disputed", charts, lambda: figures.disagreement_image(scene, charts))
-    rows = compared[0].rows[comparison.disputed(compared)]
+    rows = compared[0].card.rows[comparison.disputed(compared)]
     says = "Hatching marks where the models' maps differ, and disputed samples stand out."
     canvas(
         workspace, figures.disagreement_figure(scene, image, rows), says, name="disputed", bare=True

@@ -50,7 +50,7 @@ def test_scores_spread_and_disputes_equal_scikit_learns():
 def test_training_accuracy_never_stands_in_for_a_test():
     results = Results(alone(with_data(opening("compare"), "example"))[0])
     assert results.scores is None
-    assert len(results.rows) == 6
+    assert len(results.card.rows) == 6
 
 
 def test_changing_or_removing_a_model_leaves_the_others_alone():
