@@ -5,7 +5,6 @@ edits reach the scene first.
 """
 
 from abc import abstractmethod
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_lowercase
@@ -27,7 +26,7 @@ Point = tuple[FiniteFloat, FiniteFloat]
 Points = Annotated[tuple[Point, ...], Field(min_length=1, max_length=MAX_EDITABLE)]
 Reach = Annotated[FiniteFloat, Field(gt=0)]
 Slot = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
-Row = tuple[tuple[float, ...], str]  # values, label
+Sample = tuple[tuple[float, ...], str]  # values, label
 
 
 class Edit(Frozen):
@@ -55,7 +54,7 @@ class Query(Edit):
         return changed(scene, query=query.tolist(), view=sources.pinned_view(scene))
 
 
-class Fit(Edit):
+class FitView(Edit):
     """Bring every sample into view."""
 
     def apply(self, scene: Scene) -> Scene:
@@ -167,41 +166,19 @@ class Reset(Edit):
         return sources.checked(scene.but(samples=None, held=None, iteration=None))
 
 
-class Rewrite(Edit):
-    """Changes to rows: (row number, old row, new row), with None for no row.
-
-    The old row is found by its content. If it has gone meanwhile, the new one is added.
-    """
-
-    changes: tuple[tuple[int, Row | None, Row | None], ...]
-
-    def apply(self, scene: Scene) -> Scene:
-        old = editable_samples(scene)
-        rows: list[Row | None] = [*rows_of(old)]
-        places: dict[Row | None, list[int]] = {}
-        for place, row in enumerate(rows):
-            places.setdefault(row, []).append(place)
-        for near, before, after in self.changes:
-            if found := places.get(before):
-                rows[take_nearest(found, near)] = after
-            else:
-                rows.append(after)
-        numbered = [(at if at < len(old) else None, row) for at, row in enumerate(rows) if row]
-        return with_rows(scene, numbered)
-
-
 EDITS: dict[str, type[Edit]] = {
-    edit.__name__: edit for edit in (Set, Query, Fit, Add, Move, Erase, Relabel, NameClass, Clear)
+    edit.__name__: edit
+    for edit in (Set, Query, FitView, Add, Move, Erase, Relabel, NameClass, Clear)
 }  # The ones that the plot can send.
 
 
-def rows_of(samples: Samples) -> list[Row]:
+def rows_of(samples: Samples) -> list[Sample]:
     """The samples as the table holds them."""
     return list(zip(map(tuple, samples.X.tolist()), samples.labels.tolist(), strict=True))
 
 
 def with_rows(
-    scene: Scene, rows: Sequence[tuple[int | None, Row]], keep_classes: bool = False
+    scene: Scene, rows: Sequence[tuple[int | None, Sample]], keep_classes: bool = False
 ) -> Scene:
     """The scene with just these rows, each with the number it had, or None if it is new.
 
@@ -218,13 +195,6 @@ def with_rows(
     was_held = sources.held_mask(scene)
     held = np.array([at is not None and was_held[at] for at, _ in rows], dtype=bool)
     return _edited(scene, replace(old, X=X, y=y, classes=classes), held)
-
-
-def take_nearest(rows: list[int], row: int) -> int:
-    """Remove from the sorted `rows` the one nearest to `row`, and return it."""
-    after = bisect_left(rows, row)
-    either = range(max(after - 1, 0), min(after + 1, len(rows)))
-    return rows.pop(min(either, key=lambda at: abs(rows[at] - row)))
 
 
 def next_class(samples: Samples) -> tuple[int, str] | None:

@@ -121,8 +121,7 @@ class Example(_Table):
         rows = edits.rows_of(sources.samples_of(scene))
         if max(self.erase, default=-1) >= len(rows):
             raise InputError(f"erase names row {max(self.erase)}, but the last is {len(rows) - 1}.")
-        erased = tuple((row, rows[row], None) for row in self.erase)
-        return Attempt(_with_rows(scene, self.add, erased), dict(self.answers))
+        return Attempt(_with_rows(scene, self.add, self.erase), dict(self.answers))
 
 
 class Solution(Example):
@@ -192,10 +191,14 @@ class Exercise(_Table):
         return found | {f"hints[{n}]": hint for n, hint in enumerate(self.hints, 1)}
 
 
-def _with_rows(scene: Scene, rows: Rows, first: tuple[Any, ...] = ()) -> Scene:
-    """The scene after the table changes `first`, with `rows` added where they fall on the plot."""
+def _with_rows(scene: Scene, rows: Rows, erased: tuple[int, ...] = ()) -> Scene:
+    """The scene less the rows `erased`, with `rows` added where they fall on the plot."""
+    if not (rows or erased):
+        return scene
+    old = edits.rows_of(edits.editable_samples(scene))
+    kept = [(number, sample) for number, sample in enumerate(old) if number not in erased]
     added = [
-        (0, None, (sources.query_of(edits.Query(at=(x, y)).apply(scene)).tolist(), label))
+        (None, (tuple(sources.query_of(edits.Query(at=(x, y)).apply(scene)).tolist()), label))
         for x, y, label in rows
     ]
-    return edits.Rewrite.of({"changes": [*first, *added]}).apply(scene) if first or rows else scene
+    return edits.with_rows(scene, [*kept, *added])

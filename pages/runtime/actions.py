@@ -16,7 +16,7 @@ def perform(workspace: Workspace, kind: str, body: dict[str, Any], stroke: str |
         table_state.redo(workspace)
     elif kind in TABLE_EDITS and workspace.drawable:
         table_state.perform(workspace, kind, body)
-    elif kind in (EDITS if workspace.drawable else ("Set", "Query", "Fit")):
+    elif kind in (EDITS if workspace.drawable else ("Set", "Query", "FitView")):
         try:
             workspace.apply(EDITS[kind].of(body), stroke)
         except InputError as error:

@@ -50,7 +50,7 @@ export class Toolbar {
       { class: "zoom" },
       button("+", "Zoom in (+)", () => zoom(canvas, 1 / STEP), { "aria-label": "Zoom in" }),
       button("−", "Zoom out (−)", () => zoom(canvas, STEP), { "aria-label": "Zoom out" }),
-      button("Fit", "Show every sample (0)", () => canvas.edit("Fit", {})),
+      button("Fit", "Show every sample (0)", () => canvas.edit("FitView", {})),
     )
     this.extras = element(
       "span",
@@ -153,7 +153,7 @@ export class Toolbar {
     if (tool) this.choose({ tool })
     else if (chosen) this.chooseClass(chosen.slot)
     else if (key === "+" || key === "=" || key === "-") zoom(canvas, key === "-" ? STEP : 1 / STEP)
-    else if (key === "0") canvas.edit("Fit", {})
+    else if (key === "0") canvas.edit("FitView", {})
     else if (arrow && onPlot && canvas.message.tools.includes("query")) this.nudge(arrow)
     else if (key === " " && playing && (onPlot || event.target === document.body)) canvas.player.toggle()
     else if ((key === "," || key === ".") && playing) canvas.player.step(key === "," ? -1 : 1)

@@ -89,7 +89,7 @@ async def draw(wire, canvas, chance):
             ("Set", {"values": {"view": [x0, at[0], y0, at[1]]}}),
             ("Set", {"values": {"iteration": chance.randrange(9)}}),
             *[("Set", {"values": {"tab": chance.choice(list(TABS))}})] * 6,
-            *[(kind, {}) for kind in ("Undo", "Redo", "Fit", "Clear")],
+            *[(kind, {}) for kind in ("Undo", "Redo", "FitView", "Clear")],
             *[("Add", {"points": [at], "slot": slot})] * 4,
         ]
     )

@@ -46,6 +46,18 @@ SETTINGS = {
     "axes": st.tuples(st.integers(0, 2), st.integers(0, 2)),
     "view": st.tuples(NUMBERS, NUMBERS, NUMBERS, NUMBERS),
 }
+
+
+class AddRow(edits.Edit):
+    """As the sample table adds one."""
+
+    sample: edits.Sample
+
+    def apply(self, scene):
+        rows = edits.rows_of(edits.editable_samples(scene))
+        return edits.with_rows(scene, [*enumerate(rows), (None, self.sample)])
+
+
 EDITS = st.one_of(
     *[
         st.sampled_from(list(SETTINGS)).flatmap(
@@ -59,10 +71,8 @@ EDITS = st.one_of(
     st.builds(edits.Erase, points=PATHS, reach=st.just((2, 2))),
     st.builds(edits.Relabel, points=PATHS, reach=st.just((2, 2)), slot=SLOTS),
     st.builds(edits.NameClass, slot=SLOTS, name=NAMES),
-    st.builds(
-        edits.Rewrite, changes=st.tuples(st.tuples(SLOTS, st.none(), st.tuples(POINTS, NAMES)))
-    ),
-    st.sampled_from([edits.Clear(), edits.Reset(), edits.Fit()]),
+    st.builds(AddRow, sample=st.tuples(POINTS, NAMES)),
+    st.sampled_from([edits.Clear(), edits.Reset(), edits.FitView()]),
 )
 
 

@@ -8,7 +8,7 @@ from mlcore.families.switching import carried, opening
 from mlcore.formats.links import read_url
 from mlcore.scene import history, sources
 from mlcore.scene.changes import LOOKING, changed
-from mlcore.scene.edits import Add, Erase, Move, NameClass, Rewrite, rows_of
+from mlcore.scene.edits import Add, Erase, Move, NameClass, rows_of, with_rows
 from mlcore.scene.history import History
 from mlcore.scene.sources import held_mask, samples_of
 from tests.scene.strategies import EDITS, attempted, scenes
@@ -64,15 +64,14 @@ def test_editing_moves_no_sample_between_training_and_test():
 
 
 def test_classes_keep_their_slots_when_one_is_removed():
-    gone = [(row, ((x, y), "a"), None) for row, (x, y) in enumerate([(1, 3), (1, 4), (2, 4)])]
-    samples = samples_of(Rewrite(changes=gone).apply(EXAMPLE))
+    kept = list(enumerate(rows_of(samples_of(EXAMPLE))))[3:]
+    samples = samples_of(with_rows(EXAMPLE, kept))
     assert samples.classes == ("", "b") and samples.y.tolist() == [1, 1, 1]
 
 
-def test_table_edit_finds_its_row_after_the_plot_has_erased_another():
-    scene = Erase(points=[(1, 3)], reach=(0.1, 0.1)).apply(EXAMPLE)
-    scene = Rewrite(changes=[(3, ((3, 1), "b"), ((3, 0), "b"))]).apply(scene)
-    assert samples_of(scene).X.tolist() == [[1, 4], [2, 4], [3, 0], [4, 1], [4, 2]]
+def test_rows_of_too_many_classes_are_refused():
+    with pytest.raises(InputError, match="21 classes"):
+        with_rows(EXAMPLE, [(None, ((0, 0), str(n))) for n in range(21)])
 
 
 def test_point_added_to_a_table_takes_its_other_features_from_the_query():
@@ -90,7 +89,6 @@ def test_point_added_to_a_table_takes_its_other_features_from_the_query():
         (NameClass(slot=0, name=" b "), "already a class called “b”"),
         (NameClass(slot=0, name=""), "needs a name"),
         (Add(points=[(0, 0)] * 4995, slot=0), "up to 5,000"),
-        (Rewrite(changes=[(6, None, ((0, 0), str(n))) for n in range(19)]), "21 classes"),
     ],
 )
 def test_refused_edit_names_its_cause(edit, message):

@@ -1,16 +1,10 @@
 """The samples as rows of text, with whatever was typed in them and is not yet a sample's value."""
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 
 from mlcore.errors import InputError, quoted
-from mlcore.scene.edits import (
-    Row,
-    check_editable,
-    editable_samples,
-    rows_of,
-    take_nearest,
-    with_rows,
-)
+from mlcore.scene.edits import Sample, check_editable, editable_samples, rows_of, with_rows
 from mlcore.scene.scene import Scene
 from mlcore.scene.settings import Frozen
 from mlcore.typed_numbers import read_number
@@ -31,10 +25,13 @@ class Draft(Frozen):
     """A row with a mistake or an empty cell. `sample` is None if the row is new."""
 
     row: int
-    sample: Row | None
+    sample: Sample | None
     cells: Cells
     faults: dict[int, str]  # What is wrong in each column. Empty text marks an empty cell.
-    between: tuple[Row | None, Row | None] = (None, None)  # The samples above and below a new row.
+    between: tuple[Sample | None, Sample | None] = (
+        None,
+        None,
+    )  # The samples above and below a new row.
 
 
 class Sheet:
@@ -47,9 +44,14 @@ class Sheet:
         self.scene, self.samples = scene, editable_samples(scene)
         self.header = (*self.samples.names, self.samples.target)
         self.blank = ("",) * len(self.header)
-        self.rows: list[Row | None] = []
-        self.drafts: dict[int, Draft] = {}
-        self._place([draft for draft in drafts if len(draft.cells) == len(self.header)])
+        fitting = [draft for draft in drafts if len(draft.cells) == len(self.header)]
+        merged = _merged(rows_of(self.samples), fitting)
+        self.rows = [sample for sample, _ in merged]
+        self.drafts = {
+            row: draft.model_copy(update={"row": row})
+            for row, (_, draft) in enumerate(merged)
+            if draft
+        }
         with_sample = (row for row, sample in enumerate(self.rows) if sample)
         self.numbers = {row: number for number, row in enumerate(with_sample)}
 
@@ -69,14 +71,14 @@ class Sheet:
         Other edits may have arrived since, so a row is known by its content. If that has changed
         but the count has not, it is known by its number. A row that has gone is left out.
         """
-        places: dict[object, list[int]] = {}
-        for row, sample in enumerate(self.rows):
-            content = _content(self.drafts[row].cells) if row in self.drafts else sample
-            places.setdefault(content, []).append(row)
+        places = _places(
+            _content(self.drafts[row].cells) if row in self.drafts else sample
+            for row, sample in enumerate(self.rows)
+        )
         found = []
         for row, cells in seen.items():
             if alike := places.get(_content(cells)):
-                found.append(take_nearest(alike, row))
+                found.append(_take_nearest(alike, row))
             elif count == len(self) and 0 <= row < count:
                 found.append(row)
         return found
@@ -84,7 +86,7 @@ class Sheet:
     def edited(self, changes: Changes) -> tuple[Scene, list[Draft]]:
         """The scene with all that is good among the changes, and the drafts that hold the rest."""
         check_editable(max(changes, default=0) + 1, len(self.header) - 1)
-        samples: list[tuple[int | None, Row]] = []
+        samples: list[tuple[int | None, Sample]] = []
         unfinished = []
         new_rows = 0  # that stay unfinished
         for row in sorted({*range(len(self)), *changes}):
@@ -114,43 +116,14 @@ class Sheet:
 
     def messages(self, most: int = 3) -> list[str]:
         """What the first drafts lack, and how many more there are."""
-        drafts = [self.drafts[row] for row in sorted(self.drafts)]
+        drafts = list(self.drafts.values())
         messages = [self._message(draft) for draft in drafts[:most]]
         if len(drafts) > most:
             messages.append(f"Also unfinished: {counted(len(drafts) - most, 'more row')}.")
         return messages
 
-    def _sample(self, row: int) -> Row | None:
+    def _sample(self, row: int) -> Sample | None:
         return self.rows[row] if row < len(self) else None
-
-    def _place(self, drafts: Sequence[Draft]) -> None:
-        """A draft follows its sample, or is dropped with it. A new row keeps its place."""
-        samples = rows_of(self.samples)
-        places: dict[Row | None, list[int]] = {}
-        for number, sample in enumerate(samples):
-            places.setdefault(sample, []).append(number)
-        free = {sample: [*numbers] for sample, numbers in places.items()}
-        of_sample: dict[int, Draft] = {}
-        above_sample: dict[int, list[Draft]] = {}
-        new_rows = place = 0
-        for draft in drafts:
-            number = draft.row - new_rows
-            if draft.sample is None:
-                place = min(max(place, _place_between(draft, places, number)), len(samples))
-                above_sample.setdefault(place, []).append(draft)
-                new_rows += 1
-            elif alike := free.get(draft.sample):
-                of_sample[take_nearest(alike, number)] = draft
-        for number in range(len(samples) + 1):
-            for draft in above_sample.get(number, []):
-                self._append(None, draft)
-            if number < len(samples):
-                self._append(samples[number], of_sample.get(number))
-
-    def _append(self, sample: Row | None, draft: Draft | None) -> None:
-        if draft:
-            self.drafts[len(self)] = draft.model_copy(update={"row": len(self)})
-        self.rows.append(sample)
 
     def _name(self, row: int) -> str:
         """As the table's first column has it, where unfinished rows are "new 1", "new 2"..."""
@@ -158,7 +131,7 @@ class Sheet:
             return f"Row {self.numbers[row]}"
         return f"New row {self.rows[: row + 1].count(None)}"
 
-    def _read(self, cells: Cells, old: Row | None) -> tuple[Row | None, dict[int, str]]:
+    def _read(self, cells: Cells, old: Sample | None) -> tuple[Sample | None, dict[int, str]]:
         """A cell with a fault keeps its old value. A new row with a fault is no sample yet."""
         values, label = (list(old[0]), old[1]) if old else ([0.0] * (len(cells) - 1), "")
         faults = {}
@@ -180,7 +153,7 @@ class Sheet:
             raise InputError(f"There is no class {quoted(name)}. The classes are {classes}.")
         return name
 
-    def _check_allowed(self, old: Row | None, new: Row | None) -> None:
+    def _check_allowed(self, old: Sample | None, new: Sample | None) -> None:
         if old and new:
             used = {"move": old[0] != new[0], "relabel": old[1] != new[1]}
         else:
@@ -201,17 +174,53 @@ class Sheet:
         return f"{problem} The row is left out for now."
 
 
-def _place_between(draft: Draft, places: Mapping[Row | None, list[int]], before: int) -> int:
+def _merged(samples: list[Sample], drafts: list[Draft]) -> list[tuple[Sample | None, Draft | None]]:
+    """Each row's sample and draft.
+
+    A draft follows its sample, or is dropped with it. A new row keeps its place.
+    """
+    places, free = _places(samples), _places(samples)
+    rows: list[tuple[Sample | None, Draft | None]] = [(sample, None) for sample in samples]
+    new_rows: list[tuple[int, Draft]] = []
+    place = 0
+    for draft in drafts:
+        number = draft.row - len(new_rows)
+        if draft.sample is None:
+            place = min(max(place, _place_between(draft, places, number)), len(samples))
+            new_rows.append((place, draft))
+        elif alike := free.get(draft.sample):
+            rows[_take_nearest(alike, number)] = draft.sample, draft
+    for place, draft in reversed(new_rows):
+        rows.insert(place, (None, draft))
+    return rows
+
+
+def _places(contents: Iterable[object]) -> dict[object, list[int]]:
+    """Where each content occurs."""
+    places: dict[object, list[int]] = {}
+    for place, content in enumerate(contents):
+        places.setdefault(content, []).append(place)
+    return places
+
+
+def _take_nearest(rows: list[int], row: int) -> int:
+    """Remove from the sorted `rows` the one nearest to `row`, and return it."""
+    after = bisect_left(rows, row)
+    either = range(max(after - 1, 0), min(after + 1, len(rows)))
+    return rows.pop(min(either, key=lambda at: abs(rows[at] - row)))
+
+
+def _place_between(draft: Draft, places: Mapping[object, list[int]], before: int) -> int:
     """How many samples are above a new row, which had `before`. Its neighbours may have gone."""
     above, below = draft.between
     if above in places:
-        return take_nearest([*places[above]], before - 1) + 1
+        return _take_nearest([*places[above]], before - 1) + 1
     if below in places:
-        return take_nearest([*places[below]], before)
+        return _take_nearest([*places[below]], before)
     return before
 
 
-def _as_text(sample: Row) -> Cells:
+def _as_text(sample: Sample) -> Cells:
     values, label = sample
     return *(repr(value).removesuffix(".0") for value in values), label
 
