@@ -101,14 +101,15 @@ async def _heavy_visitor(running: Server, stop: float) -> int:
     X = np.random.RandomState(0).randn(100_000, 30).round(3)
     y = (X[:, :3].sum(axis=1) + X[:, 29] > 0).astype(np.intp)
     samples = Samples(X, y, ("a", "b"), tuple(Column(f"f{index}") for index in range(30)))
-    body = {"digest": samples.digest, "packed": packed(samples)}
+    content = {"id": samples.digest, "data": packed(samples)}
     done = 0
     async with Wire(running) as wire:
         for page in ("logistic", "knn"):
             await wire.go(page, write_link(with_data(opening(page), "upload", samples)))
             if wire.part("sync").get("fetch"):
-                await wire.enqueue("samples", body).run()
-            await wire.enqueue("stored", {"digest": samples.digest}).run()
+                await wire.enqueue("content", content).run()
+            if wire.part("canvas")["rows"] != len(samples):
+                raise RuntimeError("The large table did not open.")
         while monotonic() < stop:
             await wire.go(("logistic", "knn")[done // 4 % 2])
             values = {
