@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages import compare, facilitator, iris, playground, start
-from pages.runtime import assets, flush_plot, lifespan, preload, rerun
+from pages.runtime import assets, lifespan, preload, rerun
 from pages.widgets import text
 from pages.workshop import main as workshop
 
@@ -33,6 +33,6 @@ def main() -> None:
 app = st.App(
     main,
     routes=assets.ROUTES,
-    middleware=[preload.MIDDLEWARE, flush_plot.MIDDLEWARE],
+    middleware=[preload.MIDDLEWARE],
     lifespan=lifespan.lifespan,
 )

@@ -31,7 +31,6 @@ class Visit:
     epoch: str = field(default_factory=lambda: secrets.token_hex(8))  # Tells a new visit apart.
     busy: threading.Lock = field(default_factory=threading.Lock)
     runs: int = 0
-    flushed_run: int = 0  # The last one that waited for its plot to be sent.
     page: str | None = None
     pages: dict[str, Any] = field(default_factory=dict)  # Each `st.Page`, by its path.
     workspaces: dict[str, Workspace] = field(default_factory=dict)

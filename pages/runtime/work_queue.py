@@ -11,23 +11,15 @@ from contextlib import contextmanager
 LONGEST_WAIT = 0.5  # Seconds. Nobody waits longer, whatever the one in front is doing.
 _front = threading.Lock()
 _mine = threading.local()
-_present: set[int] = set()
 
 
 @contextmanager
 def turn() -> Iterator[None]:
-    _present.add(threading.get_ident())
     _mine.held = _front.acquire(timeout=LONGEST_WAIT)
     try:
         yield
     finally:
         release()
-        _present.discard(threading.get_ident())
-
-
-def has_others() -> bool:
-    """Is another rerun under way, or waiting?"""
-    return len(_present) > 1
 
 
 def release() -> None:

@@ -12,7 +12,7 @@ from mlcore.figures.style import Figure
 from mlcore.scene import sources
 from mlcore.scene.edits import is_editable, next_class
 from mlcore.scene.scene import DRAWING, Scene
-from pages.runtime import component, edit_queue, flush_plot, session, table_state
+from pages.runtime import component, edit_queue, session, table_state
 from pages.runtime.workspace import Workspace
 
 
@@ -67,8 +67,7 @@ def canvas(
         rows=len(samples),
         **more,
     )
-    with flush_plot.awaited():
-        component.mount(message, name)
+    component.mount(message, name)
 
 
 def _key(scene: Scene) -> list[tuple[str, str, str]]:
