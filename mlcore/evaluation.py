@@ -82,20 +82,20 @@ def score(truth: ArrayLike, predicted: ArrayLike, classes: int, train_truth: Arr
 
 def roc_curve(positive_mask: ArrayLike, scores: ArrayLike) -> Curve:
     """The true positive rate (y) against the false positive rate (x), at every threshold."""
-    thresholds, hits, false_alarms = _sweep(positive_mask, scores)
+    thresholds, hits, false_alarms = _counts(positive_mask, scores)
     x, y = _ratio(false_alarms, false_alarms[-1]), _ratio(hits, hits[-1])
     return Curve(x, y, thresholds, float(np.trapezoid(y, x)) if len(x) > 1 else math.nan)
 
 
 def precision_recall_curve(positive_mask: ArrayLike, scores: ArrayLike) -> Curve:
     """Precision (y) against recall (x). The area is taken in steps: the average precision."""
-    thresholds, hits, false_alarms = _sweep(positive_mask, scores)
+    thresholds, hits, false_alarms = _counts(positive_mask, scores)
     x, y = _ratio(hits, hits[-1]), _ratio(hits, hits + false_alarms)
     y[0] = 1.0  # By convention, calling nothing positive is fully precise.
     return Curve(x, y, thresholds, float(np.diff(x) @ y[1:]) if len(x) > 1 else math.nan)
 
 
-def _sweep(positive_mask: ArrayLike, scores: ArrayLike) -> tuple[Vector, Indices, Indices]:
+def _counts(positive_mask: ArrayLike, scores: ArrayLike) -> tuple[Vector, Indices, Indices]:
     """Each threshold, and how many positive and negative rows reach it."""
     positive, scores = np.asarray(positive_mask, dtype=bool), np.asarray(scores, dtype=np.float64)
     if positive.ndim != 1 or positive.shape != scores.shape or not np.isfinite(scores).all():

@@ -103,4 +103,5 @@ def best_possible(scene: Scene) -> float | None:
     """The long-run accuracy that no model can beat, if the points are a pattern's own."""
     if scene.data not in GENERATORS or scene.samples is not None:
         return None
-    return best_accuracy(scene.data, scene.n, scene.noise, scene.seed, scene.classes)
+    seed = scene.seed if GENERATORS[scene.data].seeded else 0  # Then all seeds share the work.
+    return best_accuracy(scene.data, scene.noise, seed, scene.classes)

@@ -24,7 +24,7 @@ def accuracy_on(fitted: Fitted[Any], rows: Indices) -> float:
 
 def folds_of(scene: Scene, rows: Indices | None = None) -> list[Fold]:
     """Five stratified folds of the training rows, or of `rows`. Under five rows, one each."""
-    rows = np.flatnonzero(~sources.held_mask(scene)) if rows is None else rows
+    rows = sources.training_rows(scene) if rows is None else rows
     if len(rows) < 2:
         raise InputError("Cross-validation needs two or more training samples. Add some.")
     fold_of = stratified_folds(sources.samples_of(scene).y[rows], FOLDS, scene.split)
@@ -33,8 +33,7 @@ def folds_of(scene: Scene, rows: Indices | None = None) -> list[Fold]:
 
 def for_folds(scene: Scene) -> Scene:
     """A threshold is for two classes. It stays idle in a fold that happens to lack the third."""
-    slots = np.unique(sources.samples_of(scene).y[~sources.held_mask(scene)])
-    return scene if len(slots) == 2 else scene.but(threshold=USUAL_THRESHOLD)
+    return scene if sources.training_classes(scene) == 2 else scene.but(threshold=USUAL_THRESHOLD)
 
 
 def fold_accuracy(scene: Scene, fold: Fold) -> float:

@@ -1,10 +1,12 @@
-"""Seeded patterns in the plane. They fill about the square from −3.5 to 3.5."""
+"""Seeded patterns in the plane. They fill about the square from −3.5 to 3.5.
+
+The scene holds each setting to its range.
+"""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from numbers import Real
 from statistics import NormalDist
 from string import ascii_lowercase
 
@@ -14,9 +16,7 @@ from numpy.random import RandomState
 from mlcore.arrays import Indices, Matrix
 from mlcore.data import shapes
 from mlcore.data.samples import Samples
-from mlcore.data.seeds import Use, check_whole, stream
-from mlcore.errors import InputError, quoted
-from mlcore.limits import MAX_GENERATED, MAX_ROWS
+from mlcore.data.seeds import Use, stream
 
 MAX_NOISE = 0.5
 MAX_GENERATED_CLASSES = 10
@@ -51,70 +51,45 @@ GENERATORS = {
 }
 
 
+@lru_cache(maxsize=256)  # At most 120 KB each.
 def generate(name: str, n: int, noise: float, seed: int, classes: int = 2) -> Samples:
     """`n` points of a pattern. More noise moves or flips the same points, and draws no others."""
-    shape = _shape(name, n, noise, seed, classes)
     points, chance = stream(seed, Use.POINTS), stream(seed, Use.NOISE)
-    if shape:
-        return _scattered(shape, n, points, chance)
-    line = true_line(seed, n)
+    if shape := GENERATORS[name].shape:
+        return _scattered(shape(noise, seed, classes), n, points, chance)
     while True:
-        X, y = _sides(line, n, points)
+        X, y = _sides(true_line(seed), n, points)
         if min(y.sum(), n - y.sum()) / n >= SMALLEST_SIDE:
             return _flipped(X, y, noise, chance)
 
 
-def fresh(name: str, n: int, noise: float, seed: int, classes: int, count: int) -> Samples:
-    """`count` new points from the process behind `generate`, with the same line or centres."""
-    shape = _shape(name, n, noise, seed, classes)
-    check_whole("The number of fresh points", count, 1, MAX_ROWS)
+def fresh(name: str, n: int, noise: float, seed: int, classes: int) -> Samples:
+    """`n` new points from the process behind `generate`, with the same line or centres."""
     points, chance = stream(seed, Use.FRESH_POINTS), stream(seed, Use.FRESH_NOISE)
-    if shape:
-        return _scattered(shape, count, points, chance)
-    return _flipped(*_sides(true_line(seed, n), count, points), noise, chance)
-
-
-def best_accuracy(name: str, n: int, noise: float, seed: int, classes: int = 2) -> float:
-    """The accuracy on fresh points that no classifier can beat (the Bayes accuracy)."""
-    _shape(name, n, noise, seed, classes)  # It refuses what is out of range.
-    return _best_accuracy(name, noise, seed if GENERATORS[name].seeded else 0, classes)
+    if shape := GENERATORS[name].shape:
+        return _scattered(shape(noise, seed, classes), n, points, chance)
+    return _flipped(*_sides(true_line(seed), n, points), noise, chance)
 
 
 @lru_cache(maxsize=1024)
-def _best_accuracy(name: str, noise: float, seed: int, classes: int) -> float:
+def best_accuracy(name: str, noise: float, seed: int, classes: int) -> float:
+    """The accuracy on fresh points that no classifier can beat (the Bayes accuracy)."""
     shape = GENERATORS[name].shape
     return shape(noise, seed, classes).best_accuracy() if shape else 1.0 - noise
 
 
-def true_line(seed: int, n: int) -> Line:
+@lru_cache(maxsize=512)
+def true_line(seed: int) -> Line:
     """The a, b and c of ax + by + c = 0, from U(−1, 1). Class "b" is where that sum is positive.
 
     A line is drawn again if a side would get under 10% of all standard normal points. If a side
-    then gets under 10% of the `n` at hand, `generate` redraws those, so every `n` has one line.
+    then gets under 10% of those at hand, `generate` redraws them, so every `n` has one line.
     """
-    _check_size(n)
     draws = stream(seed, Use.SHAPE)
     while True:
         a, b, c = draws.uniform(-1, 1, 3).tolist()
         if NormalDist().cdf(-abs(c) / math.hypot(a, b)) >= SMALLEST_SIDE:
             return a, b, c
-
-
-def _check_size(n: int) -> None:
-    check_whole("The number of points", n, 2, MAX_GENERATED)
-
-
-def _shape(name: str, n: int, noise: float, seed: int, classes: int) -> shapes.Shape | None:
-    if name not in GENERATORS:
-        raise InputError(
-            f"There is no pattern called {quoted(name)}. Choose from {', '.join(GENERATORS)}."
-        )
-    _check_size(n)
-    check_whole("The number of classes", classes, 2, MAX_GENERATED_CLASSES)
-    if not (isinstance(noise, Real) and 0 <= float(noise) <= MAX_NOISE):
-        raise InputError(f"Noise must be a number from 0 to {MAX_NOISE}, not {quoted(noise)}.")
-    shape = GENERATORS[name].shape
-    return shape(noise, seed, classes) if shape else None
 
 
 def _scattered(shape: shapes.Shape, n: int, points: RandomState, chance: RandomState) -> Samples:

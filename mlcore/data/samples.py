@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from mlcore.arrays import Indices, Labels, Matrix
 from mlcore.errors import InputError, quoted
 from mlcore.limits import MAX_CLASSES, MAX_COLUMNS, MAX_NAME_LENGTH, MAX_ROWS
+from mlcore.memo import Memo
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Samples:
     classes: tuple[str, ...]
     columns: tuple[Column, ...] = PLANE
     target: str = "label"
+    memo: Memo = field(default_factory=Memo, init=False, repr=False)  # For what follows from them.
 
     def __post_init__(self) -> None:
         for name, dtype in (("X", np.float64), ("y", np.intp)):

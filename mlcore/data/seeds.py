@@ -1,11 +1,8 @@
 """Random streams that give the same numbers in every release."""
 
 from enum import IntEnum
-from numbers import Integral
 
 from numpy.random import RandomState
-
-from mlcore.errors import InputError, quoted
 
 MAX_SEED = 2**32 - 1
 
@@ -25,13 +22,4 @@ class Use(IntEnum):
 
 def stream(seed: int, use: Use) -> RandomState:
     """A stream for each use, so that drawing more for one leaves the others as they were."""
-    check_whole("The seed", seed, 0, MAX_SEED)
-    return RandomState([int(seed), int(use)])
-
-
-def check_whole(what: str, value: object, low: int, high: int) -> None:
-    """Refuse anything but a whole number from `low` to `high`."""
-    if not (isinstance(value, Integral) and low <= int(value) <= high):
-        raise InputError(
-            f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(value)}."
-        )
+    return RandomState([seed, use])

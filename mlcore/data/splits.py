@@ -4,9 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Indices, Mask
-from mlcore.data.seeds import Use, check_whole, stream
-from mlcore.errors import InputError, quoted
-from mlcore.limits import MAX_ROWS
+from mlcore.data.seeds import Use, stream
 
 
 def held_out(y: ArrayLike, share: float, seed: int) -> Mask:
@@ -15,8 +13,6 @@ def held_out(y: ArrayLike, share: float, seed: int) -> Mask:
     Rows queue within their class by one draw each, and leave in order of how far along their
     queue they stand. So a higher share only adds rows, and a changed label moves only a few.
     """
-    if not 0 <= share <= 1:
-        raise InputError(f"The test share must be from 0 to 1, not {quoted(share)}.")
     _, codes, counts = np.unique(np.asarray(y), return_inverse=True, return_counts=True)
     draws = stream(seed, Use.SPLIT).random_sample(len(codes))
     place = _places(codes, draws) - (counts.cumsum() - counts)[codes]
@@ -29,7 +25,6 @@ def held_out(y: ArrayLike, share: float, seed: int) -> Mask:
 
 def stratified_folds(y: ArrayLike, folds: int, seed: int) -> Indices:
     """Each row's fold: the classes are shuffled, then dealt out in turn like cards."""
-    check_whole("The number of folds", folds, 2, MAX_ROWS)
     _, codes = np.unique(np.asarray(y), return_inverse=True)
     return _places(codes, stream(seed, Use.FOLDS).random_sample(len(codes))) % folds
 

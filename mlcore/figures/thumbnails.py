@@ -1,7 +1,7 @@
 """Small pictures of a scene, for pages that should not wait for plotly.js."""
 
 import base64
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from mlcore.scene.scene import Scene
 SIZE = 400
 
 
-@lru_cache(maxsize=4)
+@cache  # There is one for each family.
 def thumbnail(scene: Scene) -> str:
     """The scene's map and samples, as the data address of an SVG."""
     fitted, (x0, x1, y0, y1) = fit(scene), sources.view_of(scene)

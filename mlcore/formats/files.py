@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.data.bundled import BUNDLED
 from mlcore.data.spreadsheet import to_csv
 from mlcore.errors import InputError
 from mlcore.families import check_parts, family_named
 from mlcore.formats import links, packing
 from mlcore.formats.migrations import FIRST_FAMILY, migrated
 from mlcore.limits import MAX_SCENE_BYTES
-from mlcore.scene.scene import COMPARE, FEWEST_MODELS, Scene
+from mlcore.scene.scene import COMPARE, FEWEST_MODELS, TABLES, Scene
 from mlcore.scene.sources import checked, held_mask, samples_of
 from mlcore.scene.spec import ModelSpec
 
@@ -45,7 +44,7 @@ def from_document(document: Any) -> Scene:
     }
     settings = settings | unpacked | {"remember": False}
     page = str(settings.pop("page", FIRST_FAMILY))
-    settings = migrated(page, settings, settings.get("data") in ("upload", *BUNDLED))
+    settings = migrated(page, settings, settings.get("data") in TABLES)
     if page == COMPARE:
         scene = Scene.of(settings | {"models": _compared(settings.get("models"))})
     else:

@@ -9,10 +9,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlsplit
-from weakref import WeakKeyDictionary
 
 from mlcore import words
-from mlcore.data.bundled import BUNDLED
 from mlcore.data.generators import GENERATORS
 from mlcore.data.samples import Samples
 from mlcore.errors import InputError, quoted
@@ -22,7 +20,7 @@ from mlcore.formats import packing
 from mlcore.formats.migrations import migrated
 from mlcore.limits import MAX_LINK_LENGTH
 from mlcore.scene.changes import with_data
-from mlcore.scene.scene import FEWEST_MODELS, MOST_MODELS, Scene
+from mlcore.scene.scene import FEWEST_MODELS, MOST_MODELS, TABLES, Scene
 from mlcore.scene.settings import refusal
 from mlcore.scene.sources import checked, is_table
 from mlcore.scene.spec import ModelSpec
@@ -35,7 +33,6 @@ _NOT_OURS = re.compile(  # What chat apps, mailers and hosts add.
     r"(utm|mc|mkt|li|pk|mtm|ref|)_.*|\w*clid|.braid|igsh(id)?|mibextid|trk|authuser|usp|si|ref"
     r"|source|from|openexternalbrowser|embed(_options)?"
 )
-_packed: WeakKeyDictionary[Samples, str] = WeakKeyDictionary()
 
 
 class LinkError(InputError):
@@ -44,16 +41,6 @@ class LinkError(InputError):
     def __init__(self, message: str, rest: Scene | None = None) -> None:
         super().__init__(message)
         self.rest = rest
-
-
-class SamplesElsewhere(InputError):
-    """The link names samples that stayed in its author's browser."""
-
-    def __init__(self) -> None:
-        super().__init__(
-            "The samples of this scene are not in the link, because they are private or too many, "
-            "and this browser has no copy. Ask its author for the scene file."
-        )
 
 
 def write_link(scene: Scene) -> str:
@@ -103,9 +90,7 @@ def is_whole(link: str) -> bool:
 
 def packed(samples: Samples) -> str:
     """The packed samples, remembered for as long as they live."""
-    if (text := _packed.get(samples)) is None:
-        text = _packed[samples] = packing.pack_samples(samples)
-    return text
+    return samples.memo("packed", (), lambda: packing.pack_samples(samples))
 
 
 def split_url(url: str) -> tuple[str, str]:
@@ -178,7 +163,7 @@ def _parameters(link: str, scene: Scene) -> tuple[dict[str, str], list[str]]:
             continue
         if given.setdefault(name, text) != text:
             faults.append(f"{name} is given twice, with different values.")
-    texts = migrated(scene.page, given, given.get("data", "").lower() in ("upload", *BUNDLED))
+    texts = migrated(scene.page, given, given.get("data", "").lower() in TABLES)
     for name in [name for name in texts if name not in known]:
         del texts[name]
         hint = [f" Did you mean {each}?" for each in difflib.get_close_matches(name, known, 1, 0.5)]
@@ -205,7 +190,10 @@ def check_version(version: object, what: str) -> None:
 def _samples(texts: dict[str, str], find: Callable[[str], Samples | None]) -> Samples | None:
     if (digest := texts.pop("kept", None)) is not None:
         if (samples := find(digest)) is None:
-            raise SamplesElsewhere
+            raise InputError(
+                "The samples of this scene are not in the link, because they are private or too "
+                "many, and this browser has no copy. Ask its author for the scene file."
+            )
         return samples
     return packing.unpack_samples(texts.pop("samples")) if "samples" in texts else None
 

@@ -8,7 +8,7 @@ whose checksum also exposes a damaged link. docs/formats.md gives the layout.
 import base64
 import json
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -112,8 +112,7 @@ def _join(decimals: Bytes, eights: Bytes) -> Vector:
     return np.where(raw, words.view("<f8"), short)
 
 
-def _deflate(parts: Iterable[bytes]) -> str:
-    parts = list(parts)
+def _deflate(parts: Sequence[bytes]) -> str:
     packer, packed = zlib.compressobj(9 if len(parts[-1]) < 10_000 else 1), b""
     for part in progress.tracked(parts):  # A block each, so that each gets its own code table.
         packed += packer.compress(part) + packer.flush(zlib.Z_BLOCK)

@@ -7,7 +7,7 @@ from mlcore.data.bundled import BUNDLED
 from mlcore.data.generators import GENERATORS
 from mlcore.data.samples import Samples
 from mlcore.errors import InputError
-from mlcore.scene.scene import Scene
+from mlcore.scene.scene import TABLES, Scene
 from mlcore.scene.sources import checked, is_table, samples_of
 from mlcore.scene.spec import USUAL_THRESHOLD, ModelSpec
 
@@ -19,7 +19,7 @@ _RECIPE = ("n", "noise", "seed", "classes")
 
 def with_data(scene: Scene, data: str, samples: Samples | None = None) -> Scene:
     """Other data under the same model. Patterns share a plane, so they keep query and view."""
-    table = data == "upload" or data in BUNDLED
+    table = data in TABLES
     scene = without_thresholds(scene)
     changes: dict[str, Any] = dict.fromkeys(("held", "features", "iteration"))
     if not (data in GENERATORS and scene.data in GENERATORS):

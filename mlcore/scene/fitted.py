@@ -11,11 +11,12 @@ from mlcore.data.scaling import Scaler
 from mlcore.errors import InputError, quoted
 from mlcore.memo import Memo
 from mlcore.models.any_classifier import AnyClassifier
+from mlcore.models.base import Classifier
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
 from mlcore.scene.spec import USUAL_THRESHOLD, ModelSpec
 
-M = TypeVar("M")
+M = TypeVar("M", bound=Classifier | AnyClassifier)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +40,7 @@ class Fitted(Generic[M]):
     @property
     def slots(self) -> Indices:
         """The classes that the model has seen."""
-        slots: Indices = self._model.classes_
-        return slots
+        return self.model.classes_
 
     @property
     def class_names(self) -> list[str]:
@@ -66,18 +66,13 @@ class Fitted(Generic[M]):
 
     def predict(self, X: Matrix) -> Indices:
         """Each row's predicted slot."""
-        slots: Indices = self._model.predict(self.inputs(X))
-        return slots
+        return self.model.predict(self.inputs(X))
 
     def probabilities(self, X: Matrix) -> Matrix:
         """Each row's share for each slot; 0 for a class with no training rows."""
         shares = np.zeros((len(X), len(self.samples.classes)))
-        shares[:, self.slots] = self._model.predict_proba(self.inputs(X))
+        shares[:, self.slots] = self.model.predict_proba(self.inputs(X))
         return shares
-
-    @property
-    def _model(self) -> Any:
-        return self.model
 
 
 def fit_key(scene: Scene) -> tuple[object, ...]:
@@ -106,6 +101,6 @@ def fit(scene: Scene, train: Indices | None = None) -> Fitted[Any]:
         )
     X = samples.X[train[:, None], columns]
     scaler = Scaler.fit(X) if spec.standardise else Scaler.identity(len(columns))
-    X = scaler.transform(X)
+    X = scaler.transform(X)  # The unscaled copy goes before the fit needs the memory.
     model = spec.fit(X, y, scene.seed)
     return Fitted(spec, samples, train, np.flatnonzero(held), columns, scaler, model)

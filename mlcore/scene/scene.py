@@ -23,6 +23,7 @@ DATA = {
     "drawn": "Your drawing",
     "upload": "Your table",
 }
+TABLES = ("upload", *BUNDLED)  # The data whose features have units of their own.
 DRAWING = ("add", "brush", "move", "relabel", "erase", "clear")
 N_STOPS = (10, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 750, 1000, 2000, 3000, 5000)
 LAST_STAGE = 100

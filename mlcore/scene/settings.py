@@ -78,9 +78,15 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     @classmethod
+    @cache
     def declared(cls) -> dict[str, About]:
         """The `About` of each field that has one."""
-        return _declared(cls)
+        return {
+            name: item
+            for name, info in cls.model_fields.items()
+            for item in info.metadata
+            if isinstance(item, About)
+        }
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
@@ -104,13 +110,3 @@ class Frozen(BaseModel):
 def refusal(name: str, value: object, allowed: str) -> InputError:
     shown = ",".join(map(str, value)) if isinstance(value, list | tuple) else value
     return InputError(f"{name} is {quoted(shown)}, but it must be {allowed}.")
-
-
-@cache
-def _declared(kind: type[BaseModel]) -> dict[str, About]:
-    return {
-        name: item
-        for name, info in kind.model_fields.items()
-        for item in info.metadata
-        if isinstance(item, About)
-    }

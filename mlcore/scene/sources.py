@@ -1,17 +1,14 @@
 """What a scene's data settings stand for: its samples, test rows, query and view."""
 
-from functools import lru_cache
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
-from mlcore.arrays import Mask, Matrix, Vector
+from mlcore.arrays import Indices, Mask, Matrix, Vector
 from mlcore.data import bundled
 from mlcore.data.generators import GENERATORS, Line, fresh, generate, true_line
 from mlcore.data.samples import Samples
 from mlcore.data.splits import held_out
 from mlcore.errors import InputError
-from mlcore.scene.scene import MAX_COORDINATE, Scene, View
+from mlcore.scene.scene import MAX_COORDINATE, TABLES, Scene, View
 
 # The example in the README of php-ml.
 EXAMPLE = Samples(
@@ -21,14 +18,10 @@ BLANK = Samples(np.empty((0, 2)), np.empty(0, dtype=np.intp), ("a", "b"))
 FRESH_POINTS = 10_000
 PLANE_VIEW = (-3.6, 3.6, -3.6, 3.6)
 
-_generated = lru_cache(maxsize=256)(generate)  # At most 120 KB each.
-_true_line = lru_cache(maxsize=512)(true_line)
-_splits: WeakKeyDictionary[Samples, tuple[tuple[float, int], Mask]] = WeakKeyDictionary()
-
 
 def is_table(scene: Scene) -> bool:
     """Do the features have units of their own, unlike points in a plane?"""
-    return scene.data == "upload" or scene.data in bundled.BUNDLED
+    return scene.data in TABLES
 
 
 def samples_of(scene: Scene) -> Samples:
@@ -36,7 +29,7 @@ def samples_of(scene: Scene) -> Samples:
     if scene.samples is not None:
         return scene.samples
     if scene.data in GENERATORS:
-        return _generated(scene.data, scene.n, scene.noise, scene.seed, scene.classes)
+        return generate(scene.data, scene.n, scene.noise, scene.seed, scene.classes)
     if scene.data in bundled.BUNDLED:
         return bundled.load(scene.data)
     return EXAMPLE if scene.data == "example" else BLANK
@@ -46,7 +39,7 @@ def fresh_samples(scene: Scene) -> Samples | None:
     """New points of the scene's pattern, if it has one."""
     if scene.data not in GENERATORS:
         return None
-    return fresh(scene.data, scene.n, scene.noise, scene.seed, scene.classes, FRESH_POINTS)
+    return fresh(scene.data, FRESH_POINTS, scene.noise, scene.seed, scene.classes)
 
 
 def features_of(scene: Scene) -> list[int]:
@@ -58,29 +51,29 @@ def held_mask(scene: Scene) -> Mask:
     """Which samples are held out. Editing pins them in `held`, so that none changes sides."""
     samples = samples_of(scene)
     if scene.held is None and scene.test:
-        return _split(samples, scene.test, scene.split)
+        split = scene.test, scene.split
+        return samples.memo("split", split, lambda: held_out(samples.y, *split)).copy()
     mask = np.zeros(len(samples), dtype=bool)
     mask[list(scene.held or ())] = True
     return mask
 
 
-def _split(samples: Samples, share: float, seed: int) -> Mask:
-    """The last split of some samples is remembered for as long as they live."""
-    known, mask = _splits.get(samples, (None, None))
-    if mask is None or known != (share, seed):
-        mask = held_out(samples.y, share, seed)
-        mask.flags.writeable = False
-        _splits[samples] = (share, seed), mask
-    return mask
+def training_rows(scene: Scene) -> Indices:
+    return np.flatnonzero(~held_mask(scene))
 
 
 def training_count(scene: Scene) -> int:
-    return int((~held_mask(scene)).sum())
+    return len(training_rows(scene))
+
+
+def training_classes(scene: Scene) -> int:
+    """How many classes have a training row."""
+    return len(np.unique(samples_of(scene).y[training_rows(scene)]))
 
 
 def line_of(scene: Scene) -> Line | None:
     """The line that labelled the points, if one did."""
-    return _true_line(scene.seed, scene.n) if scene.data == "line" else None
+    return true_line(scene.seed) if scene.data == "line" else None
 
 
 def flipped(scene: Scene) -> Mask:

@@ -4,14 +4,13 @@ from scipy.integrate import quad
 from scipy.spatial.distance import cdist
 from scipy.stats import norm, rice
 
-from mlcore import InputError
 from mlcore.data.generators import GENERATORS, best_accuracy, fresh, generate, true_line
 
 SCATTERED = [name for name in GENERATORS if name != "line"]
 
 
 def flips(samples, seed):
-    a, b, c = true_line(seed, len(samples))
+    a, b, c = true_line(seed)
     return (samples.X @ [a, b] + c > 0) != (samples.labels == "b")
 
 
@@ -38,7 +37,6 @@ def test_each_side_of_the_line_gets_a_tenth_of_the_points(n):
         samples = generate("line", n, 0, seed)
         assert 10 * np.bincount(samples.y, minlength=2).min() >= n
         assert not flips(samples, seed).any()
-        assert true_line(seed, n) == true_line(seed, 5_000)
 
 
 def test_more_noise_only_adds_flips():
@@ -69,8 +67,8 @@ def test_points_fill_the_view_and_are_short_to_write(name, classes):
 
 
 def test_fresh_points_are_new_but_follow_the_same_line():
-    new = fresh("line", 200, 0.1, 5, 2, 5_000)
-    assert flips(new, 5).mean() == 0.1 == pytest.approx(1 - best_accuracy("line", 200, 0.1, 5, 2))
+    new = fresh("line", 5_000, 0.1, 5, 2)
+    assert flips(new, 5).mean() == 0.1 == pytest.approx(1 - best_accuracy("line", 0.1, 5, 2))
     assert not np.array_equal(new.X[:200], generate("line", 200, 0.1, 5).X)
 
 
@@ -88,14 +86,14 @@ def test_best_accuracy_agrees_with_the_formula_where_there_is_one(noise):
         ("xor", crosses**2 + (1 - crosses) ** 2),
         ("circles", (inside[0] + 1 - inside[1]).max() / 2),
     ]:
-        assert best_accuracy(name, 200, noise, 4, 2) == pytest.approx(expected, abs=0.001)
+        assert best_accuracy(name, noise, 4, 2) == pytest.approx(expected, abs=0.001)
 
 
 @pytest.mark.parametrize("noise", [0.15, 0.5])
 @pytest.mark.parametrize(("name", "classes"), [("moons", 2), ("spirals", 2), ("spirals", 10)])
 def test_best_accuracy_is_the_mean_confidence_of_bayes_rule_on_fresh_points(name, classes, noise):
     shape = GENERATORS[name].shape(noise, 0, classes)
-    points = fresh(name, 200, noise, 0, classes, 60_000)
+    points = fresh(name, 60_000, noise, 0, classes)
     u = (np.arange(400 // classes) + 0.5) / (400 // classes)
     arms = (shape.place(np.full(len(u), label), u, u) for label in range(classes))
     densities = np.array(
@@ -104,22 +102,6 @@ def test_best_accuracy_is_the_mean_confidence_of_bayes_rule_on_fresh_points(name
             for arm in arms
         ]
     )
-    best = best_accuracy(name, 200, noise, 0, classes)
+    best = best_accuracy(name, noise, 0, classes)
     assert best == pytest.approx((densities.max(axis=0) / densities.sum(axis=0)).mean(), abs=0.002)
     assert best == pytest.approx((densities.argmax(axis=0) == points.y).mean(), abs=0.006)
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ({"name": "stars"}, "no pattern called “stars”"),
-        ({"n": 1}, "from 2 to 5,000"),
-        ({"n": 20.5}, "whole number"),
-        ({"noise": float("nan")}, "from 0 to 0.5"),
-        ({"seed": 2**32}, "seed"),
-        ({"classes": 11}, "from 2 to 10"),
-    ],
-)
-def test_a_setting_out_of_range_is_named(change, message):
-    with pytest.raises(InputError, match=message):
-        generate(**{"name": "blobs", "n": 20, "noise": 0.1, "seed": 0, **change})

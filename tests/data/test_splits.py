@@ -1,9 +1,7 @@
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlcore import InputError
 from mlcore.data.splits import held_out, stratified_folds
 
 LABELS = st.lists(st.integers(0, 4), max_size=60).map(lambda y: np.array(y, dtype=int))
@@ -42,10 +40,3 @@ def test_folds_are_even_overall_and_within_each_class(y, folds):
     assert set(fold) == set(range(min(folds, len(y))))
     for rows in (fold, *(fold[y == label] for label in set(y))):
         assert np.ptp(np.bincount(rows, minlength=folds)) <= 1
-
-
-def test_impossible_settings_are_named():
-    with pytest.raises(InputError, match="test share"):
-        held_out([0, 1], 30, 0)
-    with pytest.raises(InputError, match="folds"):
-        stratified_folds([0, 1], 1, 0)

@@ -145,7 +145,7 @@ def test_no_link_passes_the_limit():
 
 def test_uploaded_table_enters_a_link_only_when_asked():
     scene = with_data(opening("knn"), "upload", drawn(RANDOM.randn(5, 2)).samples)
-    with pytest.raises(links.SamplesElsewhere):
+    with pytest.raises(InputError, match="not in the link"):
         read_link("knn", write_link(scene))
     assert read_link("knn", write_link(scene.but(public=True))).samples == scene.samples
 
