@@ -56,14 +56,10 @@ def listed(items: Sequence[object], most: int = 6) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def weighted_sum(weights: Sequence[float], names: Sequence[str], decimals: int = 3) -> str:
+def weighted_sum(weights: Sequence[float], names: Sequence[str]) -> str:
     """Such as "0.5·x − 2·y + 1". An empty name marks the constant."""
-    text = ""
-    for weight, name in zip(weights, names, strict=True):
-        if text:
-            text += " − " if weight < 0 else " + "
-        elif weight < 0:
-            text = "−"
-        size = number(abs(weight), decimals)
-        text += f"{size}·{name}" if name else size
-    return text
+    first, *rest = (
+        f"{number(weight, 3)}·{name}" if name else number(weight, 3)
+        for weight, name in zip(weights, names, strict=True)
+    )
+    return first + "".join(f" − {term[1:]}" if term[0] == "−" else f" + {term}" for term in rest)

@@ -1,13 +1,14 @@
 """Tries one setting at many values, on folds of the training rows. Test rows play no part."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 import numpy as np
 
 from mlcore.analysis.scoring import Fold, fold_accuracy, folds_of, for_folds
-from mlcore.arrays import Indices, Matrix, Vector
+from mlcore.arrays import Vector
 from mlcore.data.splits import held_out
 from mlcore.errors import InputError, quoted
 from mlcore.progress import in_turn
@@ -18,12 +19,7 @@ from mlcore.scene.settings import Tuning
 from mlcore.scene.spec import Family, ModelSpec
 
 SAMPLE_SIZES = (500, 1_000, 2_000, 5_000, 10_000, 20_000)
-
-
-class Trials(NamedTuple):
-    values: tuple[Any, ...]
-    accuracies: Matrix  # by part, and value
-    left_out: dict[Any, str]  # the values that could not be tried, each with the reason
+USUAL_ROWS = 2_000  # On this many, any model can be tuned in seconds.
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +33,20 @@ class Sweep:
     validated: Vector  # the mean over the folds
     spread: Vector  # the folds' sample standard deviation
     rows: int  # how many training rows were used: all, or a stratified sample
-    left_out: dict[Any, str]
+    left_out: dict[Any, str]  # the values that could not be tried, each with the reason
+
+    @classmethod
+    def of(
+        cls, spec: ModelSpec, name: str, parts: list[Fold], found: dict[Any, Sequence[float] | str]
+    ) -> Self:
+        """`found` has each value's accuracy on each of the parts, or why there is none."""
+        left_out = {value: why for value, why in found.items() if isinstance(why, str)}
+        values = tuple(value for value in found if value not in left_out)
+        if not values:
+            raise InputError(next(iter(left_out.values())))
+        training, *folds = np.array([found[value] for value in values]).T
+        mean, spread = np.mean(folds, axis=0), np.std(folds, axis=0, ddof=1)
+        return cls(type(spec), name, values, training, mean, spread, len(parts[0][0]), left_out)
 
     @property
     def tuning(self) -> Tuning:
@@ -69,36 +78,31 @@ def sweep(scene: Scene, name: str) -> Sweep:
     if name not in tunings(scene.spec):
         raise InputError(f"This model has no setting {quoted(name)} to tune.")
     scene = for_folds(scene)
-    rows = _sample(scene, scene.spec.tuning_rows(scene, name))
-    parts = [(rows, rows), *folds_of(scene, rows)]
-    trials = scene.spec.tune_at_once(scene, name, parts) or _one_by_one(scene, name, parts)
-    values, shares, left_out = trials
-    mean, spread = shares[1:].mean(axis=0), shares[1:].std(axis=0, ddof=1)
-    return Sweep(type(scene.spec), name, values, shares[0], mean, spread, len(rows), left_out)
+    return scene.spec.tune(scene, name) or one_by_one(scene, name, parts_for(scene, USUAL_ROWS))
 
 
-def _one_by_one(scene: Scene, name: str, parts: list[Fold]) -> Trials:
-    values = tunings(scene.spec)[name].values
-    left_out: dict[Any, str] = {}
+def parts_for(scene: Scene, affordable: float) -> list[Fold]:
+    """The training rows scored on themselves, then their folds. Too many rows are sampled."""
+    rows = sources.training_rows(scene)
+    size = max((size for size in SAMPLE_SIZES if size <= affordable), default=SAMPLE_SIZES[0])
+    if len(rows) > size:
+        rows = rows[~held_out(sources.samples_of(scene).y[rows], 1 - size / len(rows), scene.split)]
+    return [(rows, rows), *folds_of(scene, rows)]
 
-    def accuracies(value: Any) -> list[float]:
+
+def one_by_one(
+    scene: Scene, name: str, parts: list[Fold], check: Callable[[Scene], object] = lambda _: None
+) -> Sweep:
+    """A fit for each value and part. A value that the fit or `check` refuses is left out."""
+
+    def accuracies(value: Any) -> list[float] | str:
         trial = scene.but(**{name: value})
         try:
-            trial.spec.check_tunable(trial)
+            check(trial)
             return in_turn(partial(fold_accuracy, trial), parts)
         except InputError as error:
-            left_out[value] = str(error)
-            return []
+            return str(error)
 
-    shares = [found for found in in_turn(accuracies, values) if found]
-    if not shares:
-        raise InputError(next(iter(left_out.values())))
-    return Trials(tuple(v for v in values if v not in left_out), np.array(shares).T, left_out)
-
-
-def _sample(scene: Scene, affordable: float) -> Indices:
-    """The training rows, or as many of them as keep the sweep to seconds."""
-    train = np.flatnonzero(~sources.held_mask(scene))
-    y = sources.samples_of(scene).y[train]
-    size = max((size for size in SAMPLE_SIZES if size <= affordable), default=SAMPLE_SIZES[0])
-    return train if len(train) <= size else train[~held_out(y, 1 - size / len(train), scene.split)]
+    values = tunings(scene.spec)[name].values
+    found = zip(values, in_turn(accuracies, values), strict=True)
+    return Sweep.of(scene.spec, name, parts, dict(found))

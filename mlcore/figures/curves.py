@@ -32,7 +32,7 @@ def _figure(
     line["line"]["shape"] = shape
     traces = [guess, line]
     if not math.isnan(now[1]):  # With no row called positive, there is no precision.
-        traces.append(now_dot(*now))
+        traces.append(now_dot([now[0]], [now[1]]))
     for trace in traces[1:]:
         trace["hovertemplate"] = f"{across} %{{x:.1%}}<br>{up} %{{y:.1%}}<extra></extra>"
         del trace["hoverinfo"]
@@ -40,14 +40,14 @@ def _figure(
     return style.figure(traces, style.axis(across, **scale), style.axis(up, **scale))
 
 
-def now_dot(x: float, y: float) -> Trace:
+def now_dot(x: list[float], y: list[float]) -> Trace:
     """The mark for where the scene's setting stands."""
     return {
         "type": "scatter",
         "mode": "markers",
         "name": "now",
-        "x": [x],
-        "y": [y],
+        "x": x,
+        "y": y,
         "marker": {
             "size": 11,
             "color": style.FITTED_LINE,

@@ -19,11 +19,11 @@ def sweep_figure(sweep: Sweep, now: object, mark_best: bool = True) -> Figure:
     best = sweep.values.index(sweep.best)
     ring = {"symbol": "diamond-open", "size": 17, "color": style.INK, "line": {"width": 1.5}}
     if mark_best:
-        dot = now_dot(best + 1, float(sweep.validated[best]))
+        dot = now_dot([best + 1], [float(sweep.validated[best])])
         traces.append(dot | {"name": "best", "marker": ring})
     if now in sweep.values:
         at = sweep.values.index(now)
-        traces.append(now_dot(at + 1, float(sweep.validated[at])))
+        traces.append(now_dot([at + 1], [float(sweep.validated[at])]))
     labels = [style.plain(sweep.family.written(sweep.name, value)) for value in sweep.values]
     ticks = places if len(places) <= 15 else [1, *places[4::5]]
     if 8 < len(places) <= 15 and len("".join(labels)) > 40:

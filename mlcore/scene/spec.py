@@ -13,8 +13,7 @@ from mlcore.scene.settings import Frozen, number, switch
 if TYPE_CHECKING:
     from mlcore.analysis.measures import Measure
     from mlcore.analysis.model_code import Flavour, ModelCode, Script
-    from mlcore.analysis.scoring import Fold
-    from mlcore.analysis.tuning import Trials
+    from mlcore.analysis.tuning import Sweep
     from mlcore.data.samples import Samples
     from mlcore.figures.answer import Answer, Stages
     from mlcore.figures.blocks import Tab
@@ -140,17 +139,8 @@ class ModelSpec(Frozen):
         """The exported lines that fit the model. By default, its constructor written out."""
         return None
 
-    # Tuning
-
-    def tuning_rows(self, scene: Scene, name: str) -> float:
-        """On how many training rows this setting can be tuned in seconds."""
-        return 2_000
-
-    def check_tunable(self, scene: Scene) -> None:
-        """Raise an `InputError` if Tune should leave this model out."""
-
-    def tune_at_once(self, scene: Scene, name: str, parts: list[Fold]) -> Trials | None:
-        """All the values' accuracies, if there is a quicker way than a fit for each."""
+    def tune(self, scene: Scene, name: str) -> Sweep | None:
+        """The accuracy at each value of a setting. By default, from a fit for each."""
         return None
 
 

@@ -18,7 +18,7 @@ from mlcore.analysis.export import Export
 from mlcore.analysis.tuning import Sweep
 from mlcore.families.knn import NearestNeighbours, why
 from mlcore.families.knn.working import Working
-from mlcore.families.logistic import fit_summary, step_tab
+from mlcore.families.logistic import fit_tab, step_tab
 from mlcore.families.logistic.frames import frames
 from mlcore.figures import style
 from mlcore.formats.links import read_url
@@ -115,8 +115,8 @@ def test_equation_log_and_shading_agree_at_a_threshold():
         assert list(map(float, equation.groups())) == pytest.approx(expected, abs=6e-4)
     assert "The plot draws it at 20%" in said and "fresh points, at a threshold of 20%" in said
     assert "ln(0.2 / 0.8) = -1.386" in said
-    usual = fit_summary.live_texts(scene, fit(scene.but(threshold=0.5)))[-1]["equation"]
-    assert fit_summary.live_texts(scene, fitted)[-1]["equation"] == usual
+    usual = fit_tab.live_texts(scene, fit(scene.but(threshold=0.5)))[-1]["equation"]
+    assert fit_tab.live_texts(scene, fitted)[-1]["equation"] == usual
 
     png = base64.b64decode(frames(scene, fitted)[-1]["image"]["source"].split(",")[1])
     pixels = np.array(Image.open(io.BytesIO(png)).convert("RGBA"))[::-1, :, :3]

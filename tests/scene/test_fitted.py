@@ -6,7 +6,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from mlcore.families.logistic import boundary, log
+from mlcore.families.logistic import boundary, step_tab
 from mlcore.formats.links import read_url
 from mlcore.scene.fitted import fit
 
@@ -36,10 +36,8 @@ def test_threshold_moves_the_predictions(page):
 
 def test_a_threshold_leaves_the_fitted_line_at_one_half_and_moves_the_boundary():
     fitted = fit(read_url("/logistic?standardise=1&threshold=0.8"))
-    a, b, c = boundary.fitted_line(fitted, fitted.model.weights_)
-    assert a**2 + b**2 == pytest.approx(1)
+    a, b, c = boundary.fitted_line(fitted, fitted.model.steps_[-1])
     assert fitted.probabilities(np.array([[2, -(2 * a + c) / b]]))[0, 1] == pytest.approx(0.5)
-    a, b, c = boundary.line_weights(fitted, fitted.model.weights_)
     y = (boundary.cut(fitted) - 2 * a - c) / b
     assert fitted.probabilities(np.array([[2, y]]))[0, 1] == pytest.approx(0.8)
 
@@ -56,10 +54,10 @@ def test_shown_update_is_the_textbook_formula():
     z = expit(design @ step.weights)
     gradient = design.T @ (z - fitted.samples.y[fitted.train])
     hessian = design.T @ np.diag(z * (1 - z)) @ design
-    update = log.update_from(fitted, step)
-    assert update.gradient == pytest.approx(gradient)
-    assert update.hessian == pytest.approx(hessian)
-    assert update.direction == pytest.approx(np.linalg.solve(hessian, gradient))
+    ours = fitted.model.derivatives(step.weights)
+    assert ours[0] == pytest.approx(gradient) and ours[1] == pytest.approx(hessian)
+    direction = step_tab.direction(step, fitted.model.steps_[2])
+    assert direction == pytest.approx(np.linalg.solve(hessian, gradient))
 
 
 def test_overshooting_is_not_blamed_on_separation():

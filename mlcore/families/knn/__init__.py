@@ -5,8 +5,7 @@ from typing import Annotated, Any
 
 from mlcore import words
 from mlcore.analysis.model_code import ModelCode, Script
-from mlcore.analysis.scoring import Fold
-from mlcore.analysis.tuning import Trials
+from mlcore.analysis.tuning import Sweep
 from mlcore.arrays import Indices, Matrix
 from mlcore.families.knn import export, plot, tuning, why
 from mlcore.families.knn.measures import MEASURES
@@ -91,8 +90,5 @@ class NearestNeighbours(ModelSpec):
     def code(self, script: Script) -> ModelCode:
         return export.code(script)
 
-    def tuning_rows(self, scene: Scene, name: str) -> float:
-        return tuning.affordable_rows(scene, name, self.p)
-
-    def tune_at_once(self, scene: Scene, name: str, parts: list[Fold]) -> Trials | None:
-        return tuning.every_k(scene, parts) if name == "k" else None
+    def tune(self, scene: Scene, name: str) -> Sweep:
+        return tuning.sweep(scene, name, self.p)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from mlcore.analysis.scoring import Fold
-from mlcore.analysis.tuning import Trials
+from mlcore.analysis.tuning import Sweep, one_by_one, parts_for
 from mlcore.arrays import Vector
 from mlcore.models.k_sweep import hits_by_k
 from mlcore.progress import in_turn
@@ -17,17 +17,16 @@ from mlcore.scene.scene import Scene
 KS = tuple(range(1, 51))
 
 
-def affordable_rows(scene: Scene, name: str, p: float) -> float:
-    """A search costs up to rows² · features, and most for an odd p."""
+def sweep(scene: Scene, name: str, p: float) -> Sweep:
     budget = 2e8 if name == "p" else 2e10 if p == 2 else 1e9
-    return math.sqrt(budget / len(sources.features_of(scene)))
-
-
-def every_k(scene: Scene, parts: list[Fold]) -> Trials:
+    # A search costs up to rows² · features, and most for an odd p.
+    parts = parts_for(scene, math.sqrt(budget / len(sources.features_of(scene))))
+    if name != "k":
+        return one_by_one(scene, name, parts)
     most = min(len(train) for train, _ in parts)
-    accuracies = np.array(in_turn(partial(_accuracies, scene, KS[:most]), parts))
-    reason = f"A fold leaves only {most} to vote."
-    return Trials(KS[:most], accuracies, dict.fromkeys(KS[most:], reason))
+    by_k = np.transpose(in_turn(partial(_accuracies, scene, KS[:most]), parts)).tolist()
+    too_many = dict.fromkeys(KS[most:], f"A fold leaves only {most} to vote.")
+    return Sweep.of(scene.spec, name, parts, dict(zip(KS[:most], by_k, strict=True)) | too_many)
 
 
 def _accuracies(scene: Scene, ks: tuple[int, ...], part: Fold) -> Vector:

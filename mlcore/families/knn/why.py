@@ -56,8 +56,11 @@ def blocks(scene: Scene, fitted: KNN) -> Iterator[Block]:
     if len(ranks) > MOST_ROWS:
         ranks = [*ranks[: MOST_ROWS - 2 * RUNNERS_UP], *ranks[-2 * RUNNERS_UP :]]
     steps = [working(why, int(why.order[rank]), p) for rank in ranks]
-    units = " Differences are in standard deviations." if fitted.spec.standardise else ""
-    left_out = len(why.order) - len(ranks)
+    how = "Choose a row to see its point. Rows count from 0."
+    if fitted.spec.standardise:
+        how += " Differences are in standard deviations."
+    if left_out := len(why.order) - len(ranks):
+        how += f" {words.counted(left_out, 'other row is', 'other rows are')} not listed."
     yield threshold_remarks(scene, fitted)
     parts = [
         markup.paragraph(
@@ -74,15 +77,7 @@ def blocks(scene: Scene, fitted: KNN) -> Iterator[Block]:
         ),
         markup.heading(f"2. Rank them, and keep the nearest {k}"),
         ranking(fitted, why, ranks, steps, p),
-        markup.paragraph(
-            f"Choose a row to see its point. Rows count from 0.{units}"
-            + (
-                f" {words.counted(left_out, 'other row is', 'other rows are')} not listed."
-                if left_out
-                else ""
-            ),
-            "quiet",
-        ),
+        markup.paragraph(how, "quiet"),
         markup.heading("3. Count the votes"),
         vote_bars(fitted, why),
     ]
@@ -137,6 +132,8 @@ def _power(base: str, exponent: str) -> Html:
 
 
 def _combined(terms: list[str], p: float) -> Html:
+    if len(terms) > 4:
+        terms = [*terms[:2], "…", terms[-1]]
     if p == math.inf:
         return Html("max({})").format(Html(", ").join(terms))
     if p == 1:
@@ -146,19 +143,13 @@ def _combined(terms: list[str], p: float) -> Html:
 
 
 def formula(fitted: KNN, p: float) -> Html:
-    terms = [f"|Δ{name}|" for name in feature_titles(fitted)]
-    return "distance = " + _combined(terms if len(terms) <= 4 else [*terms[:2], "…", terms[-1]], p)
+    return "distance = " + _combined([f"|Δ{name}|" for name in feature_titles(fitted)], p)
 
 
 def worked(step: Working, row: int, p: float) -> Html:
     total = "" if p in (1, math.inf) else " = " + _power(step.total, f"1/{number(p)}")
-    terms = (
-        step.differences
-        if len(step.differences) <= 4
-        else [*step.differences[:2], "…", step.differences[-1]]
-    )
     return Html("<br>row {}: {}{} = <b>{}</b>").format(
-        row, _combined(terms, p), total, step.distance
+        row, _combined(step.differences, p), total, step.distance
     )
 
 

@@ -21,22 +21,23 @@ class Working:
 def working(why: Explanation, row: int, p: float) -> Working:
     """Differences, their powers, the sum and its root, for a row of the training set."""
     gaps = why.differences[row].tolist()
-    distance = number(float(why.distances[row]))
-    if p == math.inf:
-        return Working(list(map(number, gaps)), [], distance, distance)
-    if all(not gap or abs(p * math.log10(gap)) < 300 for gap in gaps):
-        powers = [gap**p for gap in gaps]
-        return Working(
-            list(map(number, gaps)), list(map(number, powers)), number(sum(powers)), distance
-        )
-    wide = [_WIDE.power(_WIDE.create_decimal(gap), Decimal(p)) for gap in gaps]
+    powers = [] if p == math.inf else _powers(gaps, p)
     return Working(
-        list(map(number, gaps)), list(map(_written, wide)), _written(sum(wide, Decimal())), distance
+        list(map(number, gaps)),
+        list(map(_written, powers)),
+        _written(sum(powers)),
+        number(float(why.distances[row])),
     )
 
 
-def _written(value: Decimal) -> str:
-    """Also a power that no float can hold, such as 5000¹⁰⁰."""
-    if not value or not value.is_finite() or abs(value.adjusted()) < 300:
-        return number(float(value))
-    return f"{value:.3e}".replace("e+", "e").replace("-", "−")
+def _powers(gaps: list[float], p: float) -> list[float] | list[Decimal]:
+    """Also those that no float can hold, such as 5000¹⁰⁰."""
+    if all(not gap or abs(p * math.log10(gap)) < 300 for gap in gaps):
+        return [gap**p for gap in gaps]
+    return [_WIDE.power(_WIDE.create_decimal(gap), Decimal(p)) for gap in gaps]
+
+
+def _written(value: float | Decimal) -> str:
+    if isinstance(value, Decimal) and value and value.is_finite() and abs(value.adjusted()) >= 300:
+        return f"{value:.3e}".replace("e+", "e").replace("-", "−")
+    return number(float(value))

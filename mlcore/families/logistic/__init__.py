@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlcore.analysis.model_code import ModelCode, Script
+from mlcore.analysis.tuning import Sweep, one_by_one, parts_for
 from mlcore.arrays import Indices, Matrix
 from mlcore.data.samples import Samples
 from mlcore.data.seeds import Use, stream
@@ -97,22 +98,19 @@ class Logistic(LogisticSettings):
     def code(self, script: Script) -> ModelCode:
         return export.code(script)
 
-    def tuning_rows(self, scene: Scene, name: str) -> float:
-        """A Newton step costs rows · weights²."""
+    def tune(self, scene: Scene, name: str) -> Sweep:
+        if self.by_hand:
+            raise InputError("A line set by hand has nothing to tune. Choose another solver.")
         weights = 1
         with suppress(InputError):  # The first degree that is refused ends the search.
             for degree in range(1, MAX_DEGREE + 1) if name == "degree" else [self.degree]:
-                weights = _weight_count(scene, degree)
-        return 1e9 / weights**2
-
-    def check_tunable(self, scene: Scene) -> None:
-        if self.by_hand:
-            raise InputError("A line set by hand has nothing to tune. Choose another solver.")
-        _weight_count(scene, self.degree)  # It must suit all the rows, not only Tune's sample.
+                weights = _weight_count(scene.but(degree=degree))
+        parts = parts_for(scene, 1e9 / weights**2)  # A Newton step costs rows · weights².
+        return one_by_one(scene, name, parts, check=_weight_count)
 
 
-def _weight_count(scene: Scene, degree: int) -> int:
-    """The size of a model of the training rows. Raises `InputError` if it is past a limit."""
-    y = sources.samples_of(scene).y[~sources.held_mask(scene)]
-    classes = len(np.unique(y))
-    return (classes - 1) * (check_size(len(y), len(columns_of(scene)), degree, classes) + 1)
+def _weight_count(scene: Scene) -> int:
+    """The size of a model of all the training rows. Raises `InputError` if it is past a limit."""
+    rows, classes = sources.training_count(scene), sources.training_classes(scene)
+    terms = check_size(rows, len(columns_of(scene)), scene.settings["degree"], classes)
+    return (classes - 1) * (terms + 1)

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from mlcore import progress
-from mlcore.arrays import Indices, Matrix, Vector
+from mlcore.arrays import Indices, Matrix
 from mlcore.data.generators import Line
 from mlcore.families.logistic.settings import settings_of
 from mlcore.models.logistic import LogisticRegression, Step
@@ -41,13 +42,18 @@ def cut(fitted: LogisticFit) -> float:
     return math.log(fitted.model.threshold / (1 - fitted.model.threshold))
 
 
-def scores_by_step(fitted: LogisticFit, X: Matrix, steps: Sequence[Step]) -> Iterator[Matrix]:
-    """Each iterate's (rows, classes) log-odds for rows in the user's units, a few at a time."""
+def score_batches(fitted: LogisticFit, X: Matrix, steps: Sequence[Step]) -> Iterator[Matrix]:
+    """(iterates, rows, classes) log-odds, for as many iterates as suit the processor's cache."""
     inputs = fitted.inputs(X)
-    batch = max(1, 100_000 // (len(X) * len(fitted.model.classes_) + 1))
+    batch = max(1, 100_000 // (len(X) * len(fitted.slots)))
     for first in progress.tracked(range(0, len(steps), batch)):
         weights = [step.weights for step in steps[first : first + batch]]
-        yield from fitted.model.scores_along(inputs, weights)
+        yield fitted.model.scores_along(inputs, weights)
+
+
+def scores_by_step(fitted: LogisticFit, X: Matrix, steps: Sequence[Step]) -> Iterator[Matrix]:
+    """Each iterate's (rows, classes) log-odds, for rows in the user's units."""
+    return chain.from_iterable(score_batches(fitted, X, steps))
 
 
 def chosen(fitted: LogisticFit, scores: Matrix) -> Indices:
@@ -65,32 +71,18 @@ def unscaling(fitted: LogisticFit) -> Matrix:
     return T
 
 
-def line_weights(fitted: LogisticFit, weights: Vector) -> Line | None:
-    """The log-odds as ax + by + c in the user's units, if they are linear in columns 0 and 1."""
-    if weights.shape != (3,) or fitted.columns != [0, 1]:
+def is_straight(fitted: LogisticFit) -> bool:
+    """Is the boundary a line in columns 0 and 1?"""
+    return fitted.model.weights_.shape == (3,) and fitted.columns == [0, 1]
+
+
+def fitted_line(fitted: LogisticFit, step: Step) -> Line | None:
+    """The log-odds as ax + by + c in the user's units, if there is a line on which they are 0."""
+    if not is_straight(fitted):
         return None
     with np.errstate(all="ignore"):
-        c, a, b = (unscaling(fitted) @ weights).tolist()
-    return a, b, c
-
-
-def fitted_line(fitted: LogisticFit, weights: Vector) -> Line | None:
-    """Where the probability is one half, as ax + by + c = 0 with a² + b² = 1."""
-    line = line_weights(fitted, weights)
-    return unit_line(line) if line else None
-
-
-def threshold_level(fitted: LogisticFit, weights: Vector) -> float:
-    """The d for which `fitted_line`'s ax + by + c = d is the boundary at the threshold."""
-    a, b, _ = line_weights(fitted, weights) or (0, 0, 0)
-    return cut(fitted) / math.hypot(a, b) if a or b else math.nan
-
-
-def unit_line(line: Line) -> Line | None:
-    """The same line and sides, scaled so that a² + b² = 1. None if a = b = 0."""
-    a, b, c = line
-    length = math.hypot(a, b)
-    return (a / length, b / length, c / length) if 0 < length < math.inf else None
+        c, a, b = (unscaling(fitted) @ step.weights).tolist()
+    return (a, b, c) if 0 < math.hypot(a, b) < math.inf else None
 
 
 def angle_between(one: Line, other: Line) -> float:
@@ -99,16 +91,11 @@ def angle_between(one: Line, other: Line) -> float:
     return abs(math.degrees(math.atan2(a * e - b * d, a * d + b * e)))
 
 
-def fresh_accuracies(
-    scene: Scene, fitted: LogisticFit, steps: Sequence[Step]
-) -> list[float] | None:
+def fresh_accuracies(scene: Scene, fitted: LogisticFit) -> list[float] | None:
     """Each iterate's accuracy on new points of the scene's pattern, if it has one."""
     if (new := sources.fresh_samples(scene)) is None:
         return None
-    truth = np.full(len(new), -1)  # as an index into the model's classes, which may lack some
-    for index, slot in enumerate(fitted.model.classes_):
-        truth[new.y == slot] = index
     return [
-        int(np.count_nonzero(chosen(fitted, scores) == truth)) / len(truth)
-        for scores in scores_by_step(fitted, new.X, steps)
+        np.count_nonzero(fitted.slots[chosen(fitted, scores)] == new.y) / len(new)
+        for scores in scores_by_step(fitted, new.X, fitted.model.steps_)
     ]

@@ -1,7 +1,6 @@
 """A logistic fit's weights in the user's units, with the tests and intervals that are valid."""
 
 from dataclasses import dataclass, replace
-from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from mlcore.families.logistic import boundary
 from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.families.logistic.settings import settings_of
 from mlcore.models.inference import CoefficientTable, coefficient_table
+from mlcore.models.logistic_algorithm import products
 from mlcore.models.messages import SEPARATED
 from mlcore.scene import sources
 
@@ -68,22 +68,17 @@ def to_user_units(fitted: LogisticFit) -> Matrix | None:
     Each z is a + b·x, so a product of them multiplies out into terms of no higher degree. Column
     t of T holds term t multiplied out: the column of its first factors, times its last factor.
     """
-    linear, features = boundary.unscaling(fitted), range(1, len(fitted.columns) + 1)
-    products = [
-        factors
-        for size in range(fitted.model.degree + 1)
-        for factors in combinations_with_replacement(features, size)
-    ]
-    place = {factors: index for index, factors in enumerate(products)}
-    T = np.zeros((len(products), len(products)))
+    linear, terms = boundary.unscaling(fitted), products(len(fitted.columns), fitted.model.degree)
+    a, b = linear[0, 1:], linear.diagonal()[1:]
+    place = {factors: index for index, factors in enumerate(terms)}
+    T = np.zeros((len(terms), len(terms)))
     T[0, 0] = 1
     with np.errstate(all="ignore"):
-        for term, (*first, last) in enumerate(products[1:], 1):
+        for term, (*first, last) in enumerate(terms[1:], 1):
             before = T[:, place[tuple(first)]]
             for part in np.flatnonzero(before):
-                T[part, term] += before[part] * linear[0, last]
-                raised = place[tuple(sorted((*products[part], last)))]
-                T[raised, term] += before[part] * linear[last, last]
+                T[part, term] += before[part] * a[last]
+                T[place[tuple(sorted((*terms[part], last)))], term] += before[part] * b[last]
     return T if np.abs(T).max() < ROOM and T.diagonal().min() > 1 / ROOM else None
 
 

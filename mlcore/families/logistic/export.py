@@ -11,12 +11,16 @@ from mlcore.families.logistic.settings import settings_of
 from mlcore.models.messages import SEPARATED
 from mlcore.scene import sources
 
-_NOTES = (
-    f"{SEPARATED} Each library stops somewhere else, so results can differ. With L2 they agree.",
+_SEPARATED = (
+    f"{SEPARATED} Each library stops somewhere else, so results can differ. With L2 they agree."
+)
+_STOPPED = (
     "This solver stopped short of the best weights. scikit-learn goes on to them, so its results "
-    "differ.",
+    "differ."
+)
+_COLLINEAR = (
     "Some terms are collinear. scikit-learn may warn and share their weight another way, which "
-    "can change its results.",
+    "can change its results."
 )
 _IMPORT = "from sklearn.linear_model import LogisticRegression"
 
@@ -83,16 +87,19 @@ def _theirs(script: Script) -> ModelCode:
 
 def _notes(script: Script) -> list[str]:
     """Where scikit-learn's results can differ, in the main fit or in one that is scored."""
-    whole, folds = _cases(script.fitted), [_cases(each) for each, _ in script.scored()]
+    whole, folds = _causes(script.fitted), [_causes(each) for each, _ in script.scored()]
     return [
-        note if whole[case] else f"In a fold: {note}"
-        for case, note in enumerate(_NOTES)
-        if whole[case] or any(fold[case] for fold in folds)
+        note if holds else f"In a fold: {note}"
+        for note, holds in whole.items()
+        if holds or any(fold[note] for fold in folds)
     ]
 
 
-def _cases(fitted: LogisticFit) -> tuple[bool, bool, bool]:
-    """Which of `_NOTES` hold."""
-    ending = boundary.ending(fitted)
-    collinear = bool(fitted.model.collinear_) and not fitted.model.l2
-    return ending == "separated", ending in ("max_iter", "diverged"), collinear
+def _causes(fitted: LogisticFit) -> dict[str, bool]:
+    """Each cause of a difference, and whether this fit has it."""
+    ending, collinear = boundary.ending(fitted), bool(fitted.model.collinear_)
+    return {
+        _SEPARATED: ending == "separated",
+        _STOPPED: ending in ("max_iter", "diverged"),
+        _COLLINEAR: collinear and not fitted.model.l2,
+    }

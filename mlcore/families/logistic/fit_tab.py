@@ -1,90 +1,106 @@
-"""The Fit tab: the summary, the loss curve and the iteration log."""
+"""The Fit tab: the equations, how near the truth they are, what went wrong, and the log."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
 from mlcore import words
-from mlcore.families.logistic import boundary, fit_summary, log
+from mlcore.data.generators import Line
+from mlcore.families.logistic import boundary, log
 from mlcore.families.logistic.boundary import LogisticFit
-from mlcore.families.logistic.loss_figure import loss_figure
+from mlcore.families.logistic.loss_figure import loss_chart
 from mlcore.families.logistic.settings import settings_of
-from mlcore.figures import markup
-from mlcore.figures.blocks import Block, Chart, Download, threshold_remarks
+from mlcore.figures import markup, style
+from mlcore.figures.blocks import Block, Download, Remark, threshold_remarks
 from mlcore.figures.markup import Html
-from mlcore.scene.fitted import fit
+from mlcore.models.messages import SEPARATED
+from mlcore.scene import sources
 from mlcore.scene.scene import Scene
-from mlcore.words import number
 
-MOST_WEIGHTS = 30  # Columns on screen. The CSV has them all.
-_MARKS = {"shortened step": "½", "restarted from zero": "↺", "textbook rule would stop": "◀"}
+SUGGESTED_L2 = 0.01
 
 
 def blocks(scene: Scene, fitted: LogisticFit) -> Iterator[Block]:
-    yield fit_summary.summary(scene, fitted)
-    yield [*threshold_remarks(scene, fitted), *fit_summary.remarks(scene, fitted)]
+    yield _summary(scene, fitted)
+    yield [*threshold_remarks(scene, fitted), *_remarks(scene, fitted)]
     if settings_of(fitted).by_hand:
         says = "You are the solver: move the three weights to lower the loss."
         yield markup.paragraph(says, "quiet")
         return
-    yield fitted.memo("loss", (), partial(_curve, scene, fitted))
-    yield fitted.memo("log", (), partial(_table, fitted))
+    yield fitted.memo("loss", (), partial(loss_chart, scene, fitted))
+    yield fitted.memo("log", (), partial(log.table, fitted))
     yield Download("Download the log", partial(log.log_csv, fitted), "iterations.csv")
 
 
-def _curve(scene: Scene, fitted: LogisticFit) -> Chart:
-    solver, steps = fitted.model.solver, fitted.model.steps_
-    newton = () if solver == "newton" else fit(scene.but(solver="newton")).model.steps_
-    figure = loss_figure(steps, fitted.spec.written("solver", solver), newton)
-    first, last = number(steps[0].objective), number(steps[-1].objective)
-    says = f"The loss goes from {first} to {last} in {words.counted(len(steps) - 1, 'iteration')}."
-    return Chart(figure, says, 130)
+def live_texts(scene: Scene, fitted: LogisticFit) -> list[dict[str, str]]:
+    """For each iterate, the summary's values that follow the player."""
+    return fitted.memo("texts", (scene.data, scene.n, scene.noise), partial(_texts, scene, fitted))
 
 
-def _table(fitted: LogisticFit) -> Html:
-    names = log.weight_names(fitted)
-    weights = [
-        Html("w<sub>{}</sub>").format("0" if name == "intercept" else name)
-        for name in names[:MOST_WEIGHTS]
-    ]
-    measures = ["loss", *(["+ L2"] if fitted.model.l2 else []), "|gradient|", "step", "|Δw|²/|w|²"]
-    weights_first, rows, used = len(names) <= 3, [], set()
+def _texts(scene: Scene, fitted: LogisticFit) -> list[dict[str, str]]:
+    truth, names = sources.line_of(scene), fitted.feature_names
+    accuracies = boundary.fresh_accuracies(scene, fitted)
+    told = []
     for step in fitted.model.steps_:
-        marks = log.marks(fitted, step)
-        used.update(marks)
-        values = [number(weight, 3) for weight in step.weights.ravel()[:MOST_WEIGHTS].tolist()]
-        losses = [step.loss, step.objective] if fitted.model.l2 else [step.loss]
-        cells = [number(loss, 6) for loss in losses]
-        cells += map(_brief, (step.gradient_norm, step.step_length, step.change))
-        first = " ".join([*(_MARKS[mark] for mark in marks), str(step.iteration)])
-        attributes = Html(' tabindex="0" data-iteration="{}"').format(step.iteration)
-        rows.append(
-            markup.row(
-                [first, *([*values, *cells] if weights_first else [*cells, *values])], attributes
-            )
-        )
-    header = ["iteration", *([*weights, *measures] if weights_first else [*measures, *weights])]
-    notes = [
-        f"{sign} {mark}" + (" (|Δw|²/|w|² < 1e−5)" if sign == "◀" else "") + "."
-        for mark, sign in _MARKS.items()
-        if mark in used
-    ]
-    notes.append(f"Loss and gradient are means over the {len(fitted.train):,} training samples.")
-    if cutoff := fitted.threshold:
-        notes.append(
-            "The threshold changes no weight and no loss. It puts the boundary where the sum with "
-            f"this log's weights is ln({number(cutoff)} / {number(1 - cutoff)}) = "
-            f"{number(boundary.cut(fitted), 3)}, instead of 0."
-        )
-    if fitted.spec.standardise:
-        notes.append("These weights are for the standardised features.")
-    if len(names) > MOST_WEIGHTS:
-        notes.append(f"The download has all {len(names):,} weights.")
-    return (
-        markup.table("The iteration log", header, rows, "log")
-        + markup.paragraph(Html("<b>Why it stopped.</b> {}").format(fitted.model.reason_))
-        + markup.paragraph(" ".join(notes), "quiet")
-    )
+        line = boundary.fitted_line(fitted, step)
+        values = {
+            "loss": words.number(step.loss),
+            "equation": _equation(line, names),
+            "angle": f"{boundary.angle_between(truth, line):.1f}°" if truth and line else "–",
+            "fresh": words.percent(accuracies[step.iteration]) if accuracies else "",
+        }
+        if fitted.threshold:
+            values["boundary"] = _equation(line, names, boundary.cut(fitted))
+        told.append(values)
+    return told
 
 
-def _brief(value: float | None) -> str:
-    return "" if value is None else number(value, 3 if value >= 0.01 else 1)
+def _equation(line: Line | None, names: list[str], level: float = 0) -> str:
+    """ax + by + c = level, scaled so that a² + b² = 1."""
+    if not line:
+        return "no line yet"
+    a, b, c, level = (value / math.hypot(*line[:2]) for value in (*line, level))
+    return f"{words.weighted_sum((a, b, c), [*names, ''])} = {words.number(level, 3)}"
+
+
+def _summary(scene: Scene, fitted: LogisticFit) -> Html:
+    now = live_texts(scene, fitted)[boundary.step_at(fitted, scene.iteration).iteration]
+    truth, straight = sources.line_of(scene), boundary.is_straight(fitted)
+    lines, tiles = [], [("loss", "loss on the training points")]
+    if truth:
+        lines.append((style.TRUE_LINE, "True", _equation(truth, fitted.samples.names)))
+    moved = words.percent(fitted.threshold) if fitted.threshold else ""
+    usual, explanation = markup.live("equation", now["equation"]), Html()
+    if straight and moved:
+        lines.append(("transparent", "At 50%", usual))
+        lines.append((style.FITTED_LINE, f"At {moved}", markup.live("boundary", now["boundary"])))
+        says = f"One model, two thresholds: its line only shifts. The plot draws it at {moved}."
+        explanation = markup.paragraph(says, "quiet")
+    elif straight:
+        lines.append(
+            (style.FITTED_LINE, "Yours" if settings_of(fitted).by_hand else "Fitted", usual)
+        )
+    if truth and straight:
+        tiles.insert(0, ("angle", "between the lines"))
+    if now["fresh"]:
+        at = f", at a threshold of {moved}" if moved else ""
+        tiles.insert(-1, ("fresh", f"right on {sources.FRESH_POINTS:,} fresh points{at}"))
+    equation = Html('<span style="border-color:{}">{}</span><span class="formula">{}</span>')
+    equations = Html(" ").join(equation.format(*line) for line in lines)
+    figures = markup.tiles((markup.live(name, now[name]), title) for name, title in tiles)
+    return Html('<div class="equations">{}</div>').format(equations) + explanation + figures
+
+
+def _remarks(scene: Scene, fitted: LogisticFit) -> Iterator[Remark]:
+    terms, ending = boundary.terms(fitted), boundary.ending(fitted)
+    if ending == "diverged":
+        yield Remark(f"{fitted.model.reason_} Do not trust these weights.", "warning")
+    for group in fitted.model.collinear_[:3]:
+        names = words.listed([terms[term] for term in group])
+        remark = "These terms say the same thing (they are collinear), so they share their weight"
+        yield Remark(f"{remark}: {names}.")
+    if ending == "separated":
+        fewer = " With fewer features, the classes may overlap." if len(fitted.columns) > 2 else ""
+        button = "Add L2" if scene.shows("l2") and scene.shows("advice") else ""
+        about = "A penalty on large weights gives the fit a finite best."
+        yield Remark(SEPARATED + fewer, "warning", button, {"l2": SUGGESTED_L2}, about)

@@ -1,16 +1,16 @@
 """The plot at each iterate: its shading, its boundary, and how faint each sample is."""
 
 import base64
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from contourpy import LineType, contour_generator
 
 from mlcore.arrays import Matrix
-from mlcore.families.logistic.boundary import LogisticFit, cut, scores_by_step
-from mlcore.families.logistic.fit_summary import live_texts
+from mlcore.families.logistic.boundary import LogisticFit, cut, score_batches
+from mlcore.families.logistic.fit_tab import live_texts
 from mlcore.figures.answer import Frame
 from mlcore.figures.images import shaded_images
 from mlcore.figures.plane import drawn_rows, path
@@ -29,20 +29,13 @@ def frames(scene: Scene, fitted: LogisticFit) -> list[Frame]:
     rows = drawn_rows(len(fitted.samples))
     own = fitted.samples.y[rows, None] == fitted.model.classes_
     opacities = [
-        np.rint(255 * np.maximum((softmax(scores.T) * own[:, None]).sum(axis=2).T, LEAST_OPACITY))
-        for scores in _batches(fitted, fitted.samples.X[rows], steps)
+        np.rint(255 * np.maximum((softmax(scores) * own).sum(axis=2), LEAST_OPACITY))
+        for scores in score_batches(fitted, fitted.samples.X[rows], steps)
     ]
     faintness = np.vstack(opacities).astype(np.uint8, order="C")
     for picture, opacity, texts in zip(pictures, faintness, live_texts(scene, fitted), strict=True):
         picture.update({"opacity": base64.b64encode(opacity).decode(), "texts": texts})
     return pictures
-
-
-def _batches(fitted: LogisticFit, X: Matrix, steps: Sequence[Step]) -> Iterator[Matrix]:
-    """(classes, iterates, rows) log-odds, for as many iterates as suit the processor's cache."""
-    every = scores_by_step(fitted, X, steps)
-    while batch := list(islice(every, max(1, 100_000 // (len(X) * len(fitted.model.classes_))))):
-        yield np.stack([scores.T for scores in batch], axis=1)
 
 
 def _pictures(scene: Scene, fitted: LogisticFit, steps: Sequence[Step], size: int) -> list[Frame]:
@@ -54,8 +47,8 @@ def _pictures(scene: Scene, fitted: LogisticFit, steps: Sequence[Step], size: in
     extent = (x0 - dx, x1 + dx, y0 - dy, y1 + dy)
     slots = fitted.model.classes_.tolist()
     pictures: list[Frame] = []
-    for batch in _batches(fitted, grid, steps):
-        scores = batch.clip(-1e150, 1e150).reshape(len(slots), -1, size, size)
+    for batch in score_batches(fitted, grid, steps):
+        scores = np.moveaxis(batch.clip(-1e150, 1e150), 2, 0).reshape(len(slots), -1, size, size)
         if len(slots) == 2:
             odds = scores[1] - cut(fitted)
             predicted, lead = odds > 0, np.abs(np.tanh(odds / 2))  # |p − (1 − p)| at 0.5

@@ -1,16 +1,14 @@
-"""A logistic fit's iteration log, and the arithmetic of one of its steps."""
+"""A logistic fit's iteration log, on screen and as a file."""
 
-import math
-from dataclasses import dataclass
-
-import numpy as np
-
-from mlcore.arrays import Matrix, Vector
 from mlcore.data.spreadsheet import to_csv
-from mlcore.families.logistic.boundary import LogisticFit, terms
+from mlcore.families.logistic.boundary import LogisticFit, cut, terms
+from mlcore.figures import markup
+from mlcore.figures.markup import Html
 from mlcore.models.logistic import Step
+from mlcore.words import number
 
-DIGITS, MOST_DIGITS = 6, 15  # significant ones
+MOST_WEIGHTS = 30  # Columns on screen. The CSV has them all.
+_MARKS = {"shortened step": "½", "restarted from zero": "↺", "textbook rule would stop": "◀"}
 
 
 def weight_names(fitted: LogisticFit) -> list[str]:
@@ -23,7 +21,7 @@ def weight_names(fitted: LogisticFit) -> list[str]:
     ]
 
 
-def marks(fitted: LogisticFit, step: Step) -> list[str]:
+def _marks(fitted: LogisticFit, step: Step) -> list[str]:
     """What is special about a row of the log."""
     model = fitted.model
     shortened = model.solver == "newton" and step.step_length is not None and step.step_length < 1
@@ -43,45 +41,58 @@ def log_csv(fitted: LogisticFit) -> bytes:
         [
             *(step.iteration, *step.weights.ravel().tolist(), step.loss, step.objective),
             *(step.gradient_norm, step.step_length, step.change),
-            "; ".join(marks(fitted, step) + ([fitted.model.reason_] if step is steps[-1] else [])),
+            "; ".join(_marks(fitted, step) + ([fitted.model.reason_] if step is steps[-1] else [])),
         ]
         for step in steps
     )
     return to_csv(header, rows)
 
 
-@dataclass(frozen=True, eq=False)
-class Update:
-    """The derivatives at one iterate, summed over the samples, and the step that followed."""
+def table(fitted: LogisticFit) -> Html:
+    names = weight_names(fitted)
+    weights = [
+        Html("w<sub>{}</sub>").format("0" if name == "intercept" else name)
+        for name in names[:MOST_WEIGHTS]
+    ]
+    measures = ["loss", *(["+ L2"] if fitted.model.l2 else []), "|gradient|", "step", "|Δw|²/|w|²"]
+    weights_first, rows, used = len(names) <= 3, [], set()
+    for step in fitted.model.steps_:
+        marks = _marks(fitted, step)
+        used.update(marks)
+        values = [number(weight, 3) for weight in step.weights.ravel()[:MOST_WEIGHTS].tolist()]
+        losses = [step.loss, step.objective] if fitted.model.l2 else [step.loss]
+        cells = [number(loss, 6) for loss in losses]
+        cells += map(_brief, (step.gradient_norm, step.step_length, step.change))
+        first = " ".join([*(_MARKS[mark] for mark in marks), str(step.iteration)])
+        attributes = Html(' tabindex="0" data-iteration="{}"').format(step.iteration)
+        rows.append(
+            markup.row(
+                [first, *([*values, *cells] if weights_first else [*cells, *values])], attributes
+            )
+        )
+    header = ["iteration", *([*weights, *measures] if weights_first else [*measures, *weights])]
+    notes = [
+        f"{sign} {mark}" + (" (|Δw|²/|w|² < 1e−5)" if sign == "◀" else "") + "."
+        for mark, sign in _MARKS.items()
+        if mark in used
+    ]
+    notes.append(f"Loss and gradient are means over the {len(fitted.train):,} training samples.")
+    if cutoff := fitted.threshold:
+        notes.append(
+            "The threshold changes no weight and no loss. It puts the boundary where the sum with "
+            f"this log's weights is ln({number(cutoff)} / {number(1 - cutoff)}) = "
+            f"{number(cut(fitted), 3)}, instead of 0."
+        )
+    if fitted.spec.standardise:
+        notes.append("These weights are for the standardised features.")
+    if len(names) > MOST_WEIGHTS:
+        notes.append(f"The download has all {len(names):,} weights.")
+    return (
+        markup.table("The iteration log", header, rows, "log")
+        + markup.paragraph(Html("<b>Why it stopped.</b> {}").format(fitted.model.reason_))
+        + markup.paragraph(" ".join(notes), "quiet")
+    )
 
-    weights: Vector
-    gradient: Vector
-    hessian: Matrix
-    following: Step | None
-    direction: Vector | None  # H⁻¹g for Newton, g/n for gradient descent
 
-
-def digits_to_solve(hessian: Matrix) -> int:
-    """How many digits of H and g it takes to get H⁻¹g to about five.
-
-    Solving loses as many digits as the condition number has, once H is scaled to a unit diagonal.
-    """
-    with np.errstate(all="ignore"):
-        size = np.sqrt(hessian.diagonal())
-        scaled = hessian / size / size[:, None]
-    if not np.isfinite(scaled).all():
-        return DIGITS
-    lost = math.log10(min(np.linalg.cond(scaled), 10.0**MOST_DIGITS))
-    return min(DIGITS + int(lost), MOST_DIGITS)
-
-
-def update_from(fitted: LogisticFit, step: Step) -> Update:
-    """The direction is read off the step that the solver took, so it is the one really used."""
-    steps = fitted.model.steps_
-    gradient, hessian = fitted.model.derivatives(step.weights)
-    following = steps[step.iteration + 1] if step.iteration + 1 < len(steps) else None
-    direction = None
-    if following and following.step_length and not following.restarted:
-        with np.errstate(all="ignore"):
-            direction = (step.weights - following.weights).ravel() / following.step_length
-    return Update(step.weights.ravel(), gradient, hessian, following, direction)
+def _brief(value: float | None) -> str:
+    return "" if value is None else number(value, 3 if value >= 0.01 else 1)

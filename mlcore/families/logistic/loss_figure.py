@@ -2,9 +2,25 @@
 
 from collections.abc import Sequence
 
+from mlcore import words
+from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.figures import style
+from mlcore.figures.blocks import Chart
+from mlcore.figures.curves import now_dot
 from mlcore.figures.style import Figure, Trace
 from mlcore.models.logistic import Step
+from mlcore.scene.fitted import fit
+from mlcore.scene.scene import Scene
+
+
+def loss_chart(scene: Scene, fitted: LogisticFit) -> Chart:
+    """Any other solver is shown beside Newton's."""
+    solver, steps = fitted.model.solver, fitted.model.steps_
+    newton = () if solver == "newton" else fit(scene.but(solver="newton")).model.steps_
+    figure = loss_figure(steps, fitted.spec.written("solver", solver), newton)
+    first, last = words.number(steps[0].objective), words.number(steps[-1].objective)
+    says = f"The loss goes from {first} to {last} in {words.counted(len(steps) - 1, 'iteration')}."
+    return Chart(figure, says, 130)
 
 
 def loss_figure(steps: Sequence[Step], name: str, newton: Sequence[Step] = ()) -> Figure:
@@ -15,11 +31,7 @@ def loss_figure(steps: Sequence[Step], name: str, newton: Sequence[Step] = ()) -
     traces = [_curve(steps, name, style.FITTED_LINE, "solid") | {"uid": "by-stage"}]
     if newton:
         traces.append(_curve(newton, "Newton", style.MUTED, "dot"))
-    now = {"size": 11, "color": style.FITTED_LINE, "line": {"width": 1.5, "color": style.INK}}
-    traces.append(
-        {"type": "scatter", "mode": "markers", "uid": "now", "x": [], "y": [], "marker": now}
-        | {"hoverinfo": "skip", "showlegend": False}
-    )
+    traces.append(now_dot([], []) | {"uid": "now", "showlegend": False})
     values = [step.objective for step in (*steps, *newton)]
     wide = min(values) > 0 and max(values) > 50 * min(values)
     penalised = any(step.objective != step.loss for step in steps)

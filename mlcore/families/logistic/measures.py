@@ -7,7 +7,7 @@ import numpy as np
 
 from mlcore.analysis.measures import Measure, Subject
 from mlcore.errors import InputError
-from mlcore.families.logistic import boundary, log
+from mlcore.families.logistic import boundary
 from mlcore.models.logistic import Step
 from mlcore.scene import sources
 
@@ -31,11 +31,11 @@ def _weight(it: Subject, term: int, step: int) -> float:
 
 
 def _gradient(it: Subject, term: int, step: int) -> float:
-    return _entry(log.update_from(it.fitted, _step(it, step)).gradient, term)
+    return _entry(it.fitted.model.derivatives(_step(it, step).weights)[0], term)
 
 
 def _curvature(it: Subject, term: int, step: int) -> float:
-    return _entry(log.update_from(it.fitted, _step(it, step)).hessian.diagonal(), term)
+    return _entry(it.fitted.model.derivatives(_step(it, step).weights)[1].diagonal(), term)
 
 
 def _steps_to(it: Subject, loss: float) -> float:
@@ -47,7 +47,7 @@ def _loss_rises(it: Subject) -> bool:
 
 
 def _angle(it: Subject) -> float:
-    truth, line = sources.line_of(it.scene), boundary.fitted_line(it.fitted, _step(it).weights)
+    truth, line = sources.line_of(it.scene), boundary.fitted_line(it.fitted, _step(it))
     return boundary.angle_between(truth, line) if truth and line else math.nan
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from mlcore.arrays import Matrix, Vector
 from mlcore.families.logistic import boundary, log
 from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.families.logistic.settings import settings_of
@@ -19,8 +20,9 @@ from mlcore.scene.scene import Scene
 from mlcore.words import significant
 
 MOST_WEIGHTS = 30
+DIGITS, MOST_DIGITS = 6, 15  # significant ones
 QUICK = 10_000_000  # Past this many rows × weights × iterations, all the Hessians take a while.
-Grid = list[list[str]]
+Grid = list[Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -44,26 +46,51 @@ def blocks(scene: Scene, fitted: LogisticFit) -> Iterator[Block]:
     yield fitted.memo("step", at, partial(_step, fitted, frames, at))
 
 
+def direction(step: Step, following: Step | None) -> Vector | None:
+    """H⁻¹g for Newton, g/n for gradient descent. It is read off the step that the solver took."""
+    if not following or not following.step_length or following.restarted:
+        return None
+    with np.errstate(all="ignore"):
+        return (step.weights - following.weights).ravel() / following.step_length
+
+
 def _written(fitted: LogisticFit, step: Step) -> _Written:
-    update, descent = log.update_from(fitted, step), fitted.model.solver == "gradient"
-    solvable = update.direction is not None and not descent and len(update.weights) <= MOST_WEIGHTS
-    digits = log.digits_to_solve(update.hessian) if solvable else log.DIGITS
-    absent = np.full(len(update.weights), math.nan)
-    direction = absent if update.direction is None else update.direction
-    following = update.following.weights.ravel() if update.following else absent
-    vectors = np.column_stack([update.weights, update.gradient, direction, following])
+    model, descent = fitted.model, fitted.model.solver == "gradient"
+    following = model.steps_[step.iteration + 1] if step.iteration < model.n_iter_ else None
+    (gradient, hessian), taken = model.derivatives(step.weights), direction(step, following)
+    solvable = taken is not None and not descent and len(gradient) <= MOST_WEIGHTS
+    digits = _digits_to_solve(hessian) if solvable else DIGITS
+    absent = np.full(len(gradient), math.nan)
+    columns = [
+        _cells(step.weights.ravel(), DIGITS),
+        _cells(gradient, digits),
+        _cells(absent if taken is None else taken, DIGITS),
+        _cells(following.weights.ravel() if following else absent, DIGITS),
+    ]
     return _Written(
         str(step.iteration),
-        [
-            list(map(significant, row, (log.DIGITS, digits, log.DIGITS, log.DIGITS)))
-            for row in vectors[:MOST_WEIGHTS].tolist()
-        ],
-        [
-            [significant(value, digits) for value in row]
-            for row in update.hessian[:MOST_WEIGHTS, :MOST_WEIGHTS].tolist()
-        ],
-        _outcome(update, descent),
+        list(zip(*columns, strict=True)),
+        [_cells(row, digits) for row in hessian[:MOST_WEIGHTS]],
+        _outcome(following, descent),
     )
+
+
+def _cells(values: Vector, digits: int) -> list[str]:
+    return [significant(value, digits) for value in values[:MOST_WEIGHTS].tolist()]
+
+
+def _digits_to_solve(hessian: Matrix) -> int:
+    """How many digits of H and g it takes to get H⁻¹g to about five.
+
+    Solving loses as many digits as the condition number has, once H is scaled to a unit diagonal.
+    """
+    with np.errstate(all="ignore"):
+        size = np.sqrt(hessian.diagonal())
+        scaled = hessian / size / size[:, None]
+    if not np.isfinite(scaled).all():
+        return DIGITS
+    lost = math.log10(min(np.linalg.cond(scaled), 10.0**MOST_DIGITS))
+    return min(DIGITS + int(lost), MOST_DIGITS)
 
 
 def _step(fitted: LogisticFit, frames: list[_Written], at: int) -> Html:
@@ -127,13 +154,12 @@ def _legend(fitted: LogisticFit, gradient: str) -> str:
     return legend
 
 
-def _outcome(update: log.Update, descent: bool) -> str:
-    following = update.following
+def _outcome(following: Step | None, descent: bool) -> str:
     if following is None:
         return "No step follows this one. Step back with the player under the plot to see one."
     if following.restarted:
         return "No share of Newton's step lowered the loss, so it started again from zero."
-    length = significant(following.step_length or 0, log.DIGITS)
+    length = significant(following.step_length or 0, DIGITS)
     if descent:
         return f"next w = w − {length} · g / n."
     if following.step_length == 1:

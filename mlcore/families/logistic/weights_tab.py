@@ -8,11 +8,7 @@ from mlcore import words
 from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.families.logistic.coefficients import Coefficients, coefficients
 from mlcore.figures import markup
-from mlcore.figures.blocks import (
-    Block,
-    Remark,
-    finished_note,
-)
+from mlcore.figures.blocks import Block, Remark, finished_note
 from mlcore.figures.markup import Html
 from mlcore.scene.scene import Scene
 
