@@ -9,7 +9,7 @@ from mlcore.arrays import Labels, Matrix
 from mlcore.workshop.checkers.knn_cases import Case, cases
 from mlcore.workshop.checkers.knn_mistakes import is_right, likely_mistake
 from mlcore.workshop.checkers.outcome import Outcome, close, outcome_of
-from mlcore.workshop.checkers.result import CheckResult, shown
+from mlcore.workshop.checkers.result import CheckResult, as_code, shown
 
 Builder = Callable[[int], Any]
 
@@ -55,19 +55,19 @@ def check_knn(cls: Builder) -> CheckResult:
     return CheckResult("right", f"Your class solved all {len(trials)} problems.")
 
 
-def _fitted(cls: Builder, case: Case) -> Any:
-    model = cls(case.k)
-    model.fit(case.X.copy(), case.y.copy())
+def _fitted(cls: Builder, k: int, X: Matrix, y: Labels) -> Any:
+    model = cls(k)
+    model.fit(X, y)
     return model
 
 
 def _try(cls: Builder, case: Case) -> Outcome:
-    def use(X: Matrix, y: Labels, queries: Matrix) -> object:
-        model = cls(case.k)
-        model.fit(X, y)
-        return model.predict(queries)
-
-    return outcome_of(use, X=case.X, y=case.y, queries=case.queries)
+    return outcome_of(
+        lambda X, y, queries: _fitted(cls, case.k, X, y).predict(queries),
+        X=case.X,
+        y=case.y,
+        queries=case.queries,
+    )
 
 
 def _smallest(case: Case, fails: Callable[[Case], bool]) -> Case:
@@ -81,8 +81,8 @@ def _shares_state(cls: Builder) -> bool:
     """Whether a second model changes the first one's answer, or lends it a label."""
 
     def interrupted(queries: Matrix) -> object:
-        first = _fitted(cls, _FIRST)
-        _fitted(cls, _SECOND)
+        first = _fitted(cls, _FIRST.k, _FIRST.X.copy(), _FIRST.y.copy())
+        _fitted(cls, _SECOND.k, _SECOND.X.copy(), _SECOND.y.copy())
         return first.predict(queries)
 
     alone, together = _try(cls, _FIRST), outcome_of(interrupted, queries=_FIRST.queries)
@@ -103,7 +103,7 @@ def _remembers(cls: Builder) -> bool:
 
 
 def _shared_state_result(cls: Builder) -> CheckResult:
-    other = f"{_name(cls)}({_SECOND.k}).fit({_array(_SECOND.X)}, {_array(_SECOND.y)})"
+    other = f"{_name(cls)}({_SECOND.k}).fit({as_code(_SECOND.X)}, {as_code(_SECOND.y)})"
     return CheckResult(
         "wrong",
         "Fitting one model changes another.",
@@ -117,7 +117,7 @@ def _failure(cls: Builder, case: Case, hint: str) -> CheckResult:
     tried = _try(cls, case)
     working = (
         f"The distances are {shown(case.distances[0])}, "
-        f"so the labels that vote are {shown(case.y[case.order[0, : case.k]])}."
+        f"so the labels that vote are {shown(case.y[case.nearest[0]])}."
     )
     return CheckResult(
         "wrong",
@@ -128,13 +128,9 @@ def _failure(cls: Builder, case: Case, hint: str) -> CheckResult:
 
 
 def _example(cls: Builder, case: Case, *between: str) -> str:
-    start = [f"model = {_name(cls)}({case.k})", f"model.fit({_array(case.X)}, {_array(case.y)})"]
-    return "\n".join([*start, *between, f"model.predict({_array(case.queries)})"])
+    start = [f"model = {_name(cls)}({case.k})", f"model.fit({as_code(case.X)}, {as_code(case.y)})"]
+    return "\n".join([*start, *between, f"model.predict({as_code(case.queries)})"])
 
 
 def _name(cls: Builder) -> str:
     return cls.__name__ if isinstance(cls, type) else "KNN"
-
-
-def _array(values: Matrix) -> str:
-    return f"np.array({values.tolist()})"

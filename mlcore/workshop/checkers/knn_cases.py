@@ -34,8 +34,13 @@ class Case:
         return self.distances.argsort(axis=1)
 
     @property
+    def nearest(self) -> Indices:
+        """[query, neighbour]"""
+        return self.order[:, : self.k]
+
+    @property
     def answer(self) -> Labels:
-        return np.array([winners(labels)[0] for labels in self.y[self.order[:, : self.k]]])
+        return np.array([winners(labels)[0] for labels in self.y[self.nearest]])
 
     def is_fair(self) -> bool:
         """Whether it has two classes, enough samples, and no tie in distance or in votes."""
@@ -43,7 +48,7 @@ class Case:
             len(set(self.y)) > 1
             and self.k <= len(self.y)
             and bool(np.diff(np.sort(self.distances), axis=1).min() > 0.01)
-            and all(len(winners(labels)) == 1 for labels in self.y[self.order[:, : self.k]])
+            and all(len(winners(labels)) == 1 for labels in self.y[self.nearest])
         )
 
     def smaller(self) -> Iterator["Case"]:

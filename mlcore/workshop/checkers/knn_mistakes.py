@@ -11,34 +11,28 @@ from mlcore.workshop.checkers.outcome import Outcome, close
 Trial = tuple[Case, Outcome]
 
 
-def _nearest(case: Case, distances: Matrix | None = None) -> Indices:
-    return (case.order if distances is None else distances.argsort(axis=1))[:, : case.k]
-
-
-def _norm(p: float) -> Callable[[Case], Indices]:
-    def voters(case: Case) -> Indices:
-        distances = np.linalg.norm(case.offsets, p, axis=2)
-        ranked = np.sort(distances)[:, case.k - 1 : case.k + 1]
-        tied = np.isclose(ranked[:, 0], ranked[:, -1]).any() and case.k < len(case.y)
-        return _nearest(case, distances)[:, : 0 if tied else None]
-
-    return voters
-
-
-def _first(count: int) -> Callable[[Case], Indices]:
-    return lambda case: case.order[:, :count]
+def _nearest_by_norm(case: Case, p: float) -> Indices:
+    """The k nearest under another norm, or none if a tie leaves them open."""
+    distances: Matrix = np.linalg.norm(case.offsets, p, axis=2)
+    ranked = np.sort(distances)[:, case.k - 1 : case.k + 1]
+    tied = np.isclose(ranked[:, 0], ranked[:, -1]).any() and case.k < len(case.y)
+    return distances.argsort(axis=1)[:, : 0 if tied else case.k]
 
 
 # The rows that vote for each query. With no voters, the case says nothing of the mistake.
 _WRONG_VOTERS: dict[str, Callable[[Case], Indices]] = {
     "The farthest samples vote. Sort the distances smallest first, and take the first k.": (
-        lambda case: _nearest(case, -case.distances)
+        lambda case: case.order[:, -case.k :]
     ),
-    "k is ignored: only the nearest sample decides. Let the k nearest vote.": _first(1),
-    **{
-        f"k is ignored: {count} neighbours always vote. Use the k given to __init__.": _first(count)
-        for count in (3, 5)
-    },
+    "k is ignored: only the nearest sample decides. Let the k nearest vote.": (
+        lambda case: case.order[:, :1]
+    ),
+    "k is ignored: 3 neighbours always vote. Use the k given to __init__.": (
+        lambda case: case.order[:, :3]
+    ),
+    "k is ignored: 5 neighbours always vote. Use the k given to __init__.": (
+        lambda case: case.order[:, :5]
+    ),
     "k is ignored: every sample votes. Keep only the k nearest.": lambda case: case.order,
     "Off by one: k + 1 neighbours vote. The slice [:k] already holds k.": (
         lambda case: case.order[:, : case.k + 1]
@@ -52,29 +46,35 @@ _WRONG_VOTERS: dict[str, Callable[[Case], Indices]] = {
     "Only the k-th nearest sample decides. All of the k nearest vote: [:k], not [k - 1].": (
         lambda case: case.order[:, case.k - 1 : case.k]
     ),
-    "This is Manhattan distance. For Euclidean, square each difference before adding.": _norm(1),
-    "This is Chebyshev distance. For Euclidean, add up all the squared differences.": _norm(np.inf),
+    "This is Manhattan distance. For Euclidean, square each difference before adding.": (
+        lambda case: _nearest_by_norm(case, 1)
+    ),
+    "This is Chebyshev distance. For Euclidean, add up all the squared differences.": (
+        lambda case: _nearest_by_norm(case, np.inf)
+    ),
     "The first k rows vote, wherever they are. np.argsort gives the rows in order of distance.": (
         lambda case: np.sort(case.order)[:, : case.k]
     ),
 }
 
-_INDICES = "These are the neighbours' row numbers. Look up their labels in y, then vote."
 _DISTANCES = "These are distances. np.argsort turns them into rows, whose labels then vote."
 _AVERAGED = "The labels are averaged. They are names, not amounts: take the most common."
 
 # What is returned in place of the vote: [query, neighbour], or one column of that.
 _WRONG_RESULTS: list[tuple[str, Callable[[Case], Matrix | Indices]]] = [
-    (_INDICES, _nearest),
+    (
+        "These are the neighbours' row numbers. Look up their labels in y, then vote.",
+        lambda case: case.nearest,
+    ),
     (_DISTANCES, lambda case: np.sort(case.distances)[:, : case.k]),
     (_DISTANCES, lambda case: np.sort(case.distances)[:, : case.k] ** 2),
     (_DISTANCES, lambda case: case.distances),
-    (_AVERAGED, lambda case: case.y[_nearest(case)].mean(axis=1, keepdims=True)),
-    (_AVERAGED, lambda case: case.y[_nearest(case)].mean(axis=1, keepdims=True).round()),
-    (_AVERAGED, lambda case: case.y[_nearest(case)].mean(axis=1, keepdims=True) // 1),
+    (_AVERAGED, lambda case: case.y[case.nearest].mean(axis=1, keepdims=True)),
+    (_AVERAGED, lambda case: case.y[case.nearest].mean(axis=1, keepdims=True).round()),
+    (_AVERAGED, lambda case: case.y[case.nearest].mean(axis=1, keepdims=True) // 1),
     (
         "The largest label wins. The vote goes to the most common one.",
-        lambda case: case.y[_nearest(case)].max(axis=1, keepdims=True),
+        lambda case: case.y[case.nearest].max(axis=1, keepdims=True),
     ),
 ]
 
@@ -105,7 +105,7 @@ _ASSUMPTIONS: dict[str, Callable[[Case], bool]] = {
 
 
 def is_right(case: Case, tried: Outcome) -> bool:
-    return _gives(tried, case.answer)
+    return close(tried.numbers, case.answer)
 
 
 def likely_mistake(trials: Sequence[Trial]) -> str:
@@ -113,7 +113,7 @@ def likely_mistake(trials: Sequence[Trial]) -> str:
     for hint, result in _WRONG_RESULTS:
         if all(_returns(tried, result(case)) for case, tried in trials):
             return hint
-    if all(close(tried.value, case.y[_nearest(case)]) for case, tried in trials):
+    if all(close(tried.value, case.y[case.nearest]) for case, tried in trials):
         return "These are the neighbours' labels. One step is left: return the most common."
     for hint, voters in _WRONG_VOTERS.items():
         if _voted_so(voters, trials):
@@ -126,21 +126,12 @@ def likely_mistake(trials: Sequence[Trial]) -> str:
     return ""
 
 
-def _answers(tried: Outcome) -> Matrix:
-    return tried.value.ravel() if isinstance(tried.value, np.ndarray) else np.empty(0)
-
-
-def _gives(tried: Outcome, expected: Matrix | Indices) -> bool:
-    return close(_answers(tried), expected.ravel())
-
-
 def _returns(tried: Outcome, result: Matrix | Indices) -> bool:
-    return _gives(tried, result) or _gives(tried, result[:, 0])
+    return close(tried.numbers, result.ravel()) or close(tried.numbers, result[:, 0])
 
 
 def _among(tried: Outcome, allowed: list[Matrix]) -> bool:
-    answers = _answers(tried)
-    return len(answers) == len(allowed) and all(map(np.isin, answers, allowed))
+    return len(tried.numbers) == len(allowed) and all(map(np.isin, tried.numbers, allowed))
 
 
 def _voted_so(voters: Callable[[Case], Indices], trials: Sequence[Trial]) -> bool:
@@ -153,4 +144,4 @@ def _voted_so(voters: Callable[[Case], Indices], trials: Sequence[Trial]) -> boo
 
 def _fits_weighted_vote(case: Case, tried: Outcome) -> bool:
     weights = 1 / (np.sort(case.distances)[:, : case.k] + 1e-12)
-    return _among(tried, list(map(winners, case.y[_nearest(case)], weights)))
+    return _among(tried, list(map(winners, case.y[case.nearest], weights)))

@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 
 from mlcore.arrays import Matrix, Vector
-from mlcore.workshop.checkers.newton_mistakes import Step, likely_mistake
+from mlcore.workshop.checkers.newton_mistakes import NewtonStep, likely_mistake
 from mlcore.workshop.checkers.outcome import close, outcome_of
-from mlcore.workshop.checkers.result import CheckResult, shown
+from mlcore.workshop.checkers.result import CheckResult, as_code, shown
 
 _CONTRACT = (
     "It should work as newton_step(X, t, w), and return the new weights. "
@@ -50,7 +50,7 @@ def check_newton_step(function: Callable[[Matrix, Vector, Vector], object]) -> C
 
 
 @cache
-def _cases() -> tuple[Step, ...]:
+def _cases() -> tuple[NewtonStep, ...]:
     """Smallest first. Each full step lowers the loss, so a line search would change nothing."""
     random = np.random.RandomState(0)
     sizes = [(2, 1), (2, 2), (3, 2), (4, 2), (5, 3), (8, 2), (8, 4), (20, 3)]
@@ -59,14 +59,14 @@ def _cases() -> tuple[Step, ...]:
         while True:
             X = np.c_[np.ones(n), random.randint(-3, 4, (n, columns - 1))]
             t = random.randint(2, size=n).astype(np.float64)
-            step = Step(X, t, reach * random.choice([-0.5, -0.25, 0.25, 0.5], columns) + 0.0)
+            step = NewtonStep(X, t, reach * random.choice([-0.5, -0.25, 0.25, 0.5], columns) + 0.0)
             if _is_telling(step):
                 found.append(step)
                 break
     return tuple(found)
 
 
-def _is_telling(step: Step) -> bool:
+def _is_telling(step: NewtonStep) -> bool:
     """Whether it is well conditioned and far enough from its optimum for mistakes to show."""
     if min(np.linalg.eigvalsh(step.H)[0], np.abs(step.H).min(), np.abs(step.g).max()) < 0.1:
         return False
@@ -75,7 +75,7 @@ def _is_telling(step: Step) -> bool:
     return bool(after < before)
 
 
-def _example(function: object, step: Step) -> str:
+def _example(function: object, step: NewtonStep) -> str:
     name = getattr(function, "__name__", "")
-    lines = [f"{part} = np.array({values.tolist()})" for part, values in vars(step).items()]
+    lines = [f"{part} = {as_code(values)}" for part, values in vars(step).items()]
     return "\n".join([*lines, f"{name if name.isidentifier() else 'newton_step'}(X, t, w)"])

@@ -11,7 +11,7 @@ from mlcore.workshop.checkers.outcome import Outcome, close
 
 
 @dataclass(frozen=True)
-class Step:
+class NewtonStep:
     """The textbook's parts: w − H⁻¹g, where g = Xᵀ(z − t), H = XᵀRX and R = diag(z(1 − z))."""
 
     X: Matrix
@@ -49,7 +49,7 @@ _ELEMENTWISE = (
 _MEAN = "One of g and H is a mean over the samples, and the other a sum. Use the same for both."
 _WRONG_R = "R has the wrong diagonal. It holds z(1 − z)."
 
-_MISTAKES: list[tuple[str, Callable[[Step], object]]] = [
+_MISTAKES: list[tuple[str, Callable[[NewtonStep], object]]] = [
     ("The weights come back unchanged. Subtract the step from them.", lambda s: s.w),
     ("The sign is flipped, so the loss rises. With g = Xᵀ(z − t), subtract.", lambda s: s.w + s.d),
     (_STEP_ONLY, lambda s: s.d),
@@ -71,36 +71,45 @@ _MISTAKES: list[tuple[str, Callable[[Step], object]]] = [
     (_MEAN, lambda s: s.w - s.d / len(s.t)),
     (_MEAN, lambda s: s.w - s.d * len(s.t)),
     (
+        "The numbers are right, but in a column. Return them flat, like w: use .ravel().",
+        lambda s: s.answer[:, np.newaxis],
+    ),
+    (
         "The sigmoid is back to front. It is 1 / (1 + exp(−Xw)), with the minus.",
-        lambda s: s.w - Step(s.X, s.t, -s.w).d,
+        lambda s: s.w - NewtonStep(s.X, s.t, -s.w).d,
     ),
 ]
 
+# Mistakes that give no one value: what holds of each answer.
+_PATTERNS: dict[str, Callable[[NewtonStep, Outcome], bool]] = {
+    "This is gradient descent. Newton's step is H⁻¹g: it needs the Hessian, and no rate.": (
+        lambda s, tried: _moves_along(s.g, s, tried)
+    ),
+    "The direction is right, but not the length. Take the whole step, with no rate.": (
+        lambda s, tried: _moves_along(s.d, s, tried)
+    ),
+    "It assumes two weights. X may have any number of columns.": (
+        lambda s, tried: close(tried.value, s.answer) or len(s.w) != 2
+    ),
+    "It is right only when w is 0. Work z and R out from the w that is given.": (
+        lambda s, tried: close(tried.value, s.answer) or bool(s.w.any())
+    ),
+}
 
-def likely_mistake(trials: Sequence[tuple[Step, Outcome]]) -> str:
+
+@np.errstate(all="ignore")  # The learner's numbers may be infinite.
+def likely_mistake(trials: Sequence[tuple[NewtonStep, Outcome]]) -> str:
     """A hint that explains every answer, or nothing."""
-    with np.errstate(all="ignore"):  # The learner's numbers may be infinite.
-        return _explanation(trials)
-
-
-def _explanation(trials: Sequence[tuple[Step, Outcome]]) -> str:
     for hint, mistaken in _MISTAKES:
         if all(close(tried.value, mistaken(step)) for step, tried in trials):
             return hint
-    if all(_moves_along(step.g, step, tried) for step, tried in trials):
-        return "This is gradient descent. Newton's step is H⁻¹g: it needs the Hessian, and no rate."
-    if all(_moves_along(step.d, step, tried) for step, tried in trials):
-        return "The direction is right, but not the length. Take the whole step, with no rate."
-    if all(close(tried.value, step.answer[:, np.newaxis]) for step, tried in trials):
-        return "The numbers are right, but in a column. Return them flat, like w: use .ravel()."
-    if all(close(tried.value, step.answer) for step, tried in trials if len(step.w) == 2):
-        return "It assumes two weights. X may have any number of columns."
-    if all(close(tried.value, step.answer) for step, tried in trials if not step.w.any()):
-        return "It is right only when w is 0. Work z and R out from the w that is given."
+    for hint, holds in _PATTERNS.items():
+        if all(holds(step, tried) for step, tried in trials):
+            return hint
     return ""
 
 
-def _moves_along(direction: Vector, step: Step, tried: Outcome) -> bool:
+def _moves_along(direction: Vector, step: NewtonStep, tried: Outcome) -> bool:
     if not isinstance(tried.value, np.ndarray) or tried.value.shape != step.w.shape:
         return False
     rate = (step.w - tried.value) @ direction / (direction @ direction)

@@ -27,6 +27,11 @@ class Outcome:
         return self.error.startswith("NotImplemented") or (not self.error and is_blank(self.value))
 
     @property
+    def numbers(self) -> NDArray[Any]:
+        """The value in one row, which is empty if it holds anything but numbers."""
+        return self.value.ravel() if isinstance(self.value, np.ndarray) else np.empty(0)
+
+    @property
     def described(self) -> str:
         return f"raises {self.error}" if self.error else f"gives {shown(self.value)}"
 
@@ -39,7 +44,7 @@ def outcome_of(code: Callable[..., object], **inputs: NDArray[Any]) -> Outcome:
             value = code(*copies.values())
             value = list(value) if isinstance(value, Iterator) else value
     except (Exception, SystemExit) as error:
-        return Outcome(error=_described(error))
+        return Outcome(error=_with_their_line(error))
     changed = tuple(name for name in inputs if not np.array_equal(inputs[name], copies[name]))
     return Outcome(plain(value), changed=changed)
 
@@ -70,7 +75,7 @@ def close(value: object, expected: Any) -> bool:
     )
 
 
-def _described(error: BaseException) -> str:
+def _with_their_line(error: BaseException) -> str:
     """The error, with the learner's line that led to it rather than a library's."""
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from html import escape
 from textwrap import indent
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 _LOOKS = {
     "right": ("✓ Right.", "#1a7f37"),
@@ -50,3 +51,8 @@ def shown(value: object) -> str:
         value = (value.round(4) + 0.0 if value.dtype.kind == "f" else value).tolist()
     text = " ".join(repr(value).split())
     return text if len(text) <= 200 else f"{text[:199]}…"
+
+
+def as_code(values: NDArray[Any]) -> str:
+    """An array as a learner can paste it."""
+    return f"np.array({values.tolist()})"

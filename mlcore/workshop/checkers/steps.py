@@ -9,7 +9,7 @@ import numpy as np
 from mlcore.data import bundled
 from mlcore.errors import InputError, quoted
 from mlcore.workshop.checkers.knn_cases import Case
-from mlcore.workshop.checkers.newton_mistakes import Step
+from mlcore.workshop.checkers.newton_mistakes import NewtonStep
 from mlcore.workshop.checkers.outcome import close, is_blank, plain
 from mlcore.workshop.checkers.result import CheckResult, shown
 
@@ -123,7 +123,7 @@ def _knn_steps() -> dict[str, _Expected]:
 @cache
 def _newton_steps() -> dict[str, _Expected]:
     X = np.c_[np.ones(8), np.repeat([0, 1], 4)]
-    step = Step(X, np.array([1.0, 0, 0, 0, 1, 1, 1, 0]), np.array([-0.5, 0.5]))
+    step = NewtonStep(X, np.array([1.0, 0, 0, 0, 1, 1, 1, 0]), np.array([-0.5, 0.5]))
     z, t, g, H = step.z, step.t, step.g, step.H
     loss = -np.mean(t * np.log(z) + (1 - t) * np.log(1 - z))
     return {
