@@ -26,13 +26,13 @@ def page() -> None:
     step = st.query_params.get("step", "")
     step = step if step in STEPS else next(iter(STEPS))
     with st.container(key="iris-top", horizontal=True, vertical_alignment="center"):
-        _way_through(step)
+        _step_buttons(workspace, step)
     frame = st.container(key="iris")
     plot, panel = frame.container(gap="xsmall"), frame.container(gap="xsmall")
     with panel:
         _controls(workspace)
     flower = Flower.of(workspace)
-    lesson = STEPS[step](workspace, flower)
+    lesson = STEPS[step](flower)
     with plot, guard.contained():
         canvas(workspace, lesson.figure, lesson.says, bare=True)
         samples = flower.fitted.samples
@@ -43,7 +43,7 @@ def page() -> None:
         text.show(markup.paragraph(lesson.headline, "headline"), *lesson.blocks)
 
 
-def _way_through(step: str) -> None:
+def _step_buttons(workspace: Workspace, step: str) -> None:
     """The step lives in the address, so that a reload keeps it and Back undoes it."""
 
     def turn_to(name: str | None) -> None:
@@ -66,8 +66,7 @@ def _way_through(step: str) -> None:
     following = names[min(at + 1, len(names) - 1)]
     st.button("Next", type="primary", disabled=last, on_click=partial(turn_to, following))
     if st.button("Open in the playground", type="primary" if last else "secondary"):
-        scene = session.visit().workspaces["iris"].scene
-        share.go_to(results.at_flower(scene, results.flower_of(scene)))
+        share.go_to(results.at_flower(workspace.scene, results.flower_of(workspace.scene)))
 
 
 def _controls(workspace: Workspace) -> None:

@@ -1,13 +1,10 @@
 """The classic iris lecture: its scene, its test flowers and its results."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mlcore.analysis.scorecard import scorecard
 from mlcore.arrays import Indices
 from mlcore.data.bundled import LECTURE_TEST_ROWS
-from mlcore.evaluation import Scores
 from mlcore.families.knn import NearestNeighbours
 from mlcore.scene import sources
 from mlcore.scene.changes import changed, with_data
@@ -16,20 +13,6 @@ from mlcore.scene.scene import Scene
 
 LECTURE_KS = (1, 3)
 FIRST_FLOWER = 108  # Its neighbours are easy to see, and do not all vote alike.
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    """How a scene's model does on the test flowers."""
-
-    scores: Scores
-    mistakes: dict[int, int]  # the slot that each misclassified row was given
-
-    @property
-    def fraction(self) -> str:
-        """Such as "42/45 = 0.9333"."""
-        confusion = self.scores.confusion
-        return f"{confusion.trace()}/{confusion.sum()} = {self.scores.accuracy:.4f}"
 
 
 def opening() -> Scene:
@@ -61,22 +44,28 @@ def split_by_class(scene: Scene) -> list[tuple[Indices, Indices]]:
     return [(np.flatnonzero(rows & ~held), np.flatnonzero(rows & held)) for rows in species]
 
 
-def result(scene: Scene) -> Result:
+def mistakes(scene: Scene) -> dict[int, int]:
+    """The slot that each misclassified test flower is given, by its row."""
     card = scorecard(fit(scene))
     wrong = card.predicted != card.truth
-    rows, slots = card.rows[wrong].tolist(), card.predicted[wrong].tolist()
-    return Result(card.scores, dict(zip(rows, slots, strict=True)))
+    return dict(zip(card.rows[wrong].tolist(), card.predicted[wrong].tolist(), strict=True))
 
 
-def results_by_k(scene: Scene) -> dict[int, tuple[Result, Result]]:
+def accuracy(scene: Scene) -> str:
+    """Such as "42/45 = 0.9333"."""
+    right, total = scorecard(fit(scene)).counts
+    return f"{right}/{total} = {right / total:.4f}"
+
+
+def accuracies_by_k(scene: Scene) -> dict[int, list[str]]:
     """Standardised and not, for the lecture's values of k and the scene's."""
     return {
-        k: (result(scene.but(k=k, standardise=True)), result(scene.but(k=k, standardise=False)))
+        k: [accuracy(scene.but(k=k, standardise=on)) for on in (True, False)]
         for k in sorted({*LECTURE_KS, scene.settings["k"]})
     }
 
 
 def next_mistake(scene: Scene) -> Scene:
     """The scene at the next misclassified flower, starting over after the last."""
-    rows, now = list(result(scene).mistakes), flower_of(scene)
+    rows, now = list(mistakes(scene)), flower_of(scene)
     return at_flower(scene, min(rows, key=lambda row: (row <= now, row), default=now))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from mlcore import words
+from mlcore.analysis.scorecard import scorecard
 from mlcore.data.bundled import BUNDLED
 from mlcore.families.knn import why
 from mlcore.families.knn.working import working
@@ -52,7 +53,7 @@ class Lesson:
     says: str
 
 
-def _split(workspace: Workspace, flower: Flower) -> Lesson:
+def _split(flower: Flower) -> Lesson:
     fitted, iris = flower.fitted, BUNDLED["iris"]
     rows = [
         markup.row([flower.species(test[0]), len(train), len(test)], markup.pointing(test))
@@ -81,7 +82,7 @@ def _split(workspace: Workspace, flower: Flower) -> Lesson:
     )
 
 
-def _standardise(workspace: Workspace, flower: Flower) -> Lesson:
+def _standardise(flower: Flower) -> Lesson:
     scaler = fit(flower.scene.but(standardise=True)).scaler
     x = sources.query_of(flower.scene)
     columns = flower.fitted.feature_names, x, scaler.mean, scaler.scale, scaler.transform(x)
@@ -108,7 +109,7 @@ def _standardise(workspace: Workspace, flower: Flower) -> Lesson:
     return Lesson("Put the measurements on one scale.", blocks, flower_figure(flower.scene), says)
 
 
-def _distances(workspace: Workspace, flower: Flower) -> Lesson:
+def _distances(flower: Flower) -> Lesson:
     fitted, p = flower.fitted, flower.fitted.model.p
     steps = [working(flower.explanation, place, p) for place in range(len(fitted.train))]
     rows = [
@@ -138,7 +139,7 @@ def _distances(workspace: Workspace, flower: Flower) -> Lesson:
     )
 
 
-def _sort(workspace: Workspace, flower: Flower) -> Lesson:
+def _sort(flower: Flower) -> Lesson:
     fitted, explanation, p = flower.fitted, flower.explanation, flower.fitted.model.p
     ranks = list(range(flower.fitted.model.k + why.RUNNERS_UP))
     steps = [working(explanation, int(explanation.order[rank]), p) for rank in ranks]
@@ -158,7 +159,7 @@ def _sort(workspace: Workspace, flower: Flower) -> Lesson:
     )
 
 
-def _vote(workspace: Workspace, flower: Flower) -> Lesson:
+def _vote(flower: Flower) -> Lesson:
     scene, fitted, explanation = flower.scene, flower.fitted, flower.explanation
     right = explanation.label == fitted.samples.y[flower.row]
     truth = Html("Row {} is really {}, so the model is <b>{}</b>.").format(
@@ -184,27 +185,26 @@ def _vote(workspace: Workspace, flower: Flower) -> Lesson:
     )
 
 
-def _accuracy(workspace: Workspace, flower: Flower) -> Lesson:
+def _accuracy(flower: Flower) -> Lesson:
     scene, samples = flower.scene, flower.fitted.samples
     chosen = flower.fitted.model.k
-    pairs = workspace.memo("results", chosen, lambda: results.results_by_k(scene))
-    result = pairs[chosen][not scene.spec.standardise]
+    scores, wrong = scorecard(flower.fitted).scores, results.mistakes(scene)
     by_k = [
-        markup.row([k, *(each.fraction for each in pair)], kind="chosen" if k == chosen else "")
-        for k, pair in pairs.items()
+        markup.row([k, *pair], kind="chosen" if k == chosen else "")
+        for k, pair in results.accuracies_by_k(scene).items()
     ]
     mistakes = [
         markup.row(
             [row, flower.species(row), markup.class_tag(samples, slot)], markup.pointing([row])
         )
-        for row, slot in result.mistakes.items()
+        for row, slot in wrong.items()
     ]
-    low, high = map(words.percent, result.scores.interval)
+    low, high = map(words.percent, scores.interval)
     blocks: list[str] = [
         markup.paragraph(
             "Do the same for every test flower. The accuracy is the share named rightly. Always "
             f"guessing the commonest training species would get "
-            f"{words.percent(result.scores.baseline)}."
+            f"{words.percent(scores.baseline)}."
         ),
         markup.table("Accuracy by k", ["k", "standardised", "not standardised"], by_k),
         markup.paragraph(
@@ -217,14 +217,14 @@ def _accuracy(workspace: Workspace, flower: Flower) -> Lesson:
         markup.table("Misclassified flowers", ["row", "really", "named"], mistakes, "log"),
     ]
     return Lesson(
-        f"Accuracy with k = {chosen}: {result.fraction}",
+        f"Accuracy with k = {chosen}: {results.accuracy(scene)}",
         blocks,
-        flower_figure(scene, wrong=list(result.mistakes)),
+        flower_figure(scene, wrong=list(wrong)),
         f"✕ marks each test flower that was named wrongly. {_TWO_OF_FOUR}",
     )
 
 
-STEPS: dict[str, Callable[[Workspace, Flower], Lesson]] = {
+STEPS: dict[str, Callable[[Flower], Lesson]] = {
     "split": _split,
     "standardise": _standardise,
     "distances": _distances,

@@ -8,8 +8,7 @@ from mlcore.scene.edits import Query
 
 
 def test_the_scores_are_the_lectures():
-    by_k = results.results_by_k(results.opening())
-    assert {k: [each.fraction for each in pair] for k, pair in by_k.items()} == {
+    assert results.accuracies_by_k(results.opening()) == {
         1: ["42/45 = 0.9333", "44/45 = 0.9778"],
         3: ["42/45 = 0.9333", "43/45 = 0.9556"],
     }
@@ -36,7 +35,7 @@ def test_next_mistake_goes_round_the_misclassified_flowers():
     for _ in range(4):
         scene = results.next_mistake(scene)
         visited.append(results.flower_of(scene))
-    mistakes = sorted(results.result(scene).mistakes)
+    mistakes = sorted(results.mistakes(scene))
     assert visited == [*mistakes, mistakes[0]]
 
 
