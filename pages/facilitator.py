@@ -12,9 +12,9 @@ from mlcore.families import pages
 from mlcore.families.switching import opening
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
-from mlcore.workshop import library, roster
+from mlcore.workshop import roster
+from mlcore.workshop.folder import Exercises, served_exercises
 from mlcore.workshop.handin import MAX_HAND_IN_BYTES
-from mlcore.workshop.library import Library
 from mlcore.workshop.roster import MAX_HAND_INS, Learner
 from pages.runtime import session
 from pages.runtime.workspace import File, Workspace
@@ -39,9 +39,9 @@ class _HandIns:
 
 
 def page() -> None:
-    exercises = library.current()
+    exercises = served_exercises()
     workspace = session.visit().workspace("facilitator", lambda: opening(pages()[0]))
-    workshop_layout.library_faults(exercises)
+    workshop_layout.folder_faults(exercises)
     if not layout.ready(workspace):
         return
     with st.container(key="facilitator", horizontal=True, gap="medium"):
@@ -106,7 +106,7 @@ def _take(workspace: Workspace, files: list[UploadedFile] | None) -> None:
         workspace.files[file.file_id] = File(file.name, file.getvalue())
 
 
-def _graded(exercises: Library, workspace: Workspace) -> dict[str, Learner | str]:
+def _graded(exercises: Exercises, workspace: Workspace) -> dict[str, Learner | str]:
     """Each file's marks, or what is wrong with it. An interrupted batch carries on later."""
     graded = workspace.states.of(_HandIns).graded
     for taken_out in graded.keys() - workspace.files.keys():
@@ -131,7 +131,7 @@ def _clear(workspace: Workspace) -> None:
 
 
 def _summary(
-    exercises: Library, workspace: Workspace, learners: list[Learner], bad: list[str]
+    exercises: Exercises, workspace: Workspace, learners: list[Learner], bad: list[str]
 ) -> None:
     files = words.counted(sum(len(each.files) for each in learners), "hand-in")
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -49,34 +49,34 @@ def _control(name: str) -> str:
 
 
 Name = Annotated[str, Field(pattern=f"^{NAME}$")]
-Line = Annotated[str, Field(min_length=1, max_length=120)]
-Text = Annotated[str, Field(min_length=1, max_length=2_000)]
+ShortText = Annotated[str, Field(min_length=1, max_length=120)]
+LongText = Annotated[str, Field(min_length=1, max_length=2_000)]
 TypedAnswer = Annotated[str, Field(max_length=MAX_ANSWER_LENGTH)]
-Test = Annotated[Condition, PlainValidator(Condition.read)]
+WrittenCondition = Annotated[Condition, PlainValidator(Condition.read)]
 Controls = tuple[Annotated[str, AfterValidator(_control)], ...]
-Choices = Annotated[dict[Name, Line], Field(min_length=2, max_length=6)]
+Choices = Annotated[dict[Name, ShortText], Field(min_length=2, max_length=6)]
 Rows = Annotated[
-    tuple[tuple[FiniteFloat, FiniteFloat, Line], ...], Field(max_length=rules.MAX_SAMPLES)
+    tuple[tuple[FiniteFloat, FiniteFloat, ShortText], ...], Field(max_length=rules.MAX_SAMPLES)
 ]
 Count = Annotated[int, Field(ge=0, le=10**6)]
 _FEW = Field(max_length=MAX_ITEMS)
 
 
-class _Table(BaseModel):
+class _TomlTable(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
-class Prediction(_Table):
+class Prediction(_TomlTable):
     """A guess that is asked for before the model is shown. It earns no mark."""
 
-    question: Text
+    question: LongText
     choices: Choices
     answer: Name
-    outcome: Text
+    outcome: LongText
 
 
-class Question(_Table):
-    label: Line
+class Question(_TomlTable):
+    label: ShortText
     percent: bool = False
     choices: Choices | None = None
 
@@ -85,13 +85,13 @@ class Question(_Table):
         return "text" if self.choices else "share" if self.percent else "number"
 
 
-class Measurement(_Table):
+class Measurement(_TomlTable):
     """A measure, taken `on` the learner's scene or the start, `with` other settings."""
 
     measure: Name
     on: Literal["scene", "start"] = "scene"
     settings: dict[str, Any] = Field({}, alias="with")
-    label: Line | None = None
+    label: ShortText | None = None
     row: Count | None = None
     term: Count | None = None
     step: Count | None = None
@@ -103,12 +103,12 @@ class Measurement(_Table):
         return {name for name, value in self if value is not None} - {"measure", "on", "settings"}
 
 
-class Goal(_Table):
-    need: Test
-    otherwise: Text
+class Goal(_TomlTable):
+    need: WrittenCondition
+    otherwise: LongText
 
 
-class Example(_Table):
+class Example(_TomlTable):
     """An attempt, as changes to the start."""
 
     settings: dict[str, Any] = Field({}, alias="set")
@@ -125,32 +125,32 @@ class Example(_Table):
 
 
 class Solution(Example):
-    text: Text
+    text: LongText
 
 
-class Mistake(_Table):
-    name: Line
-    when: Annotated[tuple[Test, ...], Field(min_length=1), _FEW]
-    say: Text
+class Mistake(_TomlTable):
+    name: ShortText
+    when: Annotated[tuple[WrittenCondition, ...], Field(min_length=1), _FEW]
+    say: LongText
     example: Example
 
 
-class Exercise(_Table):
-    title: Line
-    track: Line
+class Exercise(_TomlTable):
+    title: ShortText
+    track: ShortText
     link: Annotated[Scene, PlainValidator(_start)] = Field(alias="start")
     add: Rows = ()
     controls: Controls = ()
     reveal: Controls = ()
     prediction: Prediction | None = None
-    prompt: Text
+    prompt: LongText
     questions: Annotated[dict[Name, Question], _FEW] = {}
     values: Annotated[dict[Name, Measurement], _FEW] = {}
     goals: Annotated[tuple[Goal, ...], Field(min_length=1), _FEW]
     mistakes: Annotated[tuple[Mistake, ...], _FEW] = ()
-    hints: Annotated[tuple[Text, ...], _FEW] = ()
+    hints: Annotated[tuple[LongText, ...], _FEW] = ()
     solution: Solution
-    lesson: Text
+    lesson: LongText
 
     def __hash__(self) -> int:
         return hash((self.title, self.prompt))

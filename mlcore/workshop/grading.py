@@ -33,7 +33,7 @@ class _Unanswered(Exception):
     """A value that the learner has not given yet. It holds the message that asks for it."""
 
 
-class Values:
+class AttemptValues:
     """The value of each name in one attempt, worked out when it is first asked for."""
 
     def __init__(self, exercise: Exercise, attempt: Attempt) -> None:
@@ -92,9 +92,9 @@ class Values:
 
 
 @lru_cache(maxsize=256)
-def at_start(exercise: Exercise) -> Values:
+def at_start(exercise: Exercise) -> AttemptValues:
     """The values of the starting scene, which every learner shares."""
-    return Values(exercise, Attempt(exercise.start))
+    return AttemptValues(exercise, Attempt(exercise.start))
 
 
 def grade(exercise: Exercise, attempt: Attempt) -> Verdict:
@@ -105,7 +105,7 @@ def grade(exercise: Exercise, attempt: Attempt) -> Verdict:
         ask = "Give an answer" if exercise.questions else "Change the scene as the task asks"
         return Verdict("blank", f"{ask}, then check.")
     try:
-        verdict = judged(exercise, Values(exercise, attempt))
+        verdict = judged(exercise, AttemptValues(exercise, attempt))
     except InputError as error:
         return Verdict("wrong", str(error), UNLISTED)
     note = next(filter(None, map(comma_note, attempt.answers.values())), "")
@@ -114,7 +114,7 @@ def grade(exercise: Exercise, attempt: Attempt) -> Verdict:
     return verdict
 
 
-def judged(exercise: Exercise, values: Values) -> Verdict:
+def judged(exercise: Exercise, values: AttemptValues) -> Verdict:
     """The verdict of the goals and mistakes alone."""
     try:
         missed = next((goal for goal in exercise.goals if not goal.need.holds(values)), None)
@@ -128,7 +128,7 @@ def judged(exercise: Exercise, values: Values) -> Verdict:
     return Verdict("wrong", values.filled(missed.otherwise), UNLISTED)
 
 
-def _holds(condition: Condition, values: Values) -> bool:
+def _holds(condition: Condition, values: AttemptValues) -> bool:
     try:
         return condition.holds(values)
     except _Unanswered:

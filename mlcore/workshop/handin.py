@@ -15,9 +15,9 @@ from mlcore import progress
 from mlcore.errors import InputError
 from mlcore.formats import files
 from mlcore.workshop import rules
-from mlcore.workshop.exercise import MAX_ITEMS, Attempt, Exercise, Line, Name, TypedAnswer
+from mlcore.workshop.exercise import MAX_ITEMS, Attempt, Exercise, Name, ShortText, TypedAnswer
+from mlcore.workshop.folder import ID, MAX_EXERCISES
 from mlcore.workshop.grading import Verdict, grade
-from mlcore.workshop.library import ID, MAX_EXERCISES
 
 FORMAT = "classifier-playground-hand-in"
 VERSION = 1
@@ -136,7 +136,7 @@ class _Work(BaseModel):
     hints: int = Field(ge=0, le=MAX_ITEMS)
     saw_solution: bool
     checks: int = Field(ge=0, le=MAX_CHECKS)
-    mistakes: tuple[Line, ...] = Field(max_length=2 * MAX_ITEMS)
+    mistakes: tuple[ShortText, ...] = Field(max_length=2 * MAX_ITEMS)
 
 
 class _HandIn(BaseModel):

@@ -9,9 +9,9 @@ from itertools import chain
 
 from mlcore import progress
 from mlcore.data.spreadsheet import to_csv
+from mlcore.workshop.folder import Exercises
 from mlcore.workshop.grading import SHORTCUT, STATUSES, UNLISTED, Status, Verdict
 from mlcore.workshop.handin import Work, merged, read_hand_in
-from mlcore.workshop.library import Library
 from mlcore.workshop.names import alike, folded
 
 MAX_HAND_INS = 1_000
@@ -37,24 +37,24 @@ class Learner:
         return sum(verdict.status == "right" for verdict in self.verdicts.values())
 
 
-def graded(library: Library, file: str, data: bytes) -> Learner:
+def graded(exercises: Exercises, file: str, data: bytes) -> Learner:
     """One file's results. Raises an `InputError` if it is no hand-in."""
     hand_in = read_hand_in(data)
-    works = {key: work for key, work in hand_in.works.items() if key in library.exercises}
-    marks = progress.in_turn(lambda key: works[key].mark(library.exercises[key]), list(works))
+    works = {key: work for key, work in hand_in.works.items() if key in exercises}
+    marks = progress.in_turn(lambda key: works[key].mark(exercises[key]), list(works))
     verdicts = dict(zip(works, marks, strict=True))
     name, unknown = " ".join(hand_in.name.split()), frozenset(hand_in.works.keys() - works.keys())
     learner = Learner(hand_in.learner, name, hand_in.saved, (file,), works, verdicts, unknown)
     return replace(learner, formerly=hand_in.formerly, former_ids=hand_in.former_ids)
 
 
-def gathered(library: Library, results: Iterable[Learner]) -> list[Learner]:
+def gathered(exercises: Exercises, results: Iterable[Learner]) -> list[Learner]:
     """One entry a person, by their latest name. Their files are merged; namesakes are numbered."""
     people = sorted(_people(results), key=lambda files: (folded(files[0].name), files[0].learner))
     namesakes, learners = Counter(folded(files[0].name) for files in people), []
     numbers: Counter[str] = Counter()
     for files in progress.tracked(people):
-        person = reduce(partial(_joined, library), files)
+        person = reduce(partial(_joined, exercises), files)
         name = folded(person.name)
         if namesakes[name] > 1:
             numbers[name] += 1
@@ -95,10 +95,10 @@ def _linked_ids(results: Iterable[Learner]) -> dict[str, frozenset[str]]:
     return linked
 
 
-def _joined(library: Library, newer: Learner, older: Learner) -> Learner:
+def _joined(exercises: Exercises, newer: Learner, older: Learner) -> Learner:
     works, verdicts = older.works | newer.works, older.verdicts | newer.verdicts
     for key in newer.works.keys() & older.works.keys():
-        works[key] = merged(library.exercises[key], newer.works[key], older.works[key])
+        works[key] = merged(exercises[key], newer.works[key], older.works[key])
         if works[key].checked is not newer.works[key].checked:
             verdicts[key] = older.verdicts[key]
     files, unknown = newer.files + older.files, newer.unknown | older.unknown
@@ -109,13 +109,13 @@ def _joined(library: Library, newer: Learner, older: Learner) -> Learner:
     )
 
 
-def mistakes(library: Library, learners: Sequence[Learner]) -> list[tuple[str, str, int, int]]:
+def mistakes(exercises: Exercises, learners: Sequence[Learner]) -> list[tuple[str, str, int, int]]:
     """(exercise, mistake, learners who made it, those still wrong there), the commonest first.
 
     Misses that have no name come last, since they give a facilitator nothing to discuss.
     """
     found = []
-    for key, exercise in library.exercises.items():
+    for key, exercise in exercises.items():
         tried = [each for each in learners if key in each.works]
         for name in dict.fromkeys([*(each.name for each in exercise.mistakes), SHORTCUT, UNLISTED]):
             made = [e for e in tried if name in (*e.works[key].mistakes, e.verdicts[key].mistake)]
@@ -124,21 +124,21 @@ def mistakes(library: Library, learners: Sequence[Learner]) -> list[tuple[str, s
     return sorted(found, key=lambda row: (row[1] == UNLISTED, -row[2]))
 
 
-def guesses(library: Library, learners: Sequence[Learner], key: str) -> dict[str, int]:
+def guesses(exercises: Exercises, learners: Sequence[Learner], key: str) -> dict[str, int]:
     """How many learners made each of an exercise's predictions."""
-    prediction = library.exercises[key].prediction
+    prediction = exercises[key].prediction
     made = Counter(each.works[key].prediction for each in learners if key in each.works)
     return {choice: made[choice] for choice in (prediction.choices if prediction else ())}
 
 
-def roster_csv(library: Library, learners: Sequence[Learner]) -> bytes:
-    header = ["name", "solved", *map(library.title, library.order)]
+def roster_csv(exercises: Exercises, learners: Sequence[Learner]) -> bytes:
+    header = ["name", "solved", *map(exercises.title, exercises.order)]
     header += ["checks", "hints", "solutions seen", "handed in", "files"]
     rows = (
         [
             each.name,
             each.solved,
-            *(STATUSES[each.status(key)] for key in library.order),
+            *(STATUSES[each.status(key)] for key in exercises.order),
             sum(work.checks for work in each.works.values()),
             sum(work.hints for work in each.works.values()),
             sum(work.saw_solution for work in each.works.values()),

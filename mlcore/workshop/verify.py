@@ -7,19 +7,19 @@ from pathlib import Path
 from mlcore import words
 from mlcore.errors import InputError
 from mlcore.workshop.exercise import Example, Exercise, Mistake
+from mlcore.workshop.folder import read_folder
 from mlcore.workshop.grading import STATUSES, Verdict, at_start, grade, judged
-from mlcore.workshop.library import read_folder
 
 
 def main(folder: Path) -> int:
     """Print the file and field of each error. The result is an exit status."""
-    library = read_folder(folder)
-    found = library.faults + [
-        f"{library.files[key]}: {fault}"
-        for key, exercise in library.exercises.items()
+    exercises = read_folder(folder)
+    found = exercises.faults + [
+        f"{exercises.files[key]}: {fault}"
+        for key, exercise in exercises.items()
         for fault in faults(exercise)
     ]
-    checked = f"{words.counted(len(library.exercises), 'exercise')} read"
+    checked = f"{words.counted(len(exercises), 'exercise')} read"
     print(*found, f"{checked}, {words.counted(len(found), 'error')}.", sep="\n")
     return 1 if found else 0
 

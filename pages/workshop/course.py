@@ -13,9 +13,9 @@ from mlcore.errors import InputError
 from mlcore.scene.scene import Scene
 from mlcore.workshop import handin, rules
 from mlcore.workshop.exercise import Attempt
+from mlcore.workshop.folder import Exercises
 from mlcore.workshop.grading import Status, Verdict, grade
 from mlcore.workshop.handin import HandIn, Work
-from mlcore.workshop.library import Library
 from mlcore.workshop.names import NO_NAME, People, folded, new_id
 from pages.runtime import edit_queue, local_storage, session
 from pages.runtime.states import States
@@ -34,8 +34,8 @@ _REPLACED_IDS = TypeAdapter(dict[handin.LearnerId, handin.LearnerId])
 class Course:
     """Nothing is stored for an exercise until the learner works on it."""
 
-    def __init__(self, library: Library, stored: dict[str, str]) -> None:
-        self.library = library
+    def __init__(self, exercises: Exercises, stored: dict[str, str]) -> None:
+        self.exercises = exercises
         self.learner = new_id()  # The id of the first person to hand in from this browser.
         self.name = ""
         self.people = People()
@@ -44,13 +44,13 @@ class Course:
         self.feedback: dict[str, Verdict] = {}  # What the last press of Check said.
         self.unreadable: set[str] = set()
         self.wants_check: str | None = None
-        self.last_step: str | None = None
+        self.last_exercise: str | None = None
         self.states = States()  # What the current step keeps between reruns.
         for name in _IDENTITY:
             self._read_identity(name, stored.get(name, ""))
         if _PEOPLE not in stored and self.name.strip():  # Release 1.1.0 kept only the last name.
             self.people.sign(self.name.strip(), self.learner)
-        for key in library.exercises:
+        for key in exercises:
             for name in (_WORK + key, _SOLVED + key):
                 if name in stored and (work := self._read_work(key, stored[name])):
                     self._merge(key, work)
@@ -61,8 +61,8 @@ class Course:
         if name in _IDENTITY:
             self._read_identity(name, text)
             local_storage.put(name, self._identity()[name])
-        elif key in self.library.exercises and (theirs := self._read_work(key, text)):
-            exercise = self.library.exercises[key]
+        elif key in self.exercises and (theirs := self._read_work(key, text)):
+            exercise = self.exercises[key]
             base = self._read_work(key, before) if before else None
             work = handin.caught_up(
                 exercise, base or Work(Attempt(exercise.start)), self.work(key), theirs
@@ -75,7 +75,7 @@ class Course:
             )
 
     def work(self, key: str) -> Work:
-        return self.works.get(key) or Work(Attempt(self.library.exercises[key].start))
+        return self.works.get(key) or Work(Attempt(self.exercises[key].start))
 
     def status(self, key: str) -> Status:
         return self.marks[key].status if key in self.marks else "blank"
@@ -85,18 +85,18 @@ class Course:
 
     def is_guessing(self, key: str) -> bool:
         """Must the learner still predict, before they may see the model?"""
-        prediction = self.library.exercises[key].prediction
+        prediction = self.exercises[key].prediction
         return prediction is not None and self.work(key).prediction not in prediction.choices
 
     def following(self, key: str | None = None) -> str:
         """The next unsolved exercise after this one, or else the hand-in."""
-        order = self.library.order
+        order = self.exercises.order
         later = order[order.index(key) + 1 :] if key else order
         return next((each for each in later if self.status(each) != "right"), HAND_IN)
 
     def workspace(self, key: str) -> Workspace:
         """The exercise's workspace, with every edit taken in and the right controls on show."""
-        exercise, draft = self.library.exercises[key], self.work(key).draft
+        exercise, draft = self.exercises[key], self.work(key).draft
         workspace = session.visit().workspace(f"exercise-{key}", lambda: draft.scene)
         edit_queue.apply(workspace)
         parts = exercise.controls
@@ -128,14 +128,14 @@ class Course:
         if self.status(key) == "right":
             return
         work = self.work(key)
-        verdict = self.feedback[key] = grade(self.library.exercises[key], work.draft)
+        verdict = self.feedback[key] = grade(self.exercises[key], work.draft)
         if verdict.status != "blank":
             self.works[key], self.marks[key] = work.after_check(verdict), verdict
             self._store(key)
 
     def reset(self, key: str) -> None:
         """Back to the starting scene, as one undo step."""
-        self._open(key, self.library.exercises[key].start)
+        self._open(key, self.exercises[key].start)
         self.feedback.pop(key, None)
 
     def rename(self, name: str) -> None:
@@ -186,7 +186,7 @@ class Course:
     def restore(self, hand_in: HandIn) -> list[str]:
         """Merge a hand-in. Returns the exercises where the different work that was here stays."""
         kept = []
-        for key in self.library.order:
+        for key in self.exercises.order:
             if key in self.works:
                 self.workspace(key)  # So that Undo can bring back a draft that is replaced.
             if (theirs := hand_in.works.get(key)) and self._fits(key, theirs):
@@ -200,7 +200,7 @@ class Course:
 
     def _fits(self, key: str, work: Work) -> bool:
         """False for work on another model, from before the exercise was replaced."""
-        return work.draft.scene.page == self.library.exercises[key].start.page
+        return work.draft.scene.page == self.exercises[key].start.page
 
     def _read_work(self, key: str, text: str) -> Work | None:
         with suppress(InputError):
@@ -211,11 +211,11 @@ class Course:
         return None
 
     def _merge(self, key: str, theirs: Work) -> None:
-        exercise, ours = self.library.exercises[key], self.works.get(key)
+        exercise, ours = self.exercises[key], self.works.get(key)
         self._adopt(key, handin.merged(exercise, ours, theirs) if ours else theirs)
 
     def _adopt(self, key: str, work: Work) -> None:
-        self.works[key], self.marks[key] = work, work.mark(self.library.exercises[key])
+        self.works[key], self.marks[key] = work, work.mark(self.exercises[key])
         if work.checked:
             self.feedback[key] = self.marks[key]
         self.unreadable.discard(key)
@@ -266,11 +266,11 @@ class _Current:
     course: Course | None = None
 
 
-def current(library: Library) -> Course | None:
+def current(exercises: Exercises) -> Course | None:
     """The visitor's course, or None until their browser has said what it holds."""
     held, stored = session.visit().states.of(_Current), local_storage.initial()
     if held.course is None and stored is not None:
-        held.course = Course(library, stored)
+        held.course = Course(exercises, stored)
     return held.course
 
 

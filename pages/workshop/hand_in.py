@@ -74,11 +74,11 @@ def _merge(course: Course, hand_in: HandIn, own: bool) -> str:
     kept = course.restore(hand_in)
     if own:
         course.claim(hand_in)
-    found = len(hand_in.works.keys() & course.library.exercises.keys())
+    found = len(hand_in.works.keys() & course.exercises.keys())
     whose = "the" if hand_in.name == NO_NAME else f"{hand_in.name}'s"
     told = f"Merged {whose} work on {words.counted(found, 'exercise')}."
     if kept:
-        numbers = words.listed([course.library.number(key) for key in kept], 20)
+        numbers = words.listed([course.exercises.number(key) for key in kept], 20)
         told += f" On {numbers}, the work that was here is as far on, so it stays."
     if others := len(hand_in.works) - found:
         told += f" {words.counted(others, 'other is', 'others are')} not in this workshop."
@@ -90,7 +90,7 @@ def _upload_key(course: Course) -> str:
 
 
 def _download(course: Course) -> None:
-    order = course.library.order
+    order = course.exercises.order
     text.show(
         Html("<h1>Hand in</h1>"),
         markup.paragraph(

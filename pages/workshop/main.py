@@ -6,7 +6,7 @@ import streamlit as st
 
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
-from mlcore.workshop import library
+from mlcore.workshop.folder import served_exercises
 from pages import playground
 from pages.runtime import guard, local_storage
 from pages.runtime.workspace import Workspace
@@ -18,8 +18,8 @@ _NO_SUCH_EXERCISE = "This workshop has no such exercise. Choose one below."
 
 
 def page() -> None:
-    exercises = library.current()
-    workshop_layout.library_faults(exercises)
+    exercises = served_exercises()
+    workshop_layout.folder_faults(exercises)
     step, mine, workspace = course.step(), None, None
     with st.container(key="course-faults"), guard.contained():
         mine = course.current(exercises)
@@ -43,18 +43,16 @@ def page() -> None:
 
 def _take_input(mine: Course, step: str | None) -> Workspace | None:
     """This tab's input comes first, so that it is merged with other tabs' work."""
-    exercises = mine.library.exercises
-    for key in {mine.last_step, step}:  # An edit can arrive along with the click that leaves.
-        if key in exercises:
-            mine.workspace(key)
-    mine.last_step = step
-    if step in exercises and mine.wants_check == step:
-        mine.check(step)
-    mine.wants_check = None
-    if not (step in exercises and mine.workspace(step).awaited):  # Or its edits are still to come.
+    key = step if step in mine.exercises else None
+    for each in filter(None, {mine.last_exercise, key}):
+        mine.workspace(each)  # An edit can arrive along with the click that leaves.
+    if key and mine.wants_check == key:
+        mine.check(key)
+    mine.last_exercise, mine.wants_check = key, None
+    if not (key and mine.workspace(key).awaited):  # Or its edits are still to come.
         local_storage.catch_up(mine.catch_up)
     hand_in.take_upload(mine)
-    return mine.workspace(step) if step in exercises else None
+    return mine.workspace(key) if key else None
 
 
 def _exercise(mine: Course, key: str, workspace: Workspace) -> None:
@@ -71,12 +69,12 @@ def _exercise(mine: Course, key: str, workspace: Workspace) -> None:
 
 def _bar(mine: Course, at: str | None) -> None:
     """Where the learner is in their track, with each exercise's mark."""
-    exercises = mine.library
+    exercises = mine.exercises
     with st.container(horizontal=True, key="steps", vertical_alignment="center", gap="xsmall"):
         st.button("All exercises", on_click=partial(go, None))
         if at is None:
             return
-        track = exercises.exercises[at].track
+        track = exercises[at].track
         keys = exercises.tracks[track]
         where = Html("<b>{}</b>: {} of {} solved").format(track, mine.solved(keys), len(keys))
         text.show(markup.paragraph(where))
@@ -91,7 +89,7 @@ def _bar(mine: Course, at: str | None) -> None:
 
 
 def _welcome(mine: Course, lost: bool) -> None:
-    exercises, following = mine.library, mine.following()
+    exercises, following = mine.exercises, mine.following()
     with st.container(key="overview"):
         text.show(
             Html("<h1>Workshop</h1>"),
@@ -104,7 +102,7 @@ def _welcome(mine: Course, lost: bool) -> None:
         )
         with st.container(horizontal=True):
             if following != HAND_IN:
-                title = text.label(exercises.exercises[following].title)
+                title = text.label(exercises[following].title)
                 label = f"{'Continue' if mine.works else 'Start'}: {title}"
                 st.button(label, type="primary", on_click=partial(go, following))
             st.button(
@@ -127,7 +125,7 @@ def _track(mine: Course, track: str, keys: list[str]) -> None:
     for key in keys:
         mark, title = (
             workshop_layout.MARKS[mine.status(key)],
-            text.label(mine.library.exercises[key].title),
+            text.label(mine.exercises[key].title),
         )
-        label = f"{mark} {mine.library.number(key)}. {title}"
+        label = f"{mark} {mine.exercises.number(key)}. {title}"
         st.button(label, key=f"open-{key}", type="tertiary", on_click=partial(go, key))

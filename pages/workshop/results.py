@@ -4,8 +4,8 @@ from mlcore import words
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
 from mlcore.workshop import roster
+from mlcore.workshop.folder import Exercises
 from mlcore.workshop.grading import STATUSES
-from mlcore.workshop.library import Library
 from mlcore.workshop.roster import Learner
 from pages.widgets import text
 from pages.workshop.workshop_layout import MARKS
@@ -14,9 +14,9 @@ _CELL = Html('<span class="mark {}" role="img" aria-label="{}">{}</span>')
 _CELLS = {status: _CELL.format(status, STATUSES[status], MARKS[status]) for status in MARKS}
 
 
-def marks(library: Library, learners: list[Learner]) -> None:
+def marks(exercises: Exercises, learners: list[Learner]) -> None:
     """Learners by exercises."""
-    order = library.order
+    order = exercises.order
     shares = [
         sum(each.status(key) == "right" for each in learners) / len(learners) for key in order
     ]
@@ -28,14 +28,14 @@ def marks(library: Library, learners: list[Learner]) -> None:
         for each in learners
     ]
     titles = [
-        Html('<abbr title="{}">{}</abbr>').format(library.title(key), number)
+        Html('<abbr title="{}">{}</abbr>').format(exercises.title(key), number)
         for number, key in enumerate(order, 1)
     ]
     key = "   ".join(f"{MARKS[status]} {word}" for status, word in STATUSES.items())
     text.show(
         markup.paragraph(f"{key}   * saw the solution", "quiet"),
         markup.table("Marks", ["Learner", "Solved", *titles, "Files"], rows, "roster marks"),
-        markup.paragraph("   ".join(map(library.title, order)), "quiet"),
+        markup.paragraph("   ".join(map(exercises.title, order)), "quiet"),
     )
 
 
@@ -50,10 +50,10 @@ def _cell(learner: Learner, key: str) -> Html:
     return cell + "*" if key in learner.works and learner.works[key].saw_solution else cell
 
 
-def mistakes(library: Library, learners: list[Learner]) -> None:
+def mistakes(exercises: Exercises, learners: list[Learner]) -> None:
     rows = [
-        markup.row([library.title(key), name, made, stuck])
-        for key, name, made, stuck in roster.mistakes(library, learners)
+        markup.row([exercises.title(key), name, made, stuck])
+        for key, name, made, stuck in roster.mistakes(exercises, learners)
     ]
     header = ["Exercise", "Mistake", "Learners", "Of those, still unsolved"]
     says = "Each mistake counts once for each learner, even if they put it right later."
@@ -63,15 +63,15 @@ def mistakes(library: Library, learners: list[Learner]) -> None:
     )
 
 
-def predictions(library: Library, learners: list[Learner]) -> None:
+def predictions(exercises: Exercises, learners: list[Learner]) -> None:
     rows = []
-    for key in library.order:
-        made = roster.guesses(library, learners, key)
-        if (asked := library.exercises[key].prediction) and (total := sum(made.values())):
+    for key in exercises.order:
+        made = roster.guesses(exercises, learners, key)
+        if (asked := exercises[key].prediction) and (total := sum(made.values())):
             for place, (choice, count) in enumerate(made.items()):
                 right = choice == asked.answer
                 guess = f"{asked.choices[choice]} ✓" if right else asked.choices[choice]
-                title = library.title(key) if place == 0 else ""
+                title = exercises.title(key) if place == 0 else ""
                 cells = [title, guess, count, words.percent(count / total)]
                 rows.append(markup.row(cells, kind="chosen" if right else ""))
     says = "What the room expected before it saw the model. A wrong majority is worth a discussion."

@@ -9,8 +9,8 @@ from mlcore.figures import markup
 from mlcore.figures.markup import Html
 from mlcore.workshop import rules
 from mlcore.workshop.exercise import Attempt, Exercise
+from mlcore.workshop.folder import Exercises
 from mlcore.workshop.handin import Work
-from mlcore.workshop.library import Library
 from mlcore.workshop.roster import Learner
 from pages import playground
 from pages.runtime import session
@@ -24,13 +24,15 @@ class _Reviewed:
     attempt: Attempt | None = None
 
 
-def show(library: Library, learners: list[Learner]) -> None:
+def show(exercises: Exercises, learners: list[Learner]) -> None:
     card, beside = workshop_layout.columns()
     by_name = {each.name: each for each in learners}
     with card:
         learner = by_name[st.selectbox("Learner", list(by_name), key="review-learner")]
-        key = st.selectbox("Exercise", library.order, format_func=library.title, key="review-step")
-        exercise, work = library.exercises[key], learner.works.get(key)
+        key = st.selectbox(
+            "Exercise", exercises.order, format_func=exercises.title, key="review-step"
+        )
+        exercise, work = exercises[key], learner.works.get(key)
         if work is None:
             text.show(markup.note("○ This learner has not begun this exercise."))
             return

@@ -17,8 +17,8 @@ _NOT_KEPT = "This browser has not stored your mark. Download your work to keep i
 
 
 def show(course: Course, key: str) -> None:
-    exercise = course.library.exercises[key]
-    title = Html("<h1>{}</h1>").format(course.library.title(key))
+    exercise = course.exercises[key]
+    title = Html("<h1>{}</h1>").format(course.exercises.title(key))
     if key in course.unreadable:
         lost = "Your saved work on this exercise cannot be read. A hand-in file can restore it."
         title += markup.note(lost, "warning")
@@ -35,7 +35,7 @@ def show(course: Course, key: str) -> None:
 
 
 def _prediction(course: Course, key: str, title: Html, prediction: Prediction) -> None:
-    question = workshop_layout.prose(course.library.exercises[key], prediction.question)
+    question = workshop_layout.prose(course.exercises[key], prediction.question)
     text.show(title, markup.heading("First, a prediction"), question)
     for choice, words in prediction.choices.items():
         guess = partial(_guess, course, key, choice)
@@ -49,7 +49,7 @@ def _guess(course: Course, key: str, choice: str) -> None:
 
 
 def _outcome(course: Course, key: str) -> Html:
-    exercise, guess = course.library.exercises[key], course.work(key).prediction
+    exercise, guess = course.exercises[key], course.work(key).prediction
     if not (prediction := exercise.prediction) or not guess:
         return Html()
     said = Html("You guessed “{}”.").format(prediction.choices[guess])
@@ -60,7 +60,7 @@ def _outcome(course: Course, key: str) -> Html:
 def _questions(course: Course, key: str) -> None:
     answers = course.work(key).draft.answers
     with st.container(horizontal=True, key="answers", gap="xsmall"):
-        for name, question in course.library.exercises[key].questions.items():
+        for name, question in course.exercises[key].questions.items():
             label, typed = text.label(question.label), answers.get(name, "")
             synced = partial(
                 session.synced, f"answer-{key}-{name}", change=partial(course.answer, key, name)
@@ -100,14 +100,14 @@ def _buttons(course: Course, key: str) -> None:
 
 def _more_help(course: Course, key: str) -> None:
     """The next help is offered below the last, so its text takes the place of its button."""
-    hints = min(course.work(key).hints, len(course.library.exercises[key].hints))
+    hints = min(course.work(key).hints, len(course.exercises[key].hints))
     if hints and not course.work(key).saw_solution:
         _help_button(course, key, hints + 1)
 
 
 def _help_button(course: Course, key: str, number: int) -> None:
     """The button for one hint, or after the last hint, for the solution."""
-    work, count = course.work(key), len(course.library.exercises[key].hints)
+    work, count = course.work(key), len(course.exercises[key].hints)
     if number <= count:
         label, used = f"Hint {number} of {count}", work.hints >= number
         reveal = partial(course.open_hint, key, number)
@@ -128,7 +128,7 @@ def _feedback(course: Course, key: str) -> Html:
 
 
 def _help(course: Course, key: str) -> list[Html]:
-    exercise, work = course.library.exercises[key], course.work(key)
+    exercise, work = course.exercises[key], course.work(key)
     hints = enumerate(exercise.hints[: work.hints], 1)
     parts = [_aside(f"Hint {number}.", exercise, hint) for number, hint in hints]
     if work.saw_solution:
@@ -138,17 +138,17 @@ def _help(course: Course, key: str) -> list[Html]:
 
 
 def _solved(course: Course, key: str, title: Html) -> None:
-    library, following = course.library, course.following(key)
-    exercise = library.exercises[key]
+    exercises, following = course.exercises, course.following(key)
+    exercise = exercises[key]
     text.show(
         title,
         workshop_layout.verdict_note(course.marks[key]),
         workshop_layout.prose(exercise, exercise.lesson),
     )
-    track = library.tracks[exercise.track]
+    track = exercises.tracks[exercise.track]
     if course.solved(track) == len(track):
         text.show(markup.note(f"That completes the track: {exercise.track}.", "success"))
-    label = "hand in" if following == HAND_IN else text.label(library.exercises[following].title)
+    label = "hand in" if following == HAND_IN else text.label(exercises[following].title)
     with st.container(key="onward", horizontal_alignment="right"):
         onward = partial(go, following)
         st.button(f"Next: {label}", key=f"next-{key}", type="primary", on_click=onward)

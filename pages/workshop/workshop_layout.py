@@ -9,8 +9,8 @@ from streamlit.delta_generator import DeltaGenerator
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
 from mlcore.workshop.exercise import Exercise
+from mlcore.workshop.folder import Exercises
 from mlcore.workshop.grading import Status, Verdict, at_start
-from mlcore.workshop.library import Library
 from pages.widgets import text
 
 MARKS: dict[Status, str] = {"blank": "○", "wrong": "✗", "right": "✓"}
@@ -22,11 +22,11 @@ _VERDICTS: dict[Status, tuple[str, markup.Tone]] = {
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")
 
 
-def library_faults(library: Library) -> None:
+def folder_faults(exercises: Exercises) -> None:
     """Say what is wrong with the folder of exercises, if anything."""
-    if library.faults:
+    if exercises.faults:
         lead = "Some exercises could not be read, and are left out."
-        text.show(markup.note(Html("<br>").join([lead, *library.faults[:10]]), "error"))
+        text.show(markup.note(Html("<br>").join([lead, *exercises.faults[:10]]), "error"))
 
 
 def columns() -> tuple[DeltaGenerator, DeltaGenerator]:

@@ -7,13 +7,13 @@ from unittest.mock import patch
 import pytest
 
 from mlcore.workshop import handin, roster
-from mlcore.workshop.library import BUILT_IN, read_folder
+from mlcore.workshop.folder import BUILT_IN, read_folder
 from pages.runtime import local_storage, session
 from pages.workshop import course, hand_in
 from pages.workshop.course import Course
 
 GOLDEN = Path(__file__).parents[1] / "workshop" / "golden"
-LIBRARY = read_folder(BUILT_IN)
+EXERCISES = read_folder(BUILT_IN)
 SOLVED = handin.read_hand_in((GOLDEN / "v1-solved.json").read_bytes())
 
 
@@ -32,8 +32,8 @@ def report(number=1, epoch="now", **texts):
 
 
 def names_in_the_room(*files):
-    results = [roster.graded(LIBRARY, "file", data) for data in files]
-    return [each.name for each in roster.gathered(LIBRARY, results)]
+    results = [roster.graded(EXERCISES, "file", data) for data in files]
+    return [each.name for each in roster.gathered(EXERCISES, results)]
 
 
 def handed_in(mine, name, same=None):
@@ -44,7 +44,7 @@ def handed_in(mine, name, same=None):
 @pytest.mark.parametrize("kind", ["seen", "unsaved", "updates"])
 def test_stored_work_is_all_taken_in_after_an_interruption(kind):
     def rerun():
-        mine = course.current(LIBRARY)
+        mine = course.current(EXERCISES)
         local_storage.catch_up(mine.catch_up)
         return mine
 
@@ -52,12 +52,12 @@ def test_stored_work_is_all_taken_in_after_an_interruption(kind):
     report(**{kind: texts})
     with patch.object(handin.Work, "mark", side_effect=Rerun), pytest.raises(Rerun):
         rerun()
-    assert rerun().solved(LIBRARY.order) == len(LIBRARY.order)
+    assert rerun().solved(EXERCISES.order) == len(EXERCISES.order)
 
 
 def test_a_report_that_was_meant_for_an_earlier_visit_is_ignored():
     report(epoch="earlier", seen={"workshop/name": "Old"})
-    assert course.current(LIBRARY) is None
+    assert course.current(EXERCISES) is None
 
 
 def test_what_release_1_1_0_stored_opens_whole():
@@ -65,8 +65,8 @@ def test_what_release_1_1_0_stored_opens_whole():
     storage = json.loads((GOLDEN / "v1-storage.json").read_text(encoding="utf-8"))
     stored = {key.removeprefix("classifier-playground:"): text for key, text in storage.items()}
     stored["workshop/work/norms"] = "{}"  # Its second copy, under "solved", still counts.
-    mine = Course(LIBRARY, stored)
-    assert [mine.status(key) for key in LIBRARY.order[:4]] == ["right", "right", "wrong", "blank"]
+    mine = Course(EXERCISES, stored)
+    assert [mine.status(key) for key in EXERCISES.order[:4]] == ["right", "right", "wrong", "blank"]
     assert (mine.name, mine.unreadable) == ("Zoë 李", set())
     distance, flip = mine.works["distance"], mine.works["flip"]
     assert (distance.draft.answers, distance.checks) == ({"straight": "2,24", "grid": "3"}, 2)
@@ -77,7 +77,7 @@ def test_what_release_1_1_0_stored_opens_whole():
 
 
 def test_one_computer_gives_as_many_learners_as_people_used_it():
-    mine = Course(LIBRARY, {})
+    mine = Course(EXERCISES, {})
     files = [mine.hand_in(), *(handed_in(mine, name) for name in ("Ana", "Ana Silva", "Bob"))]
     files += [handed_in(mine, "Robert", same=True), handed_in(mine, "Roberta", same=False)]
     assert names_in_the_room(*files) == ["Ana Silva", "Robert", "Roberta"]
@@ -85,9 +85,9 @@ def test_one_computer_gives_as_many_learners_as_people_used_it():
 
 @pytest.mark.parametrize(("own", "expected"), [(True, ["Bo"]), (False, ["Bo", "Zoë 李"])])
 def test_restoring_a_file_makes_one_learner_only_if_it_is_claimed(own, expected):
-    zoe = Course(LIBRARY, {})
+    zoe = Course(EXERCISES, {})
     file = handed_in(zoe, "Zoë 李")
-    bo = Course(LIBRARY, {"workshop/name": "Bo", "workshop/people": "{}"})
+    bo = Course(EXERCISES, {"workshop/name": "Bo", "workshop/people": "{}"})
     offered = handin.read_hand_in(file)
     assert not bo.is_own(offered)
     bo.restore(offered)
@@ -97,7 +97,7 @@ def test_restoring_a_file_makes_one_learner_only_if_it_is_claimed(own, expected)
 
 
 def test_only_an_empty_browser_or_ones_own_restores_unasked():
-    mine = Course(LIBRARY, {})
+    mine = Course(EXERCISES, {})
     assert mine.is_own(SOLVED)
     mine.open_hint("flip", 1)
     assert not mine.is_own(SOLVED)
@@ -113,7 +113,7 @@ def test_only_an_empty_browser_or_ones_own_restores_unasked():
 
 
 def test_typing_ones_name_does_not_merge_with_the_last_persons_work():
-    shared = Course(LIBRARY, {})
+    shared = Course(EXERCISES, {})
     shared.open_hint("flip", 1)
     bo = handed_in(shared, "Bo")
     shared.rename(SOLVED.name)
@@ -124,12 +124,12 @@ def test_typing_ones_name_does_not_merge_with_the_last_persons_work():
 
 
 def test_a_learner_who_handed_in_from_several_browsers_becomes_one_by_claiming_the_files():
-    browsers = [Course(LIBRARY, {}) for _ in range(3)]
+    browsers = [Course(EXERCISES, {}) for _ in range(3)]
     files = [handed_in(each, "Ana") for each in browsers]
     first, second, third = map(handin.read_hand_in, files)
     assert "as Ana in another browser" in hand_in._why_ask(browsers[1], first)
     browsers[1].claim(first)
-    reloaded = Course(LIBRARY, dict(local_storage._state().changed))
+    reloaded = Course(EXERCISES, dict(local_storage._state().changed))
     joined = reloaded.hand_in()
     assert handin.read_hand_in(joined).learner == first.learner
     assert names_in_the_room(*files[:2], joined) == ["Ana"]
@@ -143,7 +143,7 @@ def test_a_learner_who_handed_in_from_several_browsers_becomes_one_by_claiming_t
 
 
 def test_a_late_click_on_an_earlier_hint_closes_none():
-    mine = Course(LIBRARY, {})
+    mine = Course(EXERCISES, {})
     for number in (1, 2, 1):
         mine.open_hint("flip", number)
     assert mine.work("flip").hints == 2

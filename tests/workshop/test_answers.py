@@ -2,10 +2,10 @@ import pytest
 
 from mlcore.workshop.answers import comma_note
 from mlcore.workshop.exercise import Attempt
+from mlcore.workshop.folder import BUILT_IN, read_folder
 from mlcore.workshop.grading import grade
-from mlcore.workshop.library import BUILT_IN, read_folder
 
-DISTANCE = read_folder(BUILT_IN).exercises["distance"]
+DISTANCE = read_folder(BUILT_IN)["distance"]
 
 
 def graded(straight):

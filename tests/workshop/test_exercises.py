@@ -14,11 +14,10 @@ from mlcore.analysis import scoring
 from mlcore.scene import sources
 from mlcore.scene.changes import changed
 from mlcore.workshop.exercise import Attempt, Example
-from mlcore.workshop.grading import UNLISTED, Values, at_start, grade, judged
-from mlcore.workshop.library import BUILT_IN, read_folder
+from mlcore.workshop.folder import BUILT_IN, read_folder
+from mlcore.workshop.grading import UNLISTED, AttemptValues, at_start, grade, judged
 
-LIBRARY = read_folder(BUILT_IN)
-EXERCISES = LIBRARY.exercises
+EXERCISES = read_folder(BUILT_IN)
 MISTAKES = [
     pytest.param(exercise, mistake, id=f"{key}: {mistake.name}")
     for key, exercise in EXERCISES.items()
@@ -36,8 +35,8 @@ def passes(key, **changes):
 
 
 def test_there_are_two_tracks_of_fifteen_exercises_in_all():
-    assert LIBRARY.faults == []
-    assert [len(keys) for keys in LIBRARY.tracks.values()] == [7, 8]
+    assert EXERCISES.faults == []
+    assert [len(keys) for keys in EXERCISES.tracks.values()] == [7, 8]
 
 
 @every_exercise
@@ -56,7 +55,7 @@ def test_each_mistake_gets_its_own_message(exercise, mistake):
     made = mistake.example.attempt(exercise.start)
     verdict = grade(exercise, made)
     assert (verdict.status, verdict.mistake) == ("wrong", mistake.name)
-    assert verdict.message == Values(exercise, made).filled(mistake.say)
+    assert verdict.message == AttemptValues(exercise, made).filled(mistake.say)
     assert "{" not in verdict.message
 
 
@@ -66,7 +65,7 @@ def test_looking_around_is_no_attempt(exercise):
     assert grade(exercise, Attempt(looked)).status == "blank"
 
 
-@pytest.mark.parametrize("name", LIBRARY.files.values())
+@pytest.mark.parametrize("name", EXERCISES.files.values())
 def test_each_file_lists_hints_and_mistakes(name):
     document = tomllib.loads((BUILT_IN / name).read_text(encoding="utf-8"))
     assert len(document["hints"]) >= 2 and len(document["mistakes"]) >= 2
@@ -138,7 +137,8 @@ def test_a_line_by_hand_passes_exactly_when_its_log_loss_is_low_enough():
 def test_the_line_is_first_lost_at_the_noise_that_passes():
     exercise = EXERCISES["noise"]
     angles = [
-        Values(exercise, attempt("noise", set={"noise": n / 100}))("angle") for n in range(51)
+        AttemptValues(exercise, attempt("noise", set={"noise": n / 100}))("angle")
+        for n in range(51)
     ]
     assert [angle > 20 for angle in angles].index(True) == 40
     assert [n for n in range(51) if passes("noise", set={"noise": n / 100})] == [40]
@@ -204,5 +204,6 @@ def test_the_score_needs_both_decimals():
 
 def test_the_circles_target_is_within_reach_on_fresh_points():
     assert (
-        Values(EXERCISES["circles"], attempt("circles", set={"degree": 2}))("fresh_accuracy") > 0.9
+        AttemptValues(EXERCISES["circles"], attempt("circles", set={"degree": 2}))("fresh_accuracy")
+        > 0.9
     )

@@ -15,11 +15,11 @@ from mlcore.workshop import rules
 from mlcore.workshop.answers import read_answer
 from mlcore.workshop.conditions import Condition
 from mlcore.workshop.exercise import Attempt
+from mlcore.workshop.folder import BUILT_IN, read_folder
 from mlcore.workshop.grading import SHORTCUT, grade
-from mlcore.workshop.library import BUILT_IN, read_folder
 from mlcore.workshop.measures import LearnerScene, vocabulary
 
-EXERCISES = read_folder(BUILT_IN).exercises
+EXERCISES = read_folder(BUILT_IN)
 SIX = read_url("/knn?data=example&k=3&p=2")
 NEAR = (0.01, 0.01)
 EDITS = {

@@ -17,19 +17,19 @@ from mlcore.data.samples import Samples
 from mlcore.errors import InputError
 from mlcore.workshop import handin, roster
 from mlcore.workshop.exercise import Attempt
+from mlcore.workshop.folder import BUILT_IN, read_folder
 from mlcore.workshop.grading import SHORTCUT, UNLISTED, grade
 from mlcore.workshop.handin import HandIn, Work, caught_up, merged, read_hand_in, write_hand_in
-from mlcore.workshop.library import BUILT_IN, read_folder
 
-LIBRARY = read_folder(BUILT_IN)
-FLIP = LIBRARY.exercises["flip"]
+EXERCISES = read_folder(BUILT_IN)
+FLIP = EXERCISES["flip"]
 GOLDEN = Path(__file__).with_name("golden")
 SOLVED = (GOLDEN / "v1-solved.json").read_bytes()
 
 
 def worked(key, *tries):
     """The work after checking each in turn: a mistake's number, or None for the solution."""
-    exercise = LIBRARY.exercises[key]
+    exercise = EXERCISES[key]
     work = Work(Attempt(exercise.start))
     for each in tries:
         example = exercise.solution if each is None else exercise.mistakes[each].example
@@ -44,8 +44,8 @@ def file_of(name="Ana", learner=1, day=1, formerly=(), **works):
 
 
 def room(*files):
-    results = [roster.graded(LIBRARY, f"{n}.json", data) for n, data in enumerate(files)]
-    return roster.gathered(LIBRARY, results)
+    results = [roster.graded(EXERCISES, f"{n}.json", data) for n, data in enumerate(files)]
+    return roster.gathered(EXERCISES, results)
 
 
 def test_the_golden_hand_in_solves_every_exercise():
@@ -55,7 +55,7 @@ def test_the_golden_hand_in_solves_every_exercise():
 
 def test_the_golden_hand_in_of_half_done_work_keeps_its_meaning():
     (learner,) = room((GOLDEN / "v1-begun.json").read_bytes())
-    assert [learner.status(key) for key in LIBRARY.order[:4]] == [
+    assert [learner.status(key) for key in EXERCISES.order[:4]] == [
         "right",
         "blank",
         "wrong",
@@ -85,12 +85,12 @@ def test_a_mark_written_into_the_file_is_ignored():
     document["exercises"]["flip"] |= {"status": "right", "mistakes": []}
     learners = room(json.dumps(document).encode())
     assert learners[0].status("flip") == "wrong"
-    assert roster.mistakes(LIBRARY, learners) == [("flip", "Added several samples", 1, 1)]
+    assert roster.mistakes(EXERCISES, learners) == [("flip", "Added several samples", 1, 1)]
 
 
 def test_a_forged_scene_fails_without_being_fitted(monkeypatch):
     monkeypatch.setattr("mlcore.analysis.measures.fit", pytest.fail)
-    start = LIBRARY.exercises["circles"].start
+    start = EXERCISES["circles"].start
     heavy = Attempt(start.but(data="cancer", degree=6), {"terms": "squares"})
     assert room(file_of(circles=Work(heavy, heavy)))[0].verdicts["circles"].mistake == SHORTCUT
 
@@ -132,7 +132,7 @@ def test_merging_never_puts_a_blank_over_a_draft():
 
 
 def test_two_tabs_each_keep_what_only_they_changed_and_the_stored_change_wins_the_rest():
-    exercise = LIBRARY.exercises["distance"]
+    exercise = EXERCISES["distance"]
     start = exercise.start
     base = Work(Attempt(start, {"straight": "1", "grid": "1"}))
     zoomed = start.but(view=(0, 1, 0, 1))
@@ -208,16 +208,16 @@ def test_mistakes_and_guesses_are_counted_by_learner():
         file_of("A", flip=replace(worked("flip", 2, 0, 2, None), prediction="a")),
         file_of("B", flip=replace(worked("flip", 2), prediction="made_up")),
     )
-    assert roster.mistakes(LIBRARY, learners) == [
+    assert roster.mistakes(EXERCISES, learners) == [
         ("flip", "Added it too far away to vote", 2, 1),
         ("flip", "Added several samples", 1, 0),
     ]
-    assert roster.guesses(LIBRARY, learners, "flip") == {"a": 1, "b": 0, "tie": 0}
+    assert roster.guesses(EXERCISES, learners, "flip") == {"a": 1, "b": 0, "tie": 0}
 
 
 def test_names_stay_text_in_the_csv():
     learners = room(file_of("=1+1", flip=worked("flip", None), tie=worked("tie", 0)))
-    (row,) = csv.DictReader(roster.roster_csv(LIBRARY, learners).decode("utf-8-sig").splitlines())
+    (row,) = csv.DictReader(roster.roster_csv(EXERCISES, learners).decode("utf-8-sig").splitlines())
     assert [*row.values()][:6] == ["'=1+1", "1", "not attempted", "not attempted", "right", "wrong"]
 
 
@@ -226,7 +226,7 @@ def test_grading_can_be_stopped():
         raise KeyboardInterrupt
 
     with progress.watched(stop), pytest.raises(KeyboardInterrupt):
-        roster.graded(LIBRARY, "a.json", SOLVED)
+        roster.graded(EXERCISES, "a.json", SOLVED)
 
 
 def places(value):
@@ -242,7 +242,7 @@ def test_a_mangled_hand_in_gives_a_result_or_an_input_error():
     junk += [[1e300, -1e300], [0], "compare", "hand", "upload", "0001-01-01T00:00:00+23:00"]
     whole = json.loads(SOLVED)
     for _ in range(1_000):
-        key = chance.choice(LIBRARY.order)
+        key = chance.choice(EXERCISES.order)
         document = json.loads(json.dumps(whole | {"exercises": {key: whole["exercises"][key]}}))
         for _ in range(chance.randint(1, 2)):
             holder, name = chance.choice(list(places(document)))
@@ -250,7 +250,7 @@ def test_a_mangled_hand_in_gives_a_result_or_an_input_error():
         with suppress(InputError):
             learners = room(json.dumps(document).encode(), file_of("Zoë 李"))
             assert all(each.name.encode() for each in learners)
-            assert roster.roster_csv(LIBRARY, learners)
+            assert roster.roster_csv(EXERCISES, learners)
             read += 1
     assert 50 < read < 950
 
@@ -260,5 +260,5 @@ def test_unnamed_misses_are_listed_last_however_common():
     learners = room(
         file_of("A", distance=vague, flip=worked("flip", 0)), file_of("B", distance=vague)
     )
-    rows = roster.mistakes(LIBRARY, learners)
+    rows = roster.mistakes(EXERCISES, learners)
     assert [row[1:3] for row in rows] == [("Added several samples", 1), (UNLISTED, 2)]

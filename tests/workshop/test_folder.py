@@ -10,8 +10,9 @@ import pytest
 from mlcore.errors import InputError
 from mlcore.families import FAMILIES
 from mlcore.families.switching import opening
-from mlcore.workshop import library, rules, verify
+from mlcore.workshop import rules, verify
 from mlcore.workshop.exercise import Attempt, Exercise
+from mlcore.workshop.folder import BUILT_IN, read_exercise, read_folder, served_exercises
 from mlcore.workshop.grading import grade
 from mlcore.workshop.measures import vocabulary
 
@@ -49,7 +50,7 @@ def test_the_example_in_the_docs_verifies(tmp_path, capsys):
 
 
 def test_the_built_in_folder_verifies():
-    assert verify.main(library.BUILT_IN) == 0
+    assert verify.main(BUILT_IN) == 0
 
 
 @pytest.mark.parametrize(
@@ -101,7 +102,7 @@ def test_a_folder_without_exercises_is_an_error(tmp_path, capsys):
 def test_files_go_by_number_and_need_names_of_their_own(tmp_path):
     for name in ("10-last", "2-first", "3-first", "4-No Good"):
         (tmp_path / f"{name}.toml").write_text(EXAMPLE, encoding="utf-8")
-    read = library.read_folder(tmp_path)
+    read = read_folder(tmp_path)
     assert read.order == ["first", "last"]
     assert [fault.split(":")[0] for fault in read.faults] == ["3-first.toml", "4-No Good.toml"]
 
@@ -109,14 +110,12 @@ def test_files_go_by_number_and_need_names_of_their_own(tmp_path):
 def test_the_environment_names_the_folder(tmp_path, monkeypatch):
     (tmp_path / "own.toml").write_text(EXAMPLE, encoding="utf-8")
     monkeypatch.setenv("PLAYGROUND_EXERCISES", str(tmp_path))
-    assert library.current.__wrapped__().order == ["own"]
+    assert served_exercises.__wrapped__().order == ["own"]
 
 
 def test_braces_reach_no_attribute():
     text = "{k.__class__} {k!r} {0} {k}"
-    exercise = library.read_exercise(
-        EXAMPLE.replace("k = {k} gets {test_accuracy}.", text).encode()
-    )
+    exercise = read_exercise(EXAMPLE.replace("k = {k} gets {test_accuracy}.", text).encode())
     assert grade(exercise, Attempt(exercise.start.but(k=2))).message == "{k.__class__} {k!r} {0} 2"
 
 
@@ -125,12 +124,12 @@ def test_braces_reach_no_attribute():
 )
 def test_an_outsized_or_tangled_file_is_refused(data):
     with pytest.raises(InputError):
-        library.read_exercise(data)
+        read_exercise(data)
 
 
 def test_a_mangled_exercise_gives_a_result_or_an_input_error():
     chance = random.Random(0)
-    texts = [path.read_text(encoding="utf-8") for path in sorted(library.BUILT_IN.iterdir())]
+    texts = [path.read_text(encoding="utf-8") for path in sorted(BUILT_IN.iterdir())]
     junk = ["0", "-1", "99", "1e308", "nan", "inf", "true", "[]", "{}", '""', '"k"', '" "', "[[1]]"]
     junk += ["2027-01-01", '"b"', "[1, 2, 3]", "0.5"]
     value = re.compile(r'(?<== )(\{[^{}]*\}|\[[^\[\]]*\]|"[^"\n]+"|[-\w.]+)|(?<=[=,\[])-?[\d.]+')
@@ -141,8 +140,6 @@ def test_a_mangled_exercise_gives_a_result_or_an_input_error():
         if spot:
             text = text[: spot.start()] + chance.choice(junk) + text[spot.end() :]
         with suppress(InputError):
-            assert all(
-                ": " in fault for fault in verify.faults(library.read_exercise(text.encode()))
-            )
+            assert all(": " in fault for fault in verify.faults(read_exercise(text.encode())))
             read += 1
     assert 50 < read < 1_450

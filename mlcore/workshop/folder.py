@@ -4,7 +4,6 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -22,18 +21,17 @@ MAX_LINE_DOTS = 500  # tomllib's work grows with the square of a dotted key's le
 ID = r"[a-z0-9][a-z0-9-]{0,59}"
 
 
-@dataclass(frozen=True)
-class Library:
-    """A folder's exercises in file order, by id, and what is wrong with the other files."""
+class Exercises(dict[str, Exercise]):
+    """A folder's exercises in file order, by id."""
 
-    exercises: dict[str, Exercise]
-    files: dict[str, str]
-    faults: list[str]
+    def __init__(self) -> None:
+        self.files: dict[str, str] = {}  # The name of each one's file.
+        self.faults: list[str] = []  # What is wrong with the other files.
 
     @property
     def tracks(self) -> dict[str, list[str]]:
         tracks: dict[str, list[str]] = {}
-        for key, exercise in self.exercises.items():
+        for key, exercise in self.items():
             tracks.setdefault(exercise.track, []).append(key)
         return tracks
 
@@ -46,38 +44,38 @@ class Library:
         return self.order.index(key) + 1
 
     def title(self, key: str) -> str:
-        return f"{self.number(key)}. {self.exercises[key].title}"
+        return f"{self.number(key)}. {self[key].title}"
 
 
 @cache
-def current() -> Library:
+def served_exercises() -> Exercises:
     """The facilitator's own folder if the environment names one, or else the built-in one."""
     return read_folder(Path(os.environ.get(FOLDER_VARIABLE) or BUILT_IN))
 
 
-def read_folder(folder: Path) -> Library:
+def read_folder(folder: Path) -> Exercises:
     """An exercise's id is its file's name without any leading number, so reordering keeps it."""
-    library = Library({}, {}, [])
+    exercises = Exercises()
     paths = sorted(folder.glob("*.toml"), key=_place)
     if not 0 < len(paths) <= MAX_EXERCISES:
         found = f"The folder {quoted(folder.name)} has {len(paths)} .toml files"
-        library.faults.append(f"{found}, and a workshop needs 1 to {MAX_EXERCISES}.")
-        return library
+        exercises.faults.append(f"{found}, and a workshop needs 1 to {MAX_EXERCISES}.")
+        return exercises
     for path in paths:
         key = re.sub(r"^\d+-(?=.)", "", path.stem)
         try:
             if not re.fullmatch(ID, key):
                 raise InputError("Name the file with small letters a to z, digits and hyphens.")
-            if key in library.files:
-                raise InputError(f"It has the same name as {library.files[key]}. Rename one.")
+            if key in exercises.files:
+                raise InputError(f"It has the same name as {exercises.files[key]}. Rename one.")
             with path.open("rb") as file:
-                library.exercises[key] = read_exercise(file.read(MAX_EXERCISE_BYTES + 1))
-            library.files[key] = path.name
+                exercises[key] = read_exercise(file.read(MAX_EXERCISE_BYTES + 1))
+            exercises.files[key] = path.name
         except InputError as error:
-            library.faults.extend(f"{path.name}: {line}" for line in str(error).splitlines())
+            exercises.faults.extend(f"{path.name}: {line}" for line in str(error).splitlines())
         except OSError as error:
-            library.faults.append(f"{path.name}: It cannot be read: {error.strerror}.")
-    return library
+            exercises.faults.append(f"{path.name}: It cannot be read: {error.strerror}.")
+    return exercises
 
 
 def read_exercise(data: bytes) -> Exercise:
