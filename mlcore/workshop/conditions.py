@@ -21,12 +21,12 @@ _CONDITION = re.compile(
 
 @dataclass(frozen=True)
 class Condition:
-    """The value called `name`, compared with the value called `other`, or else with `constant`."""
+    """Compares the value called `name` with `other`: a `constant`, or else another name."""
 
     name: str
     comparison: str
-    other: str | None
-    constant: Value
+    other: str
+    constant: Value | None
     within: float
 
     @classmethod
@@ -43,20 +43,18 @@ class Condition:
         constant: Value | None = {"true": True, "false": False}.get(right)
         if not right[0].isalpha():
             constant = right[1:-1] if right[0] == "'" else float(right)
-        if constant is None:
-            return cls(name, comparison, right, 0, float(within or 0))
-        return cls(name, comparison, None, constant, float(within or 0))
+        return cls(name, comparison, right, constant, float(within or 0))
 
     @property
     def names(self) -> list[str]:
-        return [self.name, *filter(None, [self.other])]
+        return [self.name, self.other] if self.constant is None else [self.name]
 
     def check(self, kinds: Mapping[str, ValueType]) -> None:
         """Refuse a comparison of unlike things. `kinds` has each of `names`."""
         literal = {bool: "truth", str: "text"}.get(type(self.constant), "number")
         left, right = (
             kind.replace("share", "number")
-            for kind in (kinds[self.name], kinds[self.other] if self.other else literal)
+            for kind in (kinds[self.name], kinds[self.other] if self.constant is None else literal)
         )
         if left != right:
             raise InputError(f"{self.name} is of kind {left}, but is compared with kind {right}.")
@@ -65,7 +63,8 @@ class Condition:
 
     def holds(self, value_of: Callable[[str], Value]) -> bool:
         """Nothing holds of a number that is undefined."""
-        left, right = value_of(self.name), value_of(self.other) if self.other else self.constant
+        left = value_of(self.name)
+        right = value_of(self.other) if self.constant is None else self.constant
         if isinstance(left, str | bool) or isinstance(right, str | bool):
             return (left == right) == (self.comparison == "=")
         if math.isnan(left) or math.isnan(right):

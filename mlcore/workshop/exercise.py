@@ -11,6 +11,7 @@ from mlcore.analysis.measures import Measure, ValueType
 from mlcore.errors import InputError, quoted
 from mlcore.formats import links
 from mlcore.scene import edits, sources
+from mlcore.scene.changes import changed
 from mlcore.scene.scene import Scene
 from mlcore.workshop import rules
 from mlcore.workshop.conditions import NAME, Condition
@@ -117,7 +118,7 @@ class Example(_TomlTable):
     answers: dict[Name, TypedAnswer] = {}
 
     def attempt(self, start: Scene) -> Attempt:
-        scene = edits.Set(values=self.settings).apply(start)
+        scene = changed(start, **self.settings)
         rows = edits.rows_of(sources.samples_of(scene))
         if max(self.erase, default=-1) >= len(rows):
             raise InputError(f"erase names row {max(self.erase)}, but the last is {len(rows) - 1}.")

@@ -38,7 +38,7 @@ class AttemptValues:
 
     def __init__(self, exercise: Exercise, attempt: Attempt) -> None:
         self._exercise, self._attempt = exercise, attempt
-        self._subjects: dict[str, LearnerScene] = {}
+        self._scenes: dict[str, LearnerScene] = {}
         self._known: dict[str, Value] = {}
 
     def __call__(self, name: str) -> Value:
@@ -64,15 +64,14 @@ class AttemptValues:
         exercise, measurement = self._exercise, self._exercise.measurements[name]
         if measurement.on == "start" and self._attempt.scene is not exercise.start:
             return at_start(exercise)(name)
-        if (key := repr(measurement.settings)) not in self._subjects:
+        if (key := repr(measurement.settings)) not in self._scenes:
             scene = changed(self._attempt.scene, **measurement.settings)
-            self._subjects[key] = LearnerScene(scene, exercise.start, exercise.controls)
+            self._scenes[key] = LearnerScene(scene, exercise.start, exercise.controls)
         measure = exercise.measures[measurement.measure]
         value = measure.read(
-            self._subjects[key], *(getattr(measurement, n) for n in measure.arguments)
+            self._scenes[key], *(getattr(measurement, n) for n in measure.arguments)
         )
-        plain: Value = value.item() if isinstance(value, np.generic) else value
-        return plain
+        return value.item() if isinstance(value, np.generic) else value
 
     def _shown(self, name: str) -> str:
         if question := self._exercise.questions.get(name):

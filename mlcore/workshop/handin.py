@@ -4,7 +4,6 @@ No mark is stored: whoever reads the work grades its checked attempt afresh.
 """
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Annotated, Any, TypeVar
@@ -30,7 +29,6 @@ LEARNER = "[0-9a-f]{16}"
 LearnerId = Annotated[str, Field(pattern=f"^{LEARNER}$")]
 LearnerName = Annotated[str, Field(min_length=1, max_length=MAX_LEARNER_NAME)]
 _M = TypeVar("_M", bound=BaseModel)
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -89,17 +87,13 @@ def caught_up(exercise: Exercise, base: Work, ours: Work, theirs: Work) -> Work:
 
     That one stands, since ours was made without knowing of it.
     """
-
-    def latest(was: _T, our: _T, their: _T) -> _T:
-        return our if their == was else their
-
-    drafts = base.draft, ours.draft, theirs.draft
     moved_on = rules.differences(theirs.draft.scene, base.draft.scene)
     scene = theirs.draft.scene if moved_on else ours.draft.scene
+    was, our, their = base.draft.answers, ours.draft.answers, theirs.draft.answers
     answers = {
         name: typed
-        for name in theirs.draft.answers | ours.draft.answers
-        if (typed := latest(*(draft.answers.get(name) for draft in drafts)))
+        for name in their | our
+        if (typed := our.get(name) if their.get(name) == was.get(name) else their.get(name))
     }
     last = ours if _same(theirs.checked, base.checked) else theirs
     solved = (work for work in (theirs, ours) if work.mark(exercise).status == "right")
@@ -124,14 +118,17 @@ def _same(first: Attempt | None, second: Attempt | None) -> bool:
     return first.same_as(second) if first and second else first is second
 
 
-class _Attempt(BaseModel):
+# The saved forms. A whole file is held to their limits before any scene in it is unpacked.
+
+
+class _SavedAttempt(BaseModel):
     scene: dict[str, Any]
     answers: dict[Name, TypedAnswer] = Field(max_length=MAX_ITEMS)
 
 
-class _Work(BaseModel):
-    draft: _Attempt
-    checked: _Attempt | None
+class _SavedWork(BaseModel):
+    draft: _SavedAttempt
+    checked: _SavedAttempt | None
     prediction: Name | None
     hints: int = Field(ge=0, le=MAX_ITEMS)
     saw_solution: bool
@@ -139,24 +136,31 @@ class _Work(BaseModel):
     mistakes: tuple[ShortText, ...] = Field(max_length=2 * MAX_ITEMS)
 
 
-class _HandIn(BaseModel):
+class _SavedHandIn(BaseModel):
     learner: LearnerId
     name: LearnerName
     formerly: tuple[LearnerName, ...] = Field((), max_length=MAX_ITEMS)
     former_ids: tuple[LearnerId, ...] = Field((), max_length=MAX_ITEMS)
     saved: AwareDatetime
-    exercises: dict[Annotated[str, Field(pattern=f"^{ID}$")], _Work] = Field(
+    exercises: dict[Annotated[str, Field(pattern=f"^{ID}$")], _SavedWork] = Field(
         max_length=MAX_EXERCISES
     )
 
 
-class _SceneReader:
+class _WorkReader:
     """Stops at the first scene that takes a file past its share of memory."""
 
     def __init__(self) -> None:
         self._cells = 0
 
-    def attempt(self, read: _Attempt) -> Attempt:
+    def work(self, read: _SavedWork) -> Work:
+        draft = self._attempt(read.draft)
+        checked = None
+        if read.checked:
+            checked = draft if read.checked == read.draft else self._attempt(read.checked)
+        return Work(draft, checked, **read.model_dump(exclude={"draft", "checked"}))
+
+    def _attempt(self, read: _SavedAttempt) -> Attempt:
         too_large = InputError("This hand-in holds more samples than a workshop can.")
         settings = read.scene.get("scene")
         packed = settings.get("samples") if isinstance(settings, dict) else None
@@ -187,9 +191,9 @@ def read_hand_in(data: bytes) -> HandIn:
     document = files.read_json(data, "hand-in", MAX_HAND_IN_BYTES)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("This is not a hand-in. Those come from “Hand in” in the workshop.")
-    read = _validated(_HandIn, document)
-    reader = _SceneReader()
-    works = {key: _work(read.exercises[key], reader) for key in progress.tracked([*read.exercises])}
+    read = _validated(_SavedHandIn, document)
+    reader = _WorkReader()
+    works = {key: reader.work(read.exercises[key]) for key in progress.tracked([*read.exercises])}
     return HandIn(read.learner, read.name, read.saved, works, read.formerly, read.former_ids)
 
 
@@ -200,18 +204,17 @@ def write_work(work: Work) -> str:
 
 def read_work(text: str) -> Work:
     document = files.read_json(text.encode(errors="replace"), "saved exercise", MAX_HAND_IN_BYTES)
-    return _work(_validated(_Work, document if isinstance(document, dict) else {}), _SceneReader())
+    return _WorkReader().work(_validated(_SavedWork, document))
 
 
-def _validated(model: type[_M], document: Mapping[str, Any]) -> _M:
-    version = document.get("version")
-    if version != VERSION:
-        newer = isinstance(version, int) and version > VERSION
+def _validated(model: type[_M], document: object) -> _M:
+    version = document.get("version") if isinstance(document, dict) else None
+    if isinstance(version, int) and version > VERSION:
         raise InputError(
             "This hand-in was made by a newer playground, so this one needs an update."
-            if newer
-            else "This hand-in has lost its format version. Ask for it again."
         )
+    if version != VERSION:
+        raise InputError("This hand-in has lost its format version. Ask for it again.")
     try:
         return model.model_validate(document)
     except ValidationError as error:
@@ -226,16 +229,6 @@ def _work_document(work: Work) -> dict[str, Any]:
         else value
         for name, value in vars(work).items()
     }
-
-
-def _work(read: _Work, reader: _SceneReader) -> Work:
-    draft = reader.attempt(read.draft)
-    checked = None
-    if read.checked:
-        checked = draft if read.checked == read.draft else reader.attempt(read.checked)
-    return Work(
-        draft, checked, read.prediction, read.hints, read.saw_solution, read.checks, read.mistakes
-    )
 
 
 def _union(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:

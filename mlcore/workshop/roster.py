@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import partial, reduce
 from itertools import chain
 
@@ -11,23 +10,19 @@ from mlcore import progress
 from mlcore.data.spreadsheet import to_csv
 from mlcore.workshop.folder import Exercises
 from mlcore.workshop.grading import SHORTCUT, STATUSES, UNLISTED, Status, Verdict
-from mlcore.workshop.handin import Work, merged, read_hand_in
+from mlcore.workshop.handin import HandIn, merged, read_hand_in
 from mlcore.workshop.names import alike, folded
 
 MAX_HAND_INS = 1_000
 
 
-@dataclass(frozen=True, eq=False)
-class Learner:
-    learner: str
-    name: str
-    saved: datetime
+@dataclass(frozen=True, kw_only=True)
+class Learner(HandIn):
+    """One person's graded work, from one or more files."""
+
     files: tuple[str, ...]
-    works: dict[str, Work]
     verdicts: dict[str, Verdict]
     unknown: frozenset[str]  # Exercises in the hand-in that this workshop does not have.
-    formerly: tuple[str, ...] = ()  # Other names under which they have handed in.
-    former_ids: tuple[str, ...] = ()
 
     def status(self, key: str) -> Status:
         return self.verdicts[key].status if key in self.verdicts else "blank"
@@ -42,10 +37,12 @@ def graded(exercises: Exercises, file: str, data: bytes) -> Learner:
     hand_in = read_hand_in(data)
     works = {key: work for key, work in hand_in.works.items() if key in exercises}
     marks = progress.in_turn(lambda key: works[key].mark(exercises[key]), list(works))
-    verdicts = dict(zip(works, marks, strict=True))
-    name, unknown = " ".join(hand_in.name.split()), frozenset(hand_in.works.keys() - works.keys())
-    learner = Learner(hand_in.learner, name, hand_in.saved, (file,), works, verdicts, unknown)
-    return replace(learner, formerly=hand_in.formerly, former_ids=hand_in.former_ids)
+    return Learner(
+        **vars(replace(hand_in, name=" ".join(hand_in.name.split()), works=works)),
+        files=(file,),
+        verdicts=dict(zip(works, marks, strict=True)),
+        unknown=frozenset(hand_in.works.keys() - works.keys()),
+    )
 
 
 def gathered(exercises: Exercises, results: Iterable[Learner]) -> list[Learner]:
@@ -101,11 +98,14 @@ def _joined(exercises: Exercises, newer: Learner, older: Learner) -> Learner:
         works[key] = merged(exercises[key], newer.works[key], older.works[key])
         if works[key].checked is not newer.works[key].checked:
             verdicts[key] = older.verdicts[key]
-    files, unknown = newer.files + older.files, newer.unknown | older.unknown
     names = dict.fromkeys((*newer.formerly, older.name))
-    formerly = tuple(name for name in names if folded(name) != folded(newer.name))
     return replace(
-        newer, files=files, works=works, verdicts=verdicts, unknown=unknown, formerly=formerly
+        newer,
+        works=works,
+        verdicts=verdicts,
+        files=newer.files + older.files,
+        unknown=newer.unknown | older.unknown,
+        formerly=tuple(name for name in names if folded(name) != folded(newer.name)),
     )
 
 

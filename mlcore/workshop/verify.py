@@ -6,9 +6,9 @@ from pathlib import Path
 
 from mlcore import words
 from mlcore.errors import InputError
-from mlcore.workshop.exercise import Example, Exercise, Mistake
+from mlcore.workshop.exercise import Example, Exercise
 from mlcore.workshop.folder import read_folder
-from mlcore.workshop.grading import STATUSES, Verdict, at_start, grade, judged
+from mlcore.workshop.grading import STATUSES, at_start, grade, judged
 
 
 def main(folder: Path) -> int:
@@ -29,13 +29,14 @@ def faults(exercise: Exercise) -> Iterator[str]:
     first = at_start(exercise)
     checks: dict[str, Callable[[], object]] = {
         **{f"values.{name}": partial(first, name) for name in exercise.values},
-        "start": partial(_start_fails, exercise),
-        "solution": partial(_solution_passes, exercise),
+        "start": partial(_check_start, exercise),
+        "solution": partial(_check_example, exercise, exercise.solution, None),
+        **{
+            f"mistakes[{n}].example": partial(_check_example, exercise, each.example, each.name)
+            for n, each in enumerate(exercise.mistakes, 1)
+        },
+        **{name: partial(first.filled, text) for name, text in exercise.texts.items()},
     }
-    for n, mistake in enumerate(exercise.mistakes, 1):
-        checks[f"mistakes[{n}].example"] = partial(_mistake_is_caught, exercise, mistake)
-    for name, text in exercise.texts.items():
-        checks[name] = partial(first.filled, text)
     for name, check in checks.items():
         try:
             check()
@@ -43,26 +44,17 @@ def faults(exercise: Exercise) -> Iterator[str]:
             yield f"{name}: {error}"
 
 
-def _start_fails(exercise: Exercise) -> None:
+def _check_start(exercise: Exercise) -> None:
     if judged(exercise, at_start(exercise)).status == "right":
         raise InputError("It already meets every goal, so there is nothing to do.")
 
 
-def _solution_passes(exercise: Exercise) -> None:
-    if (verdict := _graded(exercise, exercise.solution)).status != "right":
-        raise InputError(f"It should pass, but {_told(verdict)}")
-
-
-def _mistake_is_caught(exercise: Exercise, mistake: Mistake) -> None:
-    if (verdict := _graded(exercise, mistake.example)).mistake != mistake.name:
-        raise InputError(f"It should get this mistake's message, but {_told(verdict)}")
-
-
-def _graded(exercise: Exercise, example: Example) -> Verdict:
+def _check_example(exercise: Exercise, example: Example, mistake: str | None) -> None:
+    """It must be graded as this mistake, or with None, as right."""
     if unknown := example.answers.keys() - exercise.questions.keys():
         raise InputError(f"answers gives {min(unknown)}, but no question has that name.")
-    return grade(exercise, example.attempt(exercise.start))
-
-
-def _told(verdict: Verdict) -> str:
-    return f"it is graded {STATUSES[verdict.status]}. {verdict.message}".strip()
+    verdict = grade(exercise, example.attempt(exercise.start))
+    if verdict.mistake != mistake or verdict.status == "blank":
+        wanted = "get this mistake's message" if mistake else "pass"
+        got = f"it is graded {STATUSES[verdict.status]}. {verdict.message}".strip()
+        raise InputError(f"It should {wanted}, but {got}")

@@ -113,13 +113,16 @@ class Course:
         return workspace
 
     def change(self, key: str, **changes: Any) -> None:
-        self.works[key] = replace(self.work(key), **changes)
-        self._store(key)
+        self._store(key, replace(self.work(key), **changes))
 
     def answer(self, key: str, question: str, typed: str | None) -> None:
         draft = self.work(key).draft
         answers = {name: text for name, text in (draft.answers | {question: typed}).items() if text}
         self.change(key, draft=replace(draft, answers=answers))
+
+    def guess(self, key: str, choice: str) -> None:
+        if self.is_guessing(key):  # The first guess stands.
+            self.change(key, prediction=choice)
 
     def open_hint(self, key: str, number: int) -> None:
         self.change(key, hints=max(number, self.work(key).hints))
@@ -130,8 +133,8 @@ class Course:
         work = self.work(key)
         verdict = self.feedback[key] = grade(self.exercises[key], work.draft)
         if verdict.status != "blank":
-            self.works[key], self.marks[key] = work.after_check(verdict), verdict
-            self._store(key)
+            self.marks[key] = verdict
+            self._store(key, work.after_check(verdict))
 
     def reset(self, key: str) -> None:
         """Back to the starting scene, as one undo step."""
@@ -195,7 +198,7 @@ class Course:
                 if not draft.same_as(theirs.draft):
                     kept.append(key)
                 self._open(key, draft.scene)
-                self._store(key)
+                self._store(key, self.works[key])
         return kept
 
     def _fits(self, key: str, work: Work) -> bool:
@@ -224,9 +227,10 @@ class Course:
         if workspace := session.visit().workspaces.get(f"exercise-{key}"):
             workspace.open(scene.but(hide=workspace.scene.hide))
 
-    def _store(self, key: str) -> None:
+    def _store(self, key: str, work: Work) -> None:
+        self.works[key] = work
         local_storage.put(_LEARNER, self.learner)
-        local_storage.put(_WORK + key, handin.write_work(self.works[key]))
+        local_storage.put(_WORK + key, handin.write_work(work))
         self.unreadable.discard(key)
 
     def _identity(self) -> dict[str, str]:
@@ -281,12 +285,8 @@ def start_over() -> None:
     go(None)
 
 
-def step() -> str | None:
-    """Where the learner is. It is in the address, so that it outlives the server."""
-    return st.query_params.get("step")
-
-
 def go(to: str | None) -> None:
+    """The step is in the address, so that it outlives the server."""
     st.query_params.from_dict({"step": to} if to else {})
     if course := session.visit().states.of(_Current).course:
         course.states.clear()

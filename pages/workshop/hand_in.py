@@ -36,10 +36,11 @@ class _Form:
 
 
 def show(course: Course) -> None:
+    form = course.states.of(_Form)
     with st.container(key="overview"):
-        _download(course)
-        _restore(course)
-        _start_over(course)
+        _download(course, form)
+        _restore(course, form)
+        _start_over(form)
 
 
 def unsaved(course: Course) -> None:
@@ -89,7 +90,7 @@ def _upload_key(course: Course) -> str:
     return f"restore-{course.states.of(_Form).last_upload or course.learner}"
 
 
-def _download(course: Course) -> None:
+def _download(course: Course, form: _Form) -> None:
     order = course.exercises.order
     text.show(
         Html("<h1>Hand in</h1>"),
@@ -107,12 +108,12 @@ def _download(course: Course) -> None:
         make = partial(_file, course)
         downloads.button("Download my hand-in", make, _file_name(course), type="primary")
     with st.container(key="same-person"):
-        _same_person(course)
+        _same_person(course, form)
 
 
-def _same_person(course: Course) -> None:
+def _same_person(course: Course, form: _Form) -> None:
     """Only the learner knows if a changed name is an amended one or another person's."""
-    name, form = course.name.strip(), course.states.of(_Form)
+    name = course.name.strip()
     if name and (other := course.people.before(name)):
         same = course.people.are_one(name, other) if form.same_person is None else form.same_person
         key = session.synced("same-person", same, partial(setattr, form, "same_person"))
@@ -130,7 +131,7 @@ def _file_name(course: Course) -> str:
     return "-".join([*re.findall(r"\w+", course.name), "hand-in.json"])
 
 
-def _restore(course: Course) -> None:
+def _restore(course: Course, form: _Form) -> None:
     text.show(
         markup.heading("Carry on from another computer"),
         markup.paragraph(
@@ -143,16 +144,15 @@ def _restore(course: Course) -> None:
         max_upload_size=MAX_HAND_IN_BYTES // 2**20,
         label_visibility="collapsed",
     )
-    form = course.states.of(_Form)
     with st.container(key="restored"):
         if form.offered:
-            _whose(course, form.offered)
+            _whose(course, form, form.offered)
         elif form.outcome:
             text.show(form.outcome)
             st.button("Go to the exercises", on_click=partial(go, None))
 
 
-def _whose(course: Course, hand_in: HandIn) -> None:
+def _whose(course: Course, form: _Form, hand_in: HandIn) -> None:
     question = Html(
         "<b>Is this your file?</b> {} Nothing has changed so far, and a merge cannot be undone."
     )
@@ -164,8 +164,9 @@ def _whose(course: Course, hand_in: HandIn) -> None:
     }
     with st.container(horizontal=True):
         for choice, (label, own) in choices.items():
-            choose = partial(course.states.of(_Form).answer, own)
-            st.button(label, key=f"{choice}-{_upload_key(course)}", on_click=choose)
+            st.button(
+                label, key=f"{choice}-{_upload_key(course)}", on_click=partial(form.answer, own)
+            )
 
 
 def _why_ask(course: Course, hand_in: HandIn) -> str:
@@ -181,12 +182,11 @@ def _why_ask(course: Course, hand_in: HandIn) -> str:
     return f"{namesake} Some of {doubt}" if other else namesake
 
 
-def _start_over(course: Course) -> None:
+def _start_over(form: _Form) -> None:
     text.show(
         markup.heading("Leaving a shared computer?"),
         markup.paragraph("Start over erases your name, your work and your scenes, in every tab."),
     )
-    form = course.states.of(_Form)
     with st.container(horizontal=True):  # The question comes beside its button, never in its place.
         ask = partial(setattr, form, "erasing", True)
         st.button("Start over", on_click=ask, disabled=form.erasing)

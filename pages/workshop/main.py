@@ -20,7 +20,7 @@ _NO_SUCH_EXERCISE = "This workshop has no such exercise. Choose one below."
 def page() -> None:
     exercises = served_exercises()
     workshop_layout.folder_faults(exercises)
-    step, mine, workspace = course.step(), None, None
+    step, mine, workspace = st.query_params.get("step"), None, None
     with st.container(key="course-faults"), guard.contained():
         mine = course.current(exercises)
         workspace = _take_input(mine, step) if mine else None
@@ -123,9 +123,6 @@ def _track(mine: Course, track: str, keys: list[str]) -> None:
         markup.paragraph(f"{mine.solved(keys)} of {len(keys)} solved", "quiet"),
     )
     for key in keys:
-        mark, title = (
-            workshop_layout.MARKS[mine.status(key)],
-            text.label(mine.exercises[key].title),
-        )
-        label = f"{mark} {mine.exercises.number(key)}. {title}"
+        title = text.label(mine.exercises[key].title)
+        label = f"{workshop_layout.MARKS[mine.status(key)]} {mine.exercises.number(key)}. {title}"
         st.button(label, key=f"open-{key}", type="tertiary", on_click=partial(go, key))

@@ -7,6 +7,8 @@ import streamlit as st
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
 from mlcore.workshop.exercise import MAX_ANSWER_LENGTH, Exercise, Prediction
+from mlcore.workshop.grading import Verdict
+from mlcore.workshop.handin import Work
 from pages.runtime import local_storage, session
 from pages.widgets import text
 from pages.workshop import workshop_layout
@@ -17,7 +19,7 @@ _NOT_KEPT = "This browser has not stored your mark. Download your work to keep i
 
 
 def show(course: Course, key: str) -> None:
-    exercise = course.exercises[key]
+    exercise, work = course.exercises[key], course.work(key)
     title = Html("<h1>{}</h1>").format(course.exercises.title(key))
     if key in course.unreadable:
         lost = "Your saved work on this exercise cannot be read. A hand-in file can restore it."
@@ -27,29 +29,29 @@ def show(course: Course, key: str) -> None:
     elif course.status(key) == "right":
         _solved(course, key, title)
     else:
-        text.show(title, _outcome(course, key), workshop_layout.prose(exercise, exercise.prompt))
+        text.show(
+            title,
+            _outcome(exercise, work.prediction),
+            workshop_layout.prose(exercise, exercise.prompt),
+        )
         _questions(course, key)
         _buttons(course, key)
-        text.show(_feedback(course, key), *_help(course, key))
-        _more_help(course, key)
+        text.show(_feedback(work, course.feedback.get(key)), *_help(exercise, work))
+        hints = min(work.hints, len(exercise.hints))
+        if hints and not work.saw_solution:  # Below the last help, so its text takes its place.
+            _help_button(course, key, hints + 1)
 
 
 def _prediction(course: Course, key: str, title: Html, prediction: Prediction) -> None:
     question = workshop_layout.prose(course.exercises[key], prediction.question)
     text.show(title, markup.heading("First, a prediction"), question)
     for choice, words in prediction.choices.items():
-        guess = partial(_guess, course, key, choice)
+        guess = partial(course.guess, key, choice)
         st.button(text.label(words), key=f"guess-{key}-{choice}", on_click=guess, width="stretch")
     text.show(markup.paragraph("Just guess: this earns no mark. Then the model appears.", "quiet"))
 
 
-def _guess(course: Course, key: str, choice: str) -> None:
-    if course.is_guessing(key):  # The first guess stands.
-        course.change(key, prediction=choice)
-
-
-def _outcome(course: Course, key: str) -> Html:
-    exercise, guess = course.exercises[key], course.work(key).prediction
+def _outcome(exercise: Exercise, guess: str | None) -> Html:
     if not (prediction := exercise.prediction) or not guess:
         return Html()
     said = Html("You guessed “{}”.").format(prediction.choices[guess])
@@ -98,13 +100,6 @@ def _buttons(course: Course, key: str) -> None:
         st.button("Skip", key=f"skip-{key}", type="tertiary", on_click=skip)
 
 
-def _more_help(course: Course, key: str) -> None:
-    """The next help is offered below the last, so its text takes the place of its button."""
-    hints = min(course.work(key).hints, len(course.exercises[key].hints))
-    if hints and not course.work(key).saw_solution:
-        _help_button(course, key, hints + 1)
-
-
 def _help_button(course: Course, key: str, number: int) -> None:
     """The button for one hint, or after the last hint, for the solution."""
     work, count = course.work(key), len(course.exercises[key].hints)
@@ -117,18 +112,14 @@ def _help_button(course: Course, key: str, number: int) -> None:
     st.button(label, key=f"help-{number}-{key}", on_click=reveal, disabled=used)
 
 
-def _feedback(course: Course, key: str) -> Html:
-    work, verdict = course.work(key), course.feedback.get(key)
+def _feedback(work: Work, verdict: Verdict | None) -> Html:
     if verdict is None:
         return Html()
-    marked = work.checked is not None and verdict.status != "blank"
-    return workshop_layout.verdict_note(
-        verdict, marked and not work.draft.same_as(work.checked or work.draft)
-    )
+    changed = work.checked is not None and not work.draft.same_as(work.checked)
+    return workshop_layout.verdict_note(verdict, stale=changed and verdict.status != "blank")
 
 
-def _help(course: Course, key: str) -> list[Html]:
-    exercise, work = course.exercises[key], course.work(key)
+def _help(exercise: Exercise, work: Work) -> list[Html]:
     hints = enumerate(exercise.hints[: work.hints], 1)
     parts = [_aside(f"Hint {number}.", exercise, hint) for number, hint in hints]
     if work.saw_solution:
@@ -138,17 +129,16 @@ def _help(course: Course, key: str) -> list[Html]:
 
 
 def _solved(course: Course, key: str, title: Html) -> None:
-    exercises, following = course.exercises, course.following(key)
-    exercise = exercises[key]
+    exercise, following = course.exercises[key], course.following(key)
     text.show(
         title,
         workshop_layout.verdict_note(course.marks[key]),
         workshop_layout.prose(exercise, exercise.lesson),
     )
-    track = exercises.tracks[exercise.track]
+    track = course.exercises.tracks[exercise.track]
     if course.solved(track) == len(track):
         text.show(markup.note(f"That completes the track: {exercise.track}.", "success"))
-    label = "hand in" if following == HAND_IN else text.label(exercises[following].title)
+    label = "hand in" if following == HAND_IN else text.label(course.exercises[following].title)
     with st.container(key="onward", horizontal_alignment="right"):
         onward = partial(go, following)
         st.button(f"Next: {label}", key=f"next-{key}", type="primary", on_click=onward)

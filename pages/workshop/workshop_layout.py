@@ -1,7 +1,5 @@
 """The frame that the workshop's pages share: a card of text beside the real playground."""
 
-from functools import lru_cache
-
 import streamlit as st
 from markdown_it import MarkdownIt
 from streamlit.delta_generator import DeltaGenerator
@@ -37,13 +35,8 @@ def columns() -> tuple[DeltaGenerator, DeltaGenerator]:
 
 def prose(exercise: Exercise, markdown: str, kind: str = "") -> Html:
     """An exercise's own text. Its HTML stays text, and it fetches no image."""
-    body = _rendered(at_start(exercise).filled(markdown))
+    body = Html(_MARKDOWN.render(at_start(exercise).filled(markdown)))
     return Html('<div class="prose {}">{}</div>').format(kind, body)
-
-
-@lru_cache(maxsize=1024)
-def _rendered(markdown: str) -> Html:
-    return Html(_MARKDOWN.render(markdown))
 
 
 def verdict_note(verdict: Verdict, stale: bool = False) -> Html:
