@@ -32,15 +32,15 @@ def page() -> None:
     with panel:
         _controls(workspace)
     flower = Flower.of(workspace)
-    lesson = STEPS[step](flower)
+    slide = STEPS[step](flower)
     with plot, guard.contained():
-        canvas(workspace, lesson.figure, lesson.says, bare=True)
+        canvas(workspace, slide.figure, slide.says, bare=True)
         samples = flower.fitted.samples
         key = [markup.class_tag(samples, slot) for slot in range(len(samples.classes))]
         marks = Html(" &ensp;").join([*key, "○ test flower", "★ the chosen one"])
-        text.show(markup.paragraph(marks), markup.paragraph(lesson.says, "quiet"))
+        text.show(markup.paragraph(marks), markup.paragraph(slide.says, "quiet"))
     with panel:
-        text.show(markup.paragraph(lesson.headline, "headline"), *lesson.blocks)
+        text.show(markup.paragraph(slide.headline, "headline"), *slide.blocks)
 
 
 def _step_buttons(workspace: Workspace, step: str) -> None:

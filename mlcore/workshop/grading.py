@@ -18,7 +18,7 @@ from mlcore.workshop.measures import LearnerScene
 
 Status = Literal["blank", "wrong", "right"]
 STATUSES: dict[Status, str] = {"blank": "not attempted", "wrong": "wrong", "right": "right"}
-SHORTCUT = "Changed something that was not on offer"
+NOT_ON_OFFER = "Changed something that was not on offer"
 UNLISTED = "Missed the goal in another way"
 
 
@@ -84,8 +84,10 @@ class AttemptValues:
             value = self(name)
         except _Unanswered:
             return "–"
-        if isinstance(value, str | bool):
-            return {True: "yes", False: "no"}[value] if isinstance(value, bool) else value
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, str):
+            return value
         share = self._exercise.kinds[name] == "share"
         return words.percent(value) if share else words.number(value, 4 if abs(value) < 2 else 2)
 
@@ -98,8 +100,8 @@ def at_start(exercise: Exercise) -> AttemptValues:
 
 def grade(exercise: Exercise, attempt: Attempt) -> Verdict:
     """Right if every goal holds. Otherwise the first listed mistake that fits has its say."""
-    if fault := rules.shortcut(attempt.scene, exercise.start, exercise.controls):
-        return Verdict("wrong", f"{fault} Undo that, or press Reset.", SHORTCUT)
+    if fault := rules.broken_rule(attempt.scene, exercise.start, exercise.controls):
+        return Verdict("wrong", f"{fault} Undo that, or press Reset.", NOT_ON_OFFER)
     if attempt.same_as(Attempt(exercise.start)):
         ask = "Give an answer" if exercise.questions else "Change the scene as the task asks"
         return Verdict("blank", f"{ask}, then check.")

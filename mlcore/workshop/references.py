@@ -18,7 +18,7 @@ def check_references(exercise: Exercise) -> None:
     with _in_field("add"):
         start = exercise.start
     with _in_field("start"):
-        if fault := rules.shortcut(start, start, ()):
+        if fault := rules.broken_rule(start, start, ()):
             raise InputError(fault)
     examples = {f"mistakes[{n}].example": m.example for n, m in enumerate(exercise.mistakes, 1)}
     changes = {f"values.{name}.with": each.settings for name, each in exercise.values.items()}

@@ -9,7 +9,7 @@ from itertools import chain
 from mlcore import progress
 from mlcore.data.spreadsheet import to_csv
 from mlcore.workshop.folder import Exercises
-from mlcore.workshop.grading import SHORTCUT, STATUSES, UNLISTED, Status, Verdict
+from mlcore.workshop.grading import NOT_ON_OFFER, STATUSES, UNLISTED, Status, Verdict
 from mlcore.workshop.handin import HandIn, merged, read_hand_in
 from mlcore.workshop.names import alike, folded
 
@@ -117,7 +117,9 @@ def mistakes(exercises: Exercises, learners: Sequence[Learner]) -> list[tuple[st
     found = []
     for key, exercise in exercises.items():
         tried = [each for each in learners if key in each.works]
-        for name in dict.fromkeys([*(each.name for each in exercise.mistakes), SHORTCUT, UNLISTED]):
+        for name in dict.fromkeys(
+            [*(each.name for each in exercise.mistakes), NOT_ON_OFFER, UNLISTED]
+        ):
             made = [e for e in tried if name in (*e.works[key].mistakes, e.verdicts[key].mistake)]
             if made:
                 found.append((key, name, len(made), sum(e.status(key) != "right" for e in made)))

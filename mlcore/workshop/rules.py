@@ -50,7 +50,7 @@ def differences(scene: Scene, other: Scene) -> list[str]:
     return [name for name in ours if name not in _VIEWING and ours[name] != theirs[name]]
 
 
-def shortcut(scene: Scene, start: Scene, controls: tuple[str, ...]) -> str | None:
+def broken_rule(scene: Scene, start: Scene, controls: tuple[str, ...]) -> str | None:
     """What is wrong, if these controls do not lead from `start` to `scene`. Nothing is fitted."""
     free = {*controls, "samples", "held", *(["split"] if "test" in controls else [])}
     free |= {name for name, about in start.spec.declared().items() if not about.hideable}

@@ -46,14 +46,16 @@ class Flower:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Slide:
+    """What one step shows: the text beside the plot, then the plot and what it `says`."""
+
     headline: str
     blocks: list[str]
     figure: Figure
     says: str
 
 
-def _split(flower: Flower) -> Lesson:
+def _split(flower: Flower) -> Slide:
     fitted, iris = flower.fitted, BUNDLED["iris"]
     rows = [
         markup.row([flower.species(test[0]), len(train), len(test)], markup.pointing(test))
@@ -74,7 +76,7 @@ def _split(flower: Flower) -> Lesson:
         markup.paragraph(f"The next steps follow one test flower, ★ row {flower.row}."),
         markup.paragraph(f"Rows count from 0. Data: {iris.credit}, {iris.licence}.", "quiet"),
     ]
-    return Lesson(
+    return Slide(
         f"Keep {len(fitted.train)} flowers to learn from, and hide {len(fitted.test)} for a test.",
         blocks,
         flower_figure(flower.scene),
@@ -82,7 +84,7 @@ def _split(flower: Flower) -> Lesson:
     )
 
 
-def _standardise(flower: Flower) -> Lesson:
+def _standardise(flower: Flower) -> Slide:
     scaler = fit(flower.scene.but(standardise=True)).scaler
     x = sources.query_of(flower.scene)
     columns = flower.fitted.feature_names, x, scaler.mean, scaler.scale, scaler.transform(x)
@@ -106,10 +108,10 @@ def _standardise(flower: Flower) -> Lesson:
     if not flower.scene.spec.standardise:
         blocks.append(markup.note("Standardise is off, so the next steps use centimetres, not z."))
     says = f"★ is the flower being standardised; the axes stay in centimetres. {_TWO_OF_FOUR}"
-    return Lesson("Put the measurements on one scale.", blocks, flower_figure(flower.scene), says)
+    return Slide("Put the measurements on one scale.", blocks, flower_figure(flower.scene), says)
 
 
-def _distances(flower: Flower) -> Lesson:
+def _distances(flower: Flower) -> Slide:
     fitted, p = flower.fitted, flower.fitted.model.p
     steps = [working(flower.explanation, place, p) for place in range(len(fitted.train))]
     rows = [
@@ -131,7 +133,7 @@ def _distances(flower: Flower) -> Lesson:
         ),
         markup.table("The distance to each training flower", header, rows),
     ]
-    return Lesson(
+    return Slide(
         f"Measure how far ★ is from each of the {len(rows)} training flowers.",
         blocks,
         flower_figure(flower.scene, fitted.train),
@@ -139,7 +141,7 @@ def _distances(flower: Flower) -> Lesson:
     )
 
 
-def _sort(flower: Flower) -> Lesson:
+def _sort(flower: Flower) -> Slide:
     fitted, explanation, p = flower.fitted, flower.explanation, flower.fitted.model.p
     ranks = list(range(flower.fitted.model.k + why.RUNNERS_UP))
     steps = [working(explanation, int(explanation.order[rank]), p) for rank in ranks]
@@ -151,7 +153,7 @@ def _sort(flower: Flower) -> Lesson:
         why.ranking(fitted, explanation, ranks, steps, p),
         *why.remarks_on(flower.scene, fitted, explanation),
     ]
-    return Lesson(
+    return Slide(
         f"Sort by distance, and keep the nearest {flower.fitted.model.k}.",
         blocks,
         flower_figure(flower.scene, fitted.train[explanation.neighbors]),
@@ -159,7 +161,7 @@ def _sort(flower: Flower) -> Lesson:
     )
 
 
-def _vote(flower: Flower) -> Lesson:
+def _vote(flower: Flower) -> Slide:
     scene, fitted, explanation = flower.scene, flower.fitted, flower.explanation
     right = explanation.label == fitted.samples.y[flower.row]
     truth = Html("Row {} is really {}, so the model is <b>{}</b>.").format(
@@ -177,7 +179,7 @@ def _vote(flower: Flower) -> Lesson:
             "quiet",
         ),
     ]
-    return Lesson(
+    return Slide(
         why.verdict(fitted, explanation),
         blocks,
         plot_of(scene, fitted).figure,
@@ -185,7 +187,7 @@ def _vote(flower: Flower) -> Lesson:
     )
 
 
-def _accuracy(flower: Flower) -> Lesson:
+def _accuracy(flower: Flower) -> Slide:
     scene, samples = flower.scene, flower.fitted.samples
     chosen = flower.fitted.model.k
     scores, wrong = scorecard(flower.fitted).scores, results.mistakes(scene)
@@ -216,7 +218,7 @@ def _accuracy(flower: Flower) -> Lesson:
         markup.heading(words.counted(len(mistakes), "mistake")),
         markup.table("Misclassified flowers", ["row", "really", "named"], mistakes, "log"),
     ]
-    return Lesson(
+    return Slide(
         f"Accuracy with k = {chosen}: {results.accuracy(scene)}",
         blocks,
         flower_figure(scene, wrong=list(wrong)),
@@ -224,7 +226,7 @@ def _accuracy(flower: Flower) -> Lesson:
     )
 
 
-STEPS: dict[str, Callable[[Flower], Lesson]] = {
+STEPS: dict[str, Callable[[Flower], Slide]] = {
     "split": _split,
     "standardise": _standardise,
     "distances": _distances,

@@ -270,7 +270,7 @@ class _Current:
     course: Course | None = None
 
 
-def current(exercises: Exercises) -> Course | None:
+def current_course(exercises: Exercises) -> Course | None:
     """The visitor's course, or None until their browser has said what it holds."""
     held, stored = session.visit().states.of(_Current), local_storage.initial()
     if held.course is None and stored is not None:

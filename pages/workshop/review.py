@@ -65,7 +65,7 @@ def _facts(exercise: Exercise, work: Work, attempt: Attempt) -> list[Html]:
 
 def _scene(exercise: Exercise, attempt: Attempt) -> None:
     """A scene that the exercise's controls cannot reach could be of any size, so is not fitted."""
-    allowed = not rules.shortcut(attempt.scene, exercise.start, exercise.controls)
+    allowed = not rules.broken_rule(attempt.scene, exercise.start, exercise.controls)
     parts = exercise.controls + exercise.reveal if allowed else ()
     scene = attempt.scene.but(hide=rules.hidden(attempt.scene, parts))
     workspaces = session.visit().workspaces

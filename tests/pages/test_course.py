@@ -9,8 +9,8 @@ import pytest
 from mlcore.workshop import handin, roster
 from mlcore.workshop.folder import BUILT_IN, read_folder
 from pages.runtime import local_storage, session
-from pages.workshop import course, hand_in
-from pages.workshop.course import Course
+from pages.workshop import hand_in
+from pages.workshop.course import Course, current_course
 
 GOLDEN = Path(__file__).parents[1] / "workshop" / "golden"
 EXERCISES = read_folder(BUILT_IN)
@@ -44,7 +44,7 @@ def handed_in(mine, name, same=None):
 @pytest.mark.parametrize("kind", ["seen", "unsaved", "updates"])
 def test_stored_work_is_all_taken_in_after_an_interruption(kind):
     def rerun():
-        mine = course.current(EXERCISES)
+        mine = current_course(EXERCISES)
         local_storage.catch_up(mine.catch_up)
         return mine
 
@@ -57,7 +57,7 @@ def test_stored_work_is_all_taken_in_after_an_interruption(kind):
 
 def test_a_report_that_was_meant_for_an_earlier_visit_is_ignored():
     report(epoch="earlier", seen={"workshop/name": "Old"})
-    assert course.current(EXERCISES) is None
+    assert current_course(EXERCISES) is None
 
 
 def test_what_release_1_1_0_stored_opens_whole():

@@ -1,4 +1,4 @@
-"""Answers, conditions, measures, and what counts as a shortcut."""
+"""Answers, conditions, measures, and what breaks the rules."""
 
 import math
 from dataclasses import replace
@@ -16,7 +16,7 @@ from mlcore.workshop.answers import read_answer
 from mlcore.workshop.conditions import Condition
 from mlcore.workshop.exercise import Attempt
 from mlcore.workshop.folder import BUILT_IN, read_folder
-from mlcore.workshop.grading import SHORTCUT, grade
+from mlcore.workshop.grading import NOT_ON_OFFER, grade
 from mlcore.workshop.measures import LearnerScene, vocabulary
 
 EXERCISES = read_folder(BUILT_IN)
@@ -107,9 +107,9 @@ def test_logistic_measures_match_a_newton_step_by_hand():
 @pytest.mark.parametrize("tool", EDITS)
 def test_an_edit_is_allowed_only_with_its_tool(tool):
     scene = EDITS[tool].apply(SIX)
-    assert rules.shortcut(scene, SIX, (tool,)) is None
+    assert rules.broken_rule(scene, SIX, (tool,)) is None
     for other in EDITS.keys() - {tool}:
-        assert "not part of this task" in rules.shortcut(scene, SIX, (other,))
+        assert "not part of this task" in rules.broken_rule(scene, SIX, (other,))
 
 
 def test_each_kind_of_edit_is_counted():
@@ -121,14 +121,14 @@ def test_each_kind_of_edit_is_counted():
 
 def test_new_points_from_an_offered_control_are_no_drawing():
     start = read_url("/knn?data=moons")
-    assert rules.shortcut(changed(start, n=50, test=0.5, split=3), start, ("n", "test")) is None
+    assert rules.broken_rule(changed(start, n=50, test=0.5, split=3), start, ("n", "test")) is None
 
 
 def test_deleting_a_hard_test_sample_fails_even_with_the_eraser_on_offer():
     start = EXERCISES["choose-k"].start
     hard = sources.samples_of(start).X[sources.held_mask(start)][0]
     scene = edits.Erase(points=[hard.tolist()], reach=(1e-6, 1e-6)).apply(start)
-    assert "held-out" in rules.shortcut(scene, start, ("erase",))
+    assert "held-out" in rules.broken_rule(scene, start, ("erase",))
 
 
 def forgeries(solved):
@@ -150,13 +150,13 @@ def test_changing_what_is_not_on_offer_fails_with_a_message(key):
     for scene in forgeries(solved.scene):
         verdict = grade(exercise, replace(solved, scene=scene))
         assert verdict.status == "wrong" and verdict.message
-        assert verdict.mistake == SHORTCUT or "erase" in exercise.controls
+        assert verdict.mistake == NOT_ON_OFFER or "erase" in exercise.controls
 
 
 def test_reordering_the_samples_fails():
     samples = sources.samples_of(SIX)
     scene = SIX.but(samples=replace(samples, X=samples.X[::-1], y=samples.y[::-1]))
-    assert "order" in rules.shortcut(scene, SIX, ("add",))
+    assert "order" in rules.broken_rule(scene, SIX, ("add",))
 
 
 def test_a_huge_scene_is_refused_without_a_fit(monkeypatch):

@@ -18,7 +18,7 @@ from mlcore.errors import InputError
 from mlcore.workshop import handin, roster
 from mlcore.workshop.exercise import Attempt
 from mlcore.workshop.folder import BUILT_IN, read_folder
-from mlcore.workshop.grading import SHORTCUT, UNLISTED, grade
+from mlcore.workshop.grading import NOT_ON_OFFER, UNLISTED, grade
 from mlcore.workshop.handin import HandIn, Work, caught_up, merged, read_hand_in, write_hand_in
 
 EXERCISES = read_folder(BUILT_IN)
@@ -92,7 +92,7 @@ def test_a_forged_scene_fails_without_being_fitted(monkeypatch):
     monkeypatch.setattr("mlcore.analysis.measures.fit", pytest.fail)
     start = EXERCISES["circles"].start
     heavy = Attempt(start.but(data="cancer", degree=6), {"terms": "squares"})
-    assert room(file_of(circles=Work(heavy, heavy)))[0].verdicts["circles"].mistake == SHORTCUT
+    assert room(file_of(circles=Work(heavy, heavy)))[0].verdicts["circles"].mistake == NOT_ON_OFFER
 
 
 def test_samples_that_unpack_to_a_huge_table_are_refused():
