@@ -103,7 +103,7 @@ class Export(Script):
         return [*([_EXTREME] if extreme else []), *self._model.notes]
 
     def text(self) -> str:
-        fitted, tested = self.fitted, bool(len(self.fitted.test))
+        fitted, tested = self.fitted, self.tested
         imports = [*self._model.imports, *(_MEASURE_IMPORTS[self.flavour] if tested else [])]
         if fitted.spec.standardise:
             imports.append(_SCALERS[self.flavour][0])
@@ -154,7 +154,7 @@ class Export(Script):
 
     @property
     def _last_column(self) -> str:
-        return "test" if len(self.fitted.test) else "fold"
+        return "test" if self.tested else "fold"
 
     def _table(self) -> Matrix:
         """The model's features, the class's place among those with rows, and the row's part."""
@@ -166,7 +166,7 @@ class Export(Script):
         return np.column_stack([samples.X[:, self.fitted.columns], codes, part])
 
     def _data(self) -> str:
-        samples, tested = self.fitted.samples, bool(len(self.fitted.test))
+        samples = self.fitted.samples
         classes = [repr(samples.classes[slot]) for slot in np.unique(samples.y)]
         values = sources.query_of(self.scene)[self.fitted.columns].tolist()
         query = [f"{n!r}: {v!r}" for n, v in zip(self.fitted.feature_names, values, strict=True)]
@@ -176,7 +176,7 @@ class Export(Script):
                 ", ".join(repr(v).removesuffix(".0") for v in row) for row in self._table().tolist()
             ]
             table = bracketed("data = np.array([", [f"[{row}]" for row in rows], "], dtype=float)")
-        last, part = ("1 if it is a test row", " == 1") if tested else ("its fold", "")
+        last, part = ("1 if it is a test row", " == 1") if self.tested else ("its fold", "")
         return "\n".join(
             [
                 bracketed("classes = [", classes, "]"),

@@ -38,11 +38,14 @@ class Script:
     fitted: Fitted[Any]
     flavour: Flavour
 
+    @property
+    def tested(self) -> bool:
+        return len(self.fitted.test) > 0
+
     @cached_property
     def folds(self) -> list[scoring.Fold]:
         """Without test rows, the script cross-validates."""
-        tested = len(self.fitted.test) or len(self.fitted.train) < 2
-        return [] if tested else scoring.folds_of(self.scene)
+        return [] if self.tested or len(self.fitted.train) < 2 else scoring.folds_of(self.scene)
 
     @property
     def trained_on(self) -> list[Indices]:

@@ -62,8 +62,8 @@ def predict(fitted: Fitted[Any], frame: pd.DataFrame) -> Predictions:
     """Only the columns that the model uses are looked for."""
     used = [fitted.samples.columns[index] for index in fitted.columns]
     # A level that has no column in the model, such as the reference level, is still a known one.
-    sources = {column.source for column in used}
-    columns = [column for column in fitted.samples.columns if column.source in sources]
+    wanted = {column.source for column in used}
+    columns = [column for column in fitted.samples.columns if column.source in wanted]
     X, usable, notes = queries(frame, columns)
     slots = np.full(len(X), -1)
     shares = np.full((len(X), len(fitted.slots) if fitted.spec.gives_shares else 0), np.nan)

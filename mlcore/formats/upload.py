@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from mlcore.data.preparation import Prepared, Proposal, prepare, propose
 from mlcore.data.spreadsheet import cells
 from mlcore.data.tables import DECIMALS, ENCODINGS, SEPARATORS, ParsedTable, read, workbook
 from mlcore.errors import InputError, quoted
+from mlcore.memo import Memo
 from mlcore.scene.changes import with_data
 from mlcore.scene.scene import Scene
 
@@ -33,13 +33,14 @@ class Upload:
         self.sheets: tuple[str, ...] = ()
         self.choices: dict[str, Any] = dict.fromkeys(("sheet", *CHOICES))  # None is automatic.
         self._picked: tuple[str, tuple[str, ...]] | None = None
+        self._memo = Memo()
 
     def choose(self, name: str, value: Any) -> None:
         """Overrule how the file is read. Another sheet is another table, and starts afresh."""
         if name == "sheet":
             self.choices, self._picked = dict.fromkeys(self.choices), None
         self.choices[name] = value
-        self._forget("_outcome", "proposal", "prepared")
+        self._memo.clear()
 
     @property
     def reading(self) -> ParsedTable | None:
@@ -61,9 +62,9 @@ class Upload:
             raise InputError(self.problem)
         return self.reading
 
-    @cached_property
+    @property
     def proposal(self) -> Proposal:
-        return propose(self.table().frame)
+        return self._memo("proposal", (), lambda: propose(self.table().frame))
 
     @property
     def columns(self) -> tuple[str, tuple[str, ...]]:
@@ -79,11 +80,9 @@ class Upload:
         if old in self.proposal.features:
             features += (old,)
         self._picked = label, tuple(name for name in features if name != label)
-        self._forget("prepared")
 
     def pick_features(self, features: Sequence[str]) -> None:
         self._picked = self.columns[0], tuple(features)
-        self._forget("prepared")
 
     @property
     def left_out(self) -> dict[str, str]:
@@ -92,11 +91,12 @@ class Upload:
         unused = (name for name in self.table().frame.columns if name not in (label, *features))
         return {name: self.proposal.left_out.get(name, "not chosen") for name in unused}
 
-    @cached_property
+    @property
     def prepared(self) -> Prepared:
         """The samples, with their features in the file's order."""
         frame, (label, features) = self.table().frame, self.columns
-        return prepare(frame, label, [name for name in frame.columns if name in features])
+        ordered = [name for name in frame.columns if name in features]
+        return self._memo("prepared", (label, ordered), lambda: prepare(frame, label, ordered))
 
     def opened_in(self, scene: Scene) -> Scene:
         """The scene with this table as its data."""
@@ -105,8 +105,11 @@ class Upload:
         samples = self.prepared.samples
         return with_data(scene, "upload", samples).but(axes=best_axes(samples))
 
-    @cached_property
+    @property
     def _outcome(self) -> ParsedTable | str:
+        return self._memo("outcome", (), self._read)
+
+    def _read(self) -> ParsedTable | str:
         try:
             reading = read(self._content, **self.choices)
         except InputError as error:
@@ -116,10 +119,6 @@ class Upload:
             return str(error)
         self.sheets = reading.sheets
         return reading
-
-    def _forget(self, *names: str) -> None:
-        for name in names:
-            vars(self).pop(name, None)
 
 
 def how_read(reading: ParsedTable) -> str:

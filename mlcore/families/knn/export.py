@@ -3,12 +3,17 @@
 import math
 from collections import Counter
 
+import numpy as np
+
 from mlcore import words
 from mlcore.analysis.model_code import ModelCode, Script
-from mlcore.families.knn.ties import hard_cases
+from mlcore.arrays import Matrix
+from mlcore.models.knn import KNNClassifier, tie_groups
 from mlcore.progress import in_turn
 from mlcore.scene import sources
+from mlcore.scene.fitted import Fitted
 
+PAST_K = 12  # How far past the k-th neighbour a distance tie is followed.
 _OVERFLOW = (
     "For {}, a distance to the power p is past what a float holds, so this script may pick the "
     "wrong neighbours."
@@ -62,11 +67,11 @@ def code(script: Script) -> ModelCode:
         lines = [f"model = mlcore.KNNClassifier(k={settings})", script.fit_call()]
         return ModelCode(["import mlcore"], lines)
 
-    at_query = hard_cases(fitted, sources.query_of(script.scene)[None])
+    at_query = _hard_cases(fitted, sources.query_of(script.scene)[None])
     scored = fitted.memo("hard cases", (), lambda: _scored_cases(script))
     notes = [_OVERFLOW.format("the query")] if at_query["overflow"] else []
     if count := scored["overflow"]:
-        noun = "test sample" if len(fitted.test) else "cross-validated sample"
+        noun = "test sample" if script.tested else "cross-validated sample"
         notes.append(_OVERFLOW.format(words.counted(count, noun)))
     if at_query["tie"] or scored["tie"]:
         lines = [f"model = NearestNeighbours(k={k}, p={p})", script.fit_call()]
@@ -80,4 +85,30 @@ def code(script: Script) -> ModelCode:
 
 def _scored_cases(script: Script) -> Counter[str]:
     X = script.fitted.samples.X
-    return sum(in_turn(lambda each: hard_cases(each[0], X[each[1]]), script.scored()), Counter())
+    return sum(in_turn(lambda each: _hard_cases(each[0], X[each[1]]), script.scored()), Counter())
+
+
+def _hard_cases(fitted: Fitted[KNNClassifier], X: Matrix) -> Counter[str]:
+    """How often these rows meet a "tie" that could matter, and how many meet an "overflow".
+
+    On those rows, scikit-learn's neighbours could answer otherwise than ours.
+    """
+    model, counts = fitted.model, Counter[str]()
+    k, p = model.k_, model.p_
+    wider = KNNClassifier(min(k + PAST_K, len(model.X_)), p).fit(model.X_, model.y_)
+    for rows, distances in wider.nearest(fitted.inputs(X)):
+        vote = model.vote(rows[:, :k], distances[:, :k])
+        if fitted.threshold is None:
+            counts["tie"] += int((vote.leaders.sum(axis=1) > 1).sum())
+        if model.by_distance_:  # scikit-learn may find a twin sample not quite at 0.
+            counts["tie"] += int((distances[:, 0] == 0).sum())
+        groups = tie_groups(distances)
+        tied = groups == groups[:, k - 1 : k]
+        mixed = (tied & (model.y_[rows] != model.y_[rows[:, k - 1 : k]])).any(axis=1)
+        unseen = tied[:, -1] & (wider.k_ < len(model.X_))
+        counts["tie"] += int((tied[:, k:].any(axis=1) & (mixed | unseen)).sum())
+        if p != math.inf:
+            voting = distances[:, :k]
+            digits = np.log10(voting, out=np.zeros(voting.shape), where=voting > 0)
+            counts["overflow"] += int((p * np.abs(digits) > 300).any(axis=1).sum())
+    return counts

@@ -101,11 +101,11 @@ class Logistic(LogisticSettings):
     def tune(self, scene: Scene, name: str) -> Sweep:
         if self.by_hand:
             raise InputError("A line set by hand has nothing to tune. Choose another solver.")
-        weights = 1
+        count = 1
         with suppress(InputError):  # The first degree that is refused ends the search.
             for degree in range(1, MAX_DEGREE + 1) if name == "degree" else [self.degree]:
-                weights = _weight_count(scene.but(degree=degree))
-        parts = parts_for(scene, 1e9 / weights**2)  # A Newton step costs rows · weights².
+                count = _weight_count(scene.but(degree=degree))
+        parts = parts_for(scene, 1e9 / count**2)  # A Newton step costs rows · weights².
         return one_by_one(scene, name, parts, check=_weight_count)
 
 

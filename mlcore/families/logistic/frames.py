@@ -48,7 +48,8 @@ def _pictures(scene: Scene, fitted: LogisticFit, steps: Sequence[Step], size: in
     slots = fitted.model.classes_.tolist()
     pictures: list[Frame] = []
     for batch in score_batches(fitted, grid, steps):
-        scores = np.moveaxis(batch.clip(-1e150, 1e150), 2, 0).reshape(len(slots), -1, size, size)
+        classes_first = np.ascontiguousarray(np.moveaxis(batch, 2, 0))
+        scores = classes_first.clip(-1e150, 1e150).reshape(len(slots), -1, size, size)
         if len(slots) == 2:
             odds = scores[1] - cut(fitted)
             predicted, lead = odds > 0, np.abs(np.tanh(odds / 2))  # |p − (1 − p)| at 0.5

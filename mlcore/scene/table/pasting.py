@@ -85,8 +85,8 @@ def _split(text: str, header: Cells, column: int) -> list[list[str]]:
     text = "\n".join(text.lstrip("\ufeff").splitlines()).strip("\n")
     lines = text.split("\n")
     separator = "\t" if "\t" in text else find_separator(text.encode(errors="replace"))
-    words = lines[-1].split()
-    if separator != "\t" and len(words) >= len(header) and all(map(is_number, words[:-1])):
+    last = lines[-1].split()
+    if separator != "\t" and len(last) >= len(header) and all(map(is_number, last[:-1])):
         separator = " "  # A line or two are too few for `find_separator` to tell.
     rows = _cells(text, separator)
     if 0 < max(map(len, rows), default=0) < len(header):

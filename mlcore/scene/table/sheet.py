@@ -179,7 +179,8 @@ def _merged(samples: list[Sample], drafts: list[Draft]) -> list[tuple[Sample | N
 
     A draft follows its sample, or is dropped with it. A new row keeps its place.
     """
-    places, free = _places(samples), _places(samples)
+    places = _places(samples)
+    free = {draft.sample: [*places.get(draft.sample, [])] for draft in drafts}
     rows: list[tuple[Sample | None, Draft | None]] = [(sample, None) for sample in samples]
     new_rows: list[tuple[int, Draft]] = []
     place = 0
@@ -188,7 +189,7 @@ def _merged(samples: list[Sample], drafts: list[Draft]) -> list[tuple[Sample | N
         if draft.sample is None:
             place = min(max(place, _place_between(draft, places, number)), len(samples))
             new_rows.append((place, draft))
-        elif alike := free.get(draft.sample):
+        elif alike := free[draft.sample]:
             rows[_take_nearest(alike, number)] = draft.sample, draft
     for place, draft in reversed(new_rows):
         rows.insert(place, (None, draft))
