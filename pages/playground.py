@@ -7,6 +7,7 @@ import streamlit as st
 
 from mlcore.figures import maps, markup
 from mlcore.figures.answer import PLAIN_TABS, StageAnswer, Stages
+from mlcore.figures.markup import Html
 from mlcore.figures.playground import plot_of, samples_only
 from mlcore.scene.parts import SHARED_TABS
 from pages.runtime import address, component, guard, session
@@ -16,6 +17,7 @@ from pages.widgets import data_controls, layout, model_controls, share, text
 from pages.widgets.canvas import canvas
 from pages.widgets.form import Form
 
+HEADLINE_LENGTH = 125  # A longer message is set smaller, and may move the plot down.
 _SHARED = {
     "samples": editor.show,
     "scores": scores.show,
@@ -75,6 +77,8 @@ def _plot(workspace: Workspace) -> None:
             headline = markup.live("headline", player["answers"][player["at"]]["headline"])
     except Exception as error:
         plot = samples_only(scene, guard.explained(error))
+        if len(plot.headline) > HEADLINE_LENGTH:
+            headline = Html("<small>{}</small>").format(plot.headline)
     text.show(markup.paragraph(headline or plot.headline, "headline"))
     component.mount(frames, "frames")  # Apart, so that moving the query does not resend them.
     canvas(workspace, plot.figure, plot.says, plot.key, stages=player or None)

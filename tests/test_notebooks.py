@@ -16,11 +16,28 @@ import mlcore
 from tests.browser.driver import free_port
 
 ROOT = Path(__file__).parents[1]
+CHATTY = """
+from collections import Counter as Tally
+
+DOTS = 20_000
+
+class KNN:
+    def __init__(self, k):
+        self.k = k
+
+    def fit(self, X, y):
+        self.X, self.y = X, y
+        return self
+
+    def predict(self, queries):
+        print(Tally(self.y), "." * DOTS)
+        return np.array([classify(self.X, self.y, query, self.k) for query in queries])
+"""
 VISIT = """
 from types import SimpleNamespace
 from tests.wire import Wire
 
-async with Wire(SimpleNamespace(url=line.split()[-1].rstrip("/"))) as wire:
+async with Wire(SimpleNamespace(url=address[1].rstrip("/"))) as wire:
     await wire.go("mine", "k=5&noise=0.3")
 print("The plot's star says", wire.part("canvas")["figure"]["data"][-1]["text"][0])
 """
@@ -57,6 +74,7 @@ def run(notebook, folder):
 def test_solved_knn_notebook_gets_the_lectures_score_and_ends_in_the_app(tmp_path, monkeypatch):
     monkeypatch.setenv("STREAMLIT_SERVER_PORT", str(free_port()))
     notebook = solved(read("knn"))
+    tagged(notebook, "blank")[-1].source += CHATTY  # It prints, and has an import of its own.
     notebook.cells.append(nbformat.v4.new_code_cell(VISIT))
     checks, printed = run(notebook, tmp_path)
     ours = mlcore.open_scene("/knn?data=moons&noise=0.3&k=5")
@@ -64,7 +82,7 @@ def test_solved_knn_notebook_gets_the_lectures_score_and_ends_in_the_app(tmp_pat
     assert re.search(r"running at http://127.0.0.1:\d+/mine", printed)
     assert f"The plot's star says {ours.model.predict([[0.5, 0.5]])[0]}" in printed
     assert all("✓ Right." in check for check in checks)
-    assert "k =   1: 42 of 45\nk =   3: 42 of 45" in printed
+    assert "k =   1: 42 of 45" in printed and "k =   3: 42 of 45" in printed
 
 
 def test_solved_newton_notebook_converges_then_overshoots(tmp_path):

@@ -78,7 +78,7 @@ class Writer:
         """The code that fits the model written as `model`."""
         modules = {line.split()[1].partition(".")[0] for line in self.imports}
         notes = [
-            f"This script imports {name}. Keep that file beside it, or install it."
+            f"This script imports {name}. Save that file beside it as {name}.py, or install it."
             for name in sorted(modules - {"mlcore", "numpy", "scipy", "sklearn"})
         ]
         return ModelCode(self.imports, [f"model = {model}", script.fit_call()], notes)

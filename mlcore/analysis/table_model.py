@@ -1,45 +1,74 @@
 """A scene's fitted model, as a user's own code would ask it: by column names and class names."""
 
-from typing import Any
+import re
+from copy import copy
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from mlcore.arrays import Labels, Matrix
 from mlcore.data.preparation import queries
-from mlcore.errors import InputError
-from mlcore.scene.fitted import Fitted
+from mlcore.data.samples import Samples
+from mlcore.errors import InputError, quoted
+from mlcore.models.base import Classifier
+from mlcore.scene.fitted import fit
+from mlcore.scene.scene import Scene
+
+
+def class_values(samples: Samples) -> Labels:
+    """Each slot's label: whole numbers or booleans if all are written as such, and else text."""
+    names = list(filter(None, samples.classes))
+    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names):
+        return np.array([int(name or 0) for name in samples.classes])
+    if set(names) <= {"True", "False"}:
+        return np.array([name == "True" for name in samples.classes])
+    return np.array(samples.classes, dtype=object)
 
 
 class TableModel:
     """Encodes and standardises rows as the page does, and hands them to `estimator`."""
 
-    def __init__(self, fitted: Fitted[Any], features: list[str]) -> None:
-        self.fitted, self.estimator = fitted, fitted.estimator
-        self.classes_ = np.array(fitted.class_names, dtype=object)
+    __sklearn_tags__ = Classifier.__sklearn_tags__
+
+    def __init__(self, scene: Scene, features: list[str]) -> None:
         self.feature_names_in_ = np.array(features, dtype=object)
         self.n_features_in_ = len(features)
+        self._learn(scene)
 
     def __repr__(self) -> str:
         return f"<{self.estimator!r}, for rows of {', '.join(self.feature_names_in_)}>"
 
+    def __sklearn_clone__(self) -> Self:
+        return copy(self)
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn afresh from other rows of the same columns, as cross-validation does."""
+        classes, slots = np.unique(np.ravel(y).astype(str), return_inverse=True)
+        samples = replace(self.fitted.samples, X=self._encoded(X), y=slots, classes=(*classes,))
+        self._learn(self._scene.but(samples=samples, test=0, held=None))
+        return self
+
     def predict(self, X: Any) -> Labels:
-        """Each row's class name."""
-        names = np.array(self.fitted.samples.classes, dtype=object)
-        return names[self.fitted.predict(self._encoded(X))]
+        return self._values[self.fitted.predict(self._encoded(X))]
 
     def predict_proba(self, X: Any) -> Matrix:
         """Each row's share for each of `classes_`."""
-        return self.fitted.probabilities(self._encoded(X))[:, self.fitted.slots]
+        return self.fitted.probabilities(self._encoded(X))[:, self._slots]
 
     def score(self, X: Any, y: Any) -> float:
         """The share of rows that are predicted rightly."""
-        predicted, truth = self.predict(X), np.ravel(y).astype(str)
-        if not 0 < len(truth) == len(predicted):
-            raise InputError(
-                f"There are {len(predicted):,} rows and {len(truth):,} labels to score."
-            )
+        predicted, truth = self.predict(X).astype(str), np.ravel(y).astype(str)
+        if len(truth) != len(predicted):
+            raise InputError(f"There are {len(predicted):,} rows, but {len(truth):,} labels.")
         return float(np.mean(predicted == truth))
+
+    def _learn(self, scene: Scene) -> None:
+        self._scene, self.fitted = scene, fit(scene)
+        self.estimator, self._values = self.fitted.estimator, class_values(self.fitted.samples)
+        self._slots = self.fitted.slots[np.argsort(self._values[self.fitted.slots])]
+        self.classes_ = self._values[self._slots]  # Sorted, as scikit-learn's tools expect.
 
     def _encoded(self, X: Any) -> Matrix:
         """A DataFrame's columns are found by name, and other rows are taken in order."""
@@ -49,6 +78,10 @@ class TableModel:
             if rows.ndim != 2 or rows.shape[1] != len(names):
                 raise InputError(f"Give a list of rows, each with its {', '.join(names)}.")
             X = pd.DataFrame(rows, columns=names).infer_objects()
+        if missing := [name for name in names if name not in map(str, X.columns)]:
+            raise InputError(f"These rows have no column called {quoted(missing[0])}.")
+        if X.empty:
+            raise InputError("There are no rows. A scene has test rows if its link has test=0.3.")
         encoded = np.zeros((len(X), len(columns)))
         places = [place for place, column in enumerate(columns) if column.source in names]
         encoded[:, places], usable, notes = queries(X, [columns[place] for place in places])

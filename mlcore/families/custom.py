@@ -2,26 +2,32 @@
 
 import importlib.util
 import inspect
+import math
 import os
 import re
 import sys
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from time import thread_time
 from typing import Any, ClassVar
 
+import numpy as np
 from pydantic import create_model
 
+from mlcore import words
 from mlcore.analysis.model_code import ModelCode, Script, Writer
 from mlcore.arrays import Indices, Matrix
 from mlcore.errors import InputError, quoted
 from mlcore.families import FAMILIES
 from mlcore.families.custom_settings import CustomSetting, declare
 from mlcore.models.any_classifier import AnyClassifier, described, reported
+from mlcore.scene.fitted import Fitted
 from mlcore.scene.spec import ModelSpec
 
 FILE_VARIABLE = "PLAYGROUND_MODELS"
+MAP_SECONDS = 1.0
 _TAKEN = re.compile(  # Our own pages and workspaces, and Streamlit's routes.
     "compare|iris|workshop|facilitator|review|start|exercise-.*|playground-assets"
     "|app|auth|component|healthz|media|static|stream"
@@ -47,7 +53,16 @@ class Custom(ModelSpec):
             return False
 
     def summary(self) -> list[str]:
-        return [self.equation(name, getattr(self, name)) for name in self.own_settings()]
+        """A lone setting is always named."""
+        lone = [self.equation(name, getattr(self, name)) for name in self.offered]
+        return lone if len(lone) == 1 else super().summary()
+
+    def map_side(self, fitted: Fitted[Any]) -> int:
+        """A `predict` in plain Python gets a coarser map, so that the page still answers."""
+        if self.flavours == ("sklearn",):
+            return self.map_size
+        seconds = fitted.memo("seconds a row", (), partial(_seconds_a_row, fitted))
+        return int(np.clip(math.sqrt(MAP_SECONDS / max(seconds, 1e-9)), 32, self.map_size))
 
     def code(self, script: Script) -> ModelCode | None:
         if script.flavour == "sklearn":
@@ -64,9 +79,10 @@ class Custom(ModelSpec):
     def _made(self) -> Any:
         with reported(self.maker, "__init__"):
             arguments = deepcopy(self._arguments())
-            nested = {name: arguments.pop(name) for name in [*arguments] if "__" in name}
+            known = self.fixed if hasattr(self.maker, "set_params") and self.fixed else arguments
+            nested = {name: arguments.pop(name) for name in [*arguments] if name not in known}
             model = self.maker(**arguments)
-            if nested:  # A pipeline's step__setting
+            if nested:  # A pipeline's step, or step__argument
                 model.set_params(**nested)
             if _has_params(model):  # The same link must give the same model.
                 found = model.get_params().items()
@@ -101,7 +117,8 @@ def register(name: str, title: str, model: Any, /, **settings: Iterable[Any]) ->
     family = create_model(name, __base__=Custom, **fields)
     family.name, family.title = name, " ".join(title.split())
     family.maker, family.fixed, family.offered = kind, deepcopy(fixed), offered
-    family.description = "Draw on it, score it, tune it, and compare it with the others."
+    controls = words.listed([family.symbol(each) for each in offered])
+    family.description = f"{kind.__name__}. Change its {controls}." if offered else kind.__name__
     made = family()._made()
     if hasattr(made, "__sklearn_tags__") and made.__sklearn_tags__().estimator_type == "regressor":
         raise InputError(f"{kind.__name__} is a regressor, not a classifier.")
@@ -124,18 +141,28 @@ def load_named_file_or_exit() -> None:
 
 @cache
 def _load(path: Path) -> None:
-    found = importlib.util.spec_from_file_location(path.stem, path)
+    name = re.sub(r"\W|^(?=\d|playground$)", "_", path.stem)  # An exported script can import this.
+    found = importlib.util.spec_from_file_location(name, path)
     if not (path.is_file() and found and found.loader):
-        raise InputError(f"{path.name} is not a Python file in {path.parent}.")
+        raise InputError(f"There is no Python file called {path.name} in {path.parent}.")
     before, module = dict(FAMILIES), importlib.util.module_from_spec(found)
     sys.path.append(str(path.parent))  # It may import the files beside it.
-    sys.modules.setdefault(path.stem, module)
+    sys.modules.setdefault(name, module)
     try:
         found.loader.exec_module(module)
     except (Exception, SystemExit) as error:
         raise InputError(f"{path.name} cannot be used. {described(error, str(path))}") from error
     if before == FAMILIES:
-        raise InputError(f"{path.name} adds no model. Call mlcore.register in it.")
+        raise InputError(
+            f"{path.name} adds no model. Call mlcore.register in it, and not under "
+            "`if __name__ == '__main__'`."
+        )
+
+
+def _seconds_a_row(fitted: Fitted[Any]) -> float:
+    rows, started = fitted.samples.X[np.resize(fitted.train, 200)], thread_time()
+    fitted.predict(rows)
+    return (thread_time() - started) / len(rows)
 
 
 def _check_name(name: str) -> None:

@@ -46,14 +46,16 @@ def declare(argument: str, values: Any, usual: Mapping[str, Any]) -> CustomSetti
     name, start = argument.lower(), usual.get(argument, inspect.Parameter.empty)
     if name in (*Scene.declared(), *parts_of([]), *_LINK_WORDS) or name.startswith("_"):
         raise InputError(f"The playground uses the name {name}, so no control can have it.")
+    symbol = argument.rpartition("__")[2]  # without the step of a pipeline
     if isinstance(values, range) and values.step == 1 and len(values) > 1:
-        about = whole(argument, values[0], values[-1], symbol=argument, tuning=_tuning(values))
+        about = whole(argument, values[0], values[-1], symbol=symbol, tuning=_tuning(values))
         default = start if type(start) is int and start in values else values[0]
         return CustomSetting(argument, about, default, {})
 
     listed = _listed(argument, values)
     if all(isinstance(v, Real) and not isinstance(v, bool) and not math.isnan(v) for v in listed):
-        meanings: dict[Any, Any] = {float(value): value for value in sorted(listed)}
+        # A link gives a number as the control shows it.
+        meanings: dict[Any, Any] = {float(f"{v:g}"): v for v in sorted(listed)}
         labels: dict[Any, str] = {key: words.short(key) for key in meanings}
         control: dict[str, Any] = {"stops": list(meanings)} if len(meanings) > 1 else {}
     else:
@@ -63,7 +65,7 @@ def declare(argument: str, values: Any, usual: Mapping[str, Any]) -> CustomSetti
     if len(meanings) < len(listed):
         raise InputError(f"Two values of {argument} read the same. List each once.")
     tuning = _tuning(list(meanings)) if len(meanings) > 1 else None
-    about = choice(argument, labels, symbol=argument, tuning=tuning, **control)
+    about = choice(argument, labels, symbol=symbol, tuning=tuning, **control)
     same = (key for key, value in meanings.items() if _is_same(value, start))
     return CustomSetting(argument, about, next(same, next(iter(meanings))), meanings)
 
@@ -76,7 +78,7 @@ def _listed(argument: str, values: Any) -> list[Any]:
             return listed
     raise InputError(
         f"{argument} is {quoted(values)}. Give a range or a list of up to {MOST_LISTED} values, "
-        f"such as {argument}=range(1, 21)."
+        "such as range(1, 21) or [0.1, 1, 10]. A fixed value goes in the model's constructor."
     )
 
 

@@ -75,6 +75,7 @@ def _plain_why(scene: Scene, fitted: Fitted[Any]) -> Iterator[Block]:
     yield threshold_remarks(scene, fitted)
     spec = fitted.spec
     if not spec.gives_shares:
+        fitted.predict(sources.query_of(scene)[None])  # If it fails, this tab says so too.
         yield markup.paragraph(
             "This model gives a class and no probabilities. Move ★ or change a setting to see "
             "where its answer changes, and open Scores to see how often it is right."

@@ -31,7 +31,7 @@ class Map:
 
     @classmethod
     def of(cls, scene: Scene, fitted: Fitted[Any]) -> Self:
-        size, slots = min(fitted.spec.map_size, MAP_SIZE), fitted.slots
+        size, slots = min(fitted.spec.map_side(fitted), MAP_SIZE), fitted.slots
         indices, nearest = class_map(scene, fitted, size), (np.arange(MAP_SIZE) + 0.5) * size
         pixels = (nearest / MAP_SIZE).astype(np.intp)  # So that all maps are of one size.
         image = class_image(indices, slots.tolist(), sources.view_of(scene))

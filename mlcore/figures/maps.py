@@ -40,5 +40,5 @@ def class_map(scene: Scene, fitted: Fitted[Any], size: int) -> NDArray[Any]:
 
 def map_image(scene: Scene, fitted: Fitted[Any]) -> dict[str, Any]:
     """The map as a layout image."""
-    indices = class_map(scene, fitted, fitted.spec.map_size)
+    indices = class_map(scene, fitted, fitted.spec.map_side(fitted))
     return class_image(indices, fitted.slots.tolist(), sources.view_of(scene))

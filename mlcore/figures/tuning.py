@@ -27,12 +27,14 @@ def sweep_figure(sweep: Sweep, now: object, mark_best: bool = True) -> Figure:
     labels = [style.plain(sweep.family.written(sweep.name, value)) for value in sweep.values]
     ticks = places if len(places) <= 15 else [1, *places[4::5]]
     if 8 < len(places) <= 15 and len("".join(labels)) > 40:
-        ticks = [1, *places[1:-1:2], places[-1]]
+        halves = places[::2], [1, *places[1:-1:2], places[-1]]  # One may be the powers of ten.
+        ticks = min(halves, key=lambda half: np.mean([len(labels[at - 1]) for at in half]))
     title, effect = sweep.family.symbol(sweep.name), sweep.tuning.effect
     across = style.axis(
         f"{title} ({effect})" if effect else title,
         range=[0.7 - len(places) / 60, len(places) + 0.3 + len(places) / 60],
         tickvals=ticks,
+        automargin=True,
         ticktext=[labels[place - 1] for place in ticks],
     )
     return style.figure(

@@ -12,7 +12,7 @@ import pandas as pd
 
 from mlcore import words
 from mlcore.analysis import comparison
-from mlcore.analysis.table_model import TableModel
+from mlcore.analysis.table_model import TableModel, class_values
 from mlcore.arrays import Mask
 from mlcore.errors import InputError, quoted
 from mlcore.families.custom import load_named_file
@@ -23,7 +23,6 @@ from mlcore.formats import files, links
 from mlcore.formats.upload import Upload
 from mlcore.limits import MAX_FILE_BYTES, MAX_SCENE_BYTES
 from mlcore.scene import sources
-from mlcore.scene.fitted import fit
 from mlcore.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ class OpenedScene:
     @cached_property
     def models(self) -> list[TableModel]:
         """Every model, fitted on the training rows. Only a comparison has several."""
-        return [TableModel(fit(scene), self.features) for scene in self._each]
+        return [TableModel(scene, self.features) for scene in self._each]
 
     @property
     def model(self) -> TableModel:
@@ -79,7 +78,7 @@ class OpenedScene:
             return levels[X[:, groups[name]].argmax(axis=1)]
 
         frame = pd.DataFrame({name: column(name) for name in self.features}, index=rows)
-        return frame, pd.Series(samples.labels[rows], index=rows, name=self.label)
+        return frame, pd.Series(class_values(samples)[samples.y[rows]], index=rows, name=self.label)
 
 
 def open_scene(
@@ -96,6 +95,8 @@ def open_scene(
         raise InputError("label names a column of a table. Give the table too, as table=.")
     upload = None if table is None else _upload(table, label)
     if _is_file(source):
+        if Path(source).suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx"):
+            raise InputError("That is a table, not a scene file. Give a link, and this as table=.")
         scene = files.read_scene(_bytes_of(source, MAX_SCENE_BYTES))
     else:
         page, query = links.split_url(fspath(source))

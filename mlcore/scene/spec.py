@@ -128,6 +128,9 @@ class ModelSpec(Frozen):
         """The steps of the fit, for the player."""
         return None
 
+    def map_side(self, fitted: Fitted[Any]) -> int:
+        return self.map_size
+
     def caveat(self, fitted: Fitted[Any]) -> str:
         """A few words on a fit that should not be trusted."""
         return ""

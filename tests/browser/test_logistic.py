@@ -108,3 +108,14 @@ def test_one_class_asks_for_another(visit):
     visitor = visit("/logistic").press("Clear")
     visitor.click(-1, 0).click(-2, 1).sees("Add a point of another class")
     visitor.press("Class b").click(1, 0).sees("At ★ the chance of b")
+
+
+def test_a_line_by_hand_is_redrawn_between_two_weights_with_one_hash(visit):
+    assert hash(-1.0) == hash(-2.0)
+    visitor = visit("/logistic?solver=hand&w0=-1")
+    line = visitor.shape("fitted")["path"]
+    with visitor.server.frozen():  # So that no value between them is drawn.
+        for _ in range(20):
+            visitor.page.get_by_role("slider", name="Intercept").first.press("ArrowLeft")
+    visitor.until(lambda scene: scene.spec.w0 == -2)
+    assert visitor.settle().shape("fitted")["path"] != line

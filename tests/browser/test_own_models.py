@@ -49,7 +49,7 @@ def test_a_registered_model_is_drawn_on_tuned_linked_and_compared(visit, own):
     visitor.sees("51 samples")
     visitor.press("Compare").sees("D: Nearest mean, p = 2")
     visitor.press("D: Nearest mean, p = 2")
-    visitor.choose("Model", "Extra trees").sees("D: Extra trees, n_estimators = 20")
+    visitor.choose("Model", "Extra trees").sees("D: Extra trees")
 
 
 def test_a_model_that_raises_shows_its_error_and_spares_the_rest(visit, own):

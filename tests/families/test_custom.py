@@ -13,6 +13,7 @@ import mlcore
 from mlcore import InputError
 from mlcore.analysis.export import Export
 from mlcore.analysis.tuning import sweep
+from mlcore.families import custom
 from mlcore.formats.links import read_url, write_link
 from mlcore.scene.fitted import fit
 from mlcore.workshop import verify
@@ -72,6 +73,25 @@ def test_a_pipeline_and_values_of_any_type_reach_the_model_and_its_script(tmp_pa
         assert printed(scene, "sklearn", tmp_path) == page_shows(scene)
     assert (model.hidden_layer_sizes, scaler.with_mean) == ((4, 4), False)
     assert not hasattr(net[1], "coefs_")
+
+
+def test_a_link_gives_a_number_as_it_is_shown_and_the_model_gets_it_whole():
+    mlcore.register("svm", "SVM", SVC, C=np.logspace(-1, 1, 5), coef0=np.linspace(0, 1, 11))
+    model = fit(read_url("/svm?c=0.316228&coef0=0.3")).estimator
+    assert (model.C, model.coef0) == (np.logspace(-1, 1, 5)[1], 3 * 0.1)
+
+
+def test_a_step_of_a_pipeline_can_be_swapped():
+    pipeline = make_pipeline(StandardScaler(), SVC())
+    mlcore.register("svm", "SVM", pipeline, standardscaler=[StandardScaler(), "passthrough"])
+    assert fit(read_url("/svm?standardscaler=passthrough")).estimator[0] == "passthrough"
+
+
+def test_a_slow_class_gets_a_coarser_map(load, monkeypatch):
+    load(MINE.format(fit="pass", predict="return [0] * len(X)"))
+    fitted = fit(read_url("/mine"))
+    monkeypatch.setattr(custom, "thread_time", iter([0, 0.08]).__next__)  # 2,500 rows a second
+    assert fitted.spec.map_side(fitted) == 50
 
 
 def test_a_model_without_probabilities_is_never_given_any():

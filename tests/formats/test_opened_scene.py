@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_wine
+from sklearn.inspection import permutation_importance
+from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -25,12 +27,32 @@ def test_data_and_model_equal_scikit_learns_in_the_users_units():
     expected = peer.predict(scene.X_test).tolist()
     for rows in (scene.X_test.iloc[:, ::-1], scene.X_test.to_numpy(), scene.X_test.values.tolist()):
         assert scene.model.predict(rows).tolist() == expected
-    order = np.argsort(scene.model.classes_)
-    ours = scene.model.predict_proba(scene.X_test)[:, order]
+    ours = scene.model.predict_proba(scene.X_test)
     assert ours == pytest.approx(peer.predict_proba(scene.X_test))
     view = (11, 15), (300, 1700), 16
     theirs = peer.classes_[decision_map(peer, *view)]
     assert (scene.model.classes_[decision_map(scene.model, *view)] == theirs).all()
+
+
+def test_scikit_learns_tools_take_the_model_as_they_take_a_pipeline():
+    scene = open_scene("/knn?data=cancer&k=5&weights=distance&features=0,1,4")
+    peer = make_pipeline(StandardScaler(), KNeighborsClassifier(5, weights="distance"))
+    peer.fit(scene.X_train, scene.y_train)
+
+    def results(model):
+        folds = cross_val_score(model, scene.X_train, scene.y_train, scoring="roc_auc")
+        found = permutation_importance(model, scene.X_test, scene.y_test, random_state=0)
+        return [*folds, *found.importances_mean]
+
+    assert results(scene.model) == pytest.approx(results(peer))
+
+
+@pytest.mark.parametrize("labels", [[10, 9], [True, False], ["01", "1"]])
+def test_labels_come_back_as_they_were_given(labels):
+    frame = pd.DataFrame({"x": np.arange(20) * 0.7, "label": np.repeat(labels, 10)})
+    scene = open_scene("/knn?k=1&test=0", frame)
+    assert scene.model.predict(frame).tolist() == scene.y_train.tolist() == frame["label"].tolist()
+    assert scene.model.classes_.tolist() == sorted(labels)
 
 
 def test_a_scene_file_opens_as_its_link_does(tmp_path):
