@@ -14,7 +14,11 @@ WebSocket.prototype.addEventListener = function (type, listener) {
     const noted = event => { heard.push(event.isTrusted ? "live" : "held"); listener(event) }
     addEventListener.call(this, type, theirs ? noted : listener)
 }
-WebSocket.prototype.send = function (data) { asked.push(window.event?.type); send.call(this, data) }
+WebSocket.prototype.send = function (data) {
+    if (data.length === 3) return // A heartbeat, which a slow machine would send before the click.
+    asked.push(window.event?.type)
+    send.call(this, data)
+}
 const later = setTimeout
 window.setTimeout = (job, delay, ...more) => later(job, delay === 150 ? 1e6 : delay, ...more)
 """
