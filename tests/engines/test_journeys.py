@@ -41,7 +41,7 @@ def test_ask_draw_drag_undo_and_reload(visit):
     assert visitor.control("z").sees("7 samples").scene() == moved
 
     changed = visitor.press("Manhattan").type("Type k", 5).scene()
-    assert (changed.p, changed.k) == (1, 5)
+    assert (changed.spec.p, changed.spec.k) == (1, 5)
     visitor.choose("Data", "Moons").sees("200 samples").reload()
     assert visitor.press("Undo").sees("7 samples").scene() == changed
 
