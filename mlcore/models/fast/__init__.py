@@ -15,13 +15,10 @@ The map, entered from `KNNClassifier.predict_grid`:
     tile_bounds       the least and the greatest distance from a sample to a tile, by `axis_terms`
     tile_votes        who wins a tile, given only those bounds
     pixel_votes       who wins a pixel, given rounded distances
-    corner_bounds     tighter bounds for a large k
-    density_bounds    shorter lists where the samples are many
     relative_bounds   shorter lists where the samples are far away or tied
-    duplicate_votes   who wins a tile among identical samples
     tied_pixels       who wins a pixel where distances are tied
 
 Both:
     duplicates        finds identical samples, of which only the first k can vote
-    floats            powers, gaps and sorting
+    floats            powers and gaps
 """

@@ -22,7 +22,7 @@ class Axis:
 
     def edges(self, tiles: Indices, side: int) -> Matrix:
         """Where the first pixel of each tile is, and the last."""
-        return self.pixels.take(ends(tiles, side), mode="clip")
+        return self.pixels.take(np.add.outer((0, side - 1), tiles * side), mode="clip")
 
     def term_range(self, candidates: Indices, tiles: Indices, side: int) -> tuple[Floats, Floats]:
         """The smallest and largest over each tile, made wider by what rounding can move a gap."""
@@ -33,9 +33,3 @@ class Axis:
         near = gaps - half
         gaps += half
         return raise_to(near.clip(0, np.inf, out=near), self.p), raise_to(gaps, self.p)
-
-
-def ends(tiles: Indices, side: int) -> Indices:
-    """The number of each tile's first pixel, and of its last."""
-    numbers: Indices = np.add.outer((0, side - 1), tiles * side)
-    return numbers

@@ -14,7 +14,7 @@ import numpy as np
 from mlcore.arrays import Indices, Matrix, Vector
 from mlcore.models.batches import batches
 from mlcore.models.fast.all_pairs import FeatureScan, MatrixProduct
-from mlcore.models.fast.duplicates import find_duplicates
+from mlcore.models.fast.duplicates import among_first_copies
 from mlcore.models.fast.floats import Precision, widest_tie
 from mlcore.models.fast.kd_tree import KdTree, tree_suits
 from mlcore.models.fast.rounded_search import RoundedSearch
@@ -73,7 +73,7 @@ class CandidateSearch:
     @cached_property
     def _possible_rows(self) -> Indices:
         """A row with k earlier copies is nobody's neighbour."""
-        return np.flatnonzero(find_duplicates(self.X).before < self.k)
+        return np.flatnonzero(among_first_copies(self.X, self.k))
 
     def _best_search(self, X: Matrix, precision: Precision) -> RoundedSearch:
         p = self.p

@@ -39,8 +39,3 @@ def gaps_between(a: ArrayLike, b: ArrayLike) -> Matrix:
 def as_bits(powers: Floats) -> NDArray[np.signedinteger[Any]]:
     """Floats from 0 up are in the same order as their bits, and integers are sorted sooner."""
     return powers.view(f"i{powers.itemsize}")
-
-
-def ascending(powers: Floats) -> Floats:
-    """Floats from 0 up, sorted along the last axis."""
-    return np.sort(as_bits(powers)).view(powers.dtype)

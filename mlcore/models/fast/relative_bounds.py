@@ -68,9 +68,7 @@ def relative_filter(
         if bounds.combine is not np.maximum:
             inner = outer = inner & outer
         after_k = np.cumsum(inner, axis=1, dtype=np.int32) - inner >= k
-        late, last = outer & after_k, np.where(after_k, 0, candidates).max(axis=1, keepdims=True)
-        # Duplicates stay or go together, since `duplicate_votes` counts on finding them all.
-        kept &= ~late | (bounds.first.take(candidates, mode="clip") <= last)
+        kept &= ~(outer & after_k)
     return kept
 
 

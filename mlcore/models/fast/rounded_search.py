@@ -10,7 +10,6 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from mlcore.arrays import Indices, Matrix, Vector
-from mlcore.models.batches import batches
 from mlcore.models.fast.floats import TINY, Floats, Precision, gaps_between
 
 FAR = 1000  # in units of the samples' usual spread
@@ -47,12 +46,8 @@ class RoundedSearch(ABC):
         return rows[:, :-1], np.minimum(floor, np.finfo(np.float64).max)
 
     def _scaled(self, X: Matrix) -> Floats:
-        scaled = np.empty(X.shape, self.precision)
         with np.errstate(over="ignore"):
-            for run in batches(len(X), X.shape[1], 1 << 15):
-                moved = X[run] - self.centre
-                moved *= 1 / self.unit
-                scaled[run] = moved
+            scaled = ((X - self.centre) * (1 / self.unit)).astype(self.precision, copy=False)
         return np.clip(scaled, -FAR, FAR, out=scaled)
 
     def _lowered(self, lengths: Vector, points: Floats) -> Vector:

@@ -14,7 +14,7 @@ import numpy as np
 from mlcore.arrays import Indices, Mask, Matrix
 from mlcore.models.batches import batches
 from mlcore.models.fast.axis_terms import Axis
-from mlcore.models.fast.duplicates import find_duplicates
+from mlcore.models.fast.duplicates import among_first_copies
 from mlcore.models.fast.floats import TINY, Floats, Precision, gaps_between, raise_to, widest_tie
 from mlcore.models.knn import TIE, KNNClassifier, minkowski
 from mlcore.models.pixel_grid import PixelGrid
@@ -33,11 +33,9 @@ class Parts(NamedTuple):
 
     def positions(self, places: Indices) -> tuple[Indices, Indices]:
         """The rows and the columns of the parts at these places in a result."""
-        tiles = len(self.candidates)
-        row = places // self.columns.size
-        within = places - row * self.columns.size
-        tile = within - within // tiles * tiles
-        return self.rows.take(row * tiles + tile), self.columns.take(within)
+        shape = len(self.rows), len(self.columns), len(self.candidates)
+        row, column, tile = np.unravel_index(places, shape)
+        return self.rows[row, tile], self.columns[column, tile]
 
 
 class TileBounds:
@@ -55,17 +53,9 @@ class TileBounds:
         reach = float(np.partition(minkowski(widest, 0, p), k - 1)[k - 1]) * longest_tie + TINY
         if reach > 1e307:
             raise OverflowError("The distances are too near the largest float to bound.")
-        original, before, after = find_duplicates(projected)
-        self.rows = np.flatnonzero((minkowski(narrowest, 0, p) <= reach) & (before < k))
-        self.first = (
-            np.searchsorted(self.rows, original[self.rows])
-            if before.any()
-            else np.arange(len(self.rows))
-        )
+        in_reach = minkowski(narrowest, 0, p) <= reach
+        self.rows = np.flatnonzero(in_reach & among_first_copies(projected, k))
         self.classes = np.append(model.y_[self.rows], 0).astype(np.int8)
-        self.before = np.append(before[self.rows], 0)
-        self.has_copies = bool(self.before.any())
-        self.after = np.append(np.minimum(after, k - 1 - before)[self.rows], 0)
 
         # Dividing by a power of two is exact, and this one brings every gap below 1.
         kept = projected.T.take(self.rows, axis=1)
@@ -95,7 +85,6 @@ class TileBounds:
             Axis(samples / unit, pixels / unit, self.exponent, self.dtype)
             for samples, pixels in zip(kept, (xs, ys, np.zeros(1)), strict=True)
         )
-        self.corners_rank = 1 <= p <= 8  # Where `corner_bounds` holds, and is tighter.
         self.is_slice = bool(kept[2].any())
 
     def at_pixels(self, parts: Parts, dtype: Precision) -> Floats:

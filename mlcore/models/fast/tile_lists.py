@@ -7,7 +7,7 @@ import numpy as np
 
 from mlcore.arrays import Indices, Mask
 
-CELLS = 1 << 19  # The most pairs of part and sample in one step.
+CELLS = 1 << 18  # The most pairs of part and sample in one step.
 PADDING = 1 << 17  # Working through this many blanks takes as long as starting another step.
 
 

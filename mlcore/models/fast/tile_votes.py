@@ -6,74 +6,55 @@ beats every other's best.
 """
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.arrays import Mask
-from mlcore.models.fast.corner_bounds import corner_bounds
-from mlcore.models.fast.duplicate_votes import among_copies
-from mlcore.models.fast.floats import Floats, as_bits, ascending
+from mlcore.models.fast.floats import Floats, as_bits
 from mlcore.models.fast.tile_bounds import UNDECIDED, Parts, TileBounds
 from mlcore.models.fast.tile_lists import Kept
-from mlcore.models.knn import TIE
+from mlcore.models.knn import TIE, KNNClassifier
 from mlcore.models.pixel_grid import Integers
 
 CLOSE = 1e-4  # A weighted win by less than this share is left to the plain definition.
 
 
-@dataclass(frozen=True)
-class VoteRule:
-    """How a vote is counted, and the share that the second of two classes needs, if any."""
-
-    classes: int
-    by_distance: bool
-    threshold: float | None
-
-    def may_win(self, worst: NDArray[Any], best: NDArray[Any]) -> Mask:
-        """The classes that may win, given their least and greatest totals as [class, place]."""
-        if self.threshold is None:
-            return np.asarray(best >= worst.max(axis=0))
-        # The second class passes where v₁ / (v₀ + v₁) > t, that is, where v₁(1 − t) > v₀t.
-        t = np.float64(self.threshold / (1 - TIE))
-        with np.errstate(invalid="ignore"):  # An infinite vote times 0 rules nobody out.
-            first_loses = best[0] * t < worst[1] * (1 - t - 1e-15)
-            second_loses = best[1] * (1 - t + 1e-15) < worst[0] * t
-        return ~np.array([first_loses, second_loses])
-
-    def may_win_by_distance(
-        self, worst: Floats, best: Floats, terms: int, bounds: TileBounds
-    ) -> Mask:
-        """The same for rounded sums of so many `bounds.votes`."""
-        error = CLOSE + 2 * terms * float(np.finfo(bounds.dtype).eps)
-        share = bounds.margin ** (-1 / bounds.exponent) * (1 - error)
-        worst = worst.clip(0, bounds.top_vote) * share
-        best = best + 1e-30  # Votes can underflow.
-        best[best >= bounds.top_vote] = np.inf
-        return self.may_win(worst, best)
+def contenders(worst: NDArray[Any], best: NDArray[Any], threshold: float | None) -> Mask:
+    """The classes that may win, given their least and greatest totals as [class, place]."""
+    if threshold is None:
+        return np.asarray(best >= worst.max(axis=0))
+    # The second class passes where v₁ / (v₀ + v₁) > t, that is, where v₁(1 − t) > v₀t.
+    t = np.float64(threshold / (1 - TIE))
+    with np.errstate(invalid="ignore"):  # An infinite vote times 0 rules nobody out.
+        first_loses = best[0] * t < worst[1] * (1 - t - 1e-15)
+        second_loses = best[1] * (1 - t + 1e-15) < worst[0] * t
+    return ~np.array([first_loses, second_loses])
 
 
-def tile_winners(
-    parts: Parts, reach: Floats | float, bounds: TileBounds, rule: VoteRule
-) -> tuple[Integers, Kept]:
-    """Each part's winner or UNDECIDED, and the samples that may be neighbours there.
+def past_rounding(
+    worst: Floats, best: Floats, terms: int, bounds: TileBounds
+) -> tuple[Floats, Floats]:
+    """Totals that still hold though they are rounded sums of so many `bounds.votes`."""
+    error = CLOSE + 2 * terms * float(np.finfo(bounds.dtype).eps)
+    share = bounds.margin ** (-1 / bounds.exponent) * (1 - error)
+    best = best + 1e-30  # Votes can underflow.
+    best[best >= bounds.top_vote] = np.inf
+    return worst.clip(0, bounds.top_vote) * share, best
 
-    `reach` is what is already known to bound each part's k-th power.
-    """
-    k, (tiles, width) = bounds.k, parts.candidates.shape
+
+def tile_winners(parts: Parts, bounds: TileBounds, model: KNNClassifier) -> tuple[Integers, Kept]:
+    """Each part's winner or UNDECIDED, and the samples that may be neighbours there."""
+    k, width = bounds.k, parts.candidates.shape[1]
     countable = width <= 8 * (k + 10)  # The parts of a longer list are still too long to count.
-    # The whole picture's corners are too far apart, and 1/distance needs the plain bounds too.
-    at_corners = countable and bounds.corners_rank and tiles > 1 and (k > 8 or not rule.by_distance)
-    near, far = corner_bounds(parts, bounds) if at_corners else bounds.over_tiles(parts)
+    near, far = bounds.over_tiles(parts)
     ranked = far.copy() if countable else far
     as_bits(ranked).partition(k - 1)
-    kth = ranked[:, k - 1 : k]
-    maybe = near <= bounds.widened(kth if at_corners else np.minimum(kth, reach))
+    maybe = near <= bounds.widened(ranked[:, k - 1 : k])
 
     classes = bounds.classes.take(parts.candidates)
-    members = members_of(classes, rule.classes)
+    members = members_of(classes, len(model.classes_))
     counts = _counts(maybe, members)
     lengths, winners = counts.sum(axis=0, dtype=counts.dtype), only_class(counts > 0)
     kept = Kept(parts.candidates, maybe, lengths.astype(np.intp))
@@ -83,21 +64,16 @@ def tile_winners(
     if not countable or 2 * np.count_nonzero(short) <= np.count_nonzero(mixed):
         return winners, kept
 
-    if bounds.has_copies:
-        sure, maybe = among_copies(near, far, parts, bounds)
-        counts = _counts(maybe, members)
-    else:
-        sure = far < bounds.narrowed(ascending(near)[:, k : k + 1])
-    if rule.by_distance:
-        near, far = bounds.over_tiles(parts) if at_corners else (near, far)
+    sure = far < bounds.narrowed(np.sort(as_bits(near))[:, k : k + 1].view(near.dtype))
+    if model.by_distance_:
         with np.errstate(over="ignore"):
             worst = _sums(bounds.votes(far, sure), members)
             best = _sums(bounds.votes(near, maybe), members)
-        may_win = rule.may_win_by_distance(worst, best, width, bounds)
+        may_win = contenders(*past_rounding(worst, best, width, bounds), model.threshold_)
     else:
         fewest, most = _equal_totals(_counts(sure, members), counts, k)
-        may_win = rule.may_win(fewest, most)
-        if rule.threshold is None:
+        may_win = contenders(fewest, most, model.threshold_)
+        if model.threshold_ is None:
             _break_ties(may_win, fewest, most, near, far, classes, bounds)
     return np.maximum(winners, only_class(may_win)), kept
 
@@ -158,6 +134,7 @@ def _break_ties(
 
 def only_class(may_win: Mask) -> Integers:
     """For a mask by [class, place]: the one class that is marked, or UNDECIDED."""
-    codes = np.arange(len(may_win), dtype=np.int8)[:, None]
-    alone = may_win.view(np.int8).sum(axis=0, dtype=np.int8) == 1
-    return np.where(alone, (may_win * codes).max(axis=0), UNDECIDED)
+    marks, codes = may_win.view(np.int8), np.arange(len(may_win), dtype=np.int8)[:, None]
+    winners: Integers = (marks * codes).max(axis=0)
+    winners[marks.sum(axis=0, dtype=np.int8) != 1] = UNDECIDED
+    return winners

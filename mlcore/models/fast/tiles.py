@@ -16,14 +16,12 @@ import numpy as np
 
 from mlcore.arrays import Indices
 from mlcore.models.batches import batches
-from mlcore.models.fast.density_bounds import bound_for, density_bounds
-from mlcore.models.fast.duplicate_votes import fill_where_copies_vote
 from mlcore.models.fast.pixel_votes import pixel_winners
 from mlcore.models.fast.relative_bounds import relative_filter
 from mlcore.models.fast.tied_pixels import tied_winners
 from mlcore.models.fast.tile_bounds import UNDECIDED, Parts, TileBounds
 from mlcore.models.fast.tile_lists import Kept, padded
-from mlcore.models.fast.tile_votes import VoteRule, tile_winners
+from mlcore.models.fast.tile_votes import tile_winners
 from mlcore.models.knn import KNNClassifier, tied
 from mlcore.models.pixel_grid import Integers, PixelGrid
 from mlcore.progress import report, watched
@@ -69,10 +67,8 @@ class TiledMap:
 
     def __init__(self, model: KNNClassifier, grid: PixelGrid, bounds: TileBounds) -> None:
         self.model, self.grid, self.bounds = model, grid, bounds
-        self.rule = VoteRule(len(model.classes_), model.by_distance_, model.threshold_)
         height, width = (1 << (len(axis) - 1).bit_length() for axis in (grid.ys, grid.xs))
         self.image = np.empty((height, width), np.int8)  # Sides that halve evenly, cropped later.
-        self.density = density_bounds(bounds, height, width)
         self.painted = 0
         self.long_lists = False  # Once they are met, `predict` may be slow even for a few pixels.
 
@@ -97,9 +93,7 @@ class TiledMap:
             self._fill(tiles, self._pixels(parts).reshape(down, across, -1))
             self.painted += len(tiles.rows) * down * across
             return
-        winners, kept = tile_winners(parts, bound_for(parts, self.density), self.bounds, self.rule)
-        if self.bounds.has_copies:
-            fill_where_copies_vote(winners, kept, self.bounds, self.model)
+        winners, kept = tile_winners(parts, self.bounds, self.model)
         self._fill(tiles, winners.reshape(down, across, -1))
 
         shown = rows[:, None] * height < len(self.grid.ys), columns * width < len(self.grid.xs)
@@ -113,7 +107,7 @@ class TiledMap:
 
     def _pixels(self, parts: Parts) -> Integers:
         """The winner at each part of one pixel, or UNDECIDED."""
-        winners = pixel_winners(parts, self.bounds, self.rule)
+        winners = pixel_winners(parts, self.bounds, self.model)
         places = np.flatnonzero(winners == UNDECIDED)
         work = len(places) * parts.candidates.shape[1] * self.model.n_features_in_
         if self.bounds.sees_ties and len(places) and (work > FEW or self.long_lists):

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 
 from mlcore import KNNClassifier, decision_map
 from mlcore.models.decision_map import pixel_centres
-from mlcore.models.fast import density_bounds, tile_lists, tiles
+from mlcore.models.fast import tile_lists, tiles
 from tests.models.fast.awkward import SEEDS, awkward, pick
 
 
@@ -63,14 +63,6 @@ def test_many_small_steps_change_no_pixel(seed):
         check_a_map(seed, [40, 70])
 
 
-@settings(max_examples=150)
-@given(SEEDS)
-def test_density_bounds_on_any_samples_change_no_pixel(seed):
-    cells = pick(np.random.RandomState(seed), [16, 32, 64])
-    with patch.multiple(density_bounds, MANY=0, CELLS=cells):
-        check_a_map(seed, [33, 48, 64])
-
-
 def check_a_view(model, x_range, y_range, size):
     grid = np.dstack(np.meshgrid(pixel_centres(*x_range, size), pixel_centres(*y_range, size)))
     image = decision_map(model, x_range, y_range, size)
@@ -79,7 +71,7 @@ def check_a_view(model, x_range, y_range, size):
 
 @settings(max_examples=30)
 @given(SEEDS)
-def test_ranking_at_the_corners_changes_no_pixel(seed):
+def test_larger_maps_with_many_classes_equal_predict(seed):
     random = np.random.RandomState(seed)
     X = (random.randn(pick(random, [20, 60, 200]), 2) * [1, 0.4]).round(pick(random, [1, 15]))
     p, weights = pick(random, [1, 1.5, 2, 3, 8]), pick(random, ["uniform", "distance"])
