@@ -9,7 +9,7 @@ import numpy as np
 
 from mlcore.arrays import Indices, Labels, Matrix, Vector
 from mlcore.errors import InputError
-from mlcore.models.inputs import as_labels, as_matrix, dense, training_set
+from mlcore.models.inputs import as_labels, as_matrix, dense
 
 
 class Classifier(ABC):
@@ -17,6 +17,7 @@ class Classifier(ABC):
 
     classes_: Labels
     n_features_in_: int
+    _columns: list[Any]  # their names, if the fit was on a DataFrame
 
     @abstractmethod
     def predict_index(self, X: Any) -> Indices:
@@ -37,13 +38,6 @@ class Classifier(ABC):
         if not len(predicted):
             raise InputError("There are no samples to score. Add at least one.")
         return float(np.mean(predicted == as_labels(y, len(predicted))))
-
-    def _learn_shape(self, X: Any, y: Any) -> tuple[Matrix, Indices]:
-        """Check a training set, note its classes and columns, and return it as arrays."""
-        matrix, self.classes_, codes = training_set(X, y)
-        self.n_features_in_ = matrix.shape[1]
-        self._columns = list(X.columns) if hasattr(X, "columns") else None
-        return matrix, codes
 
     def _check_fitted(self) -> None:
         if hasattr(self, "classes_"):
@@ -74,8 +68,7 @@ class Classifier(ABC):
         rows = self._queries(query if np.asarray(query, dtype=object).ndim == 2 else [query])
         if len(rows) != 1:
             raise InputError(f"There are {len(rows)} queries here. Give one, such as [3, 2].")
-        point: Vector = rows[0].copy()
-        return point
+        return np.array(rows[0])
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments."""

@@ -27,7 +27,6 @@ def pixel_centres(low: float, high: float, size: int) -> Vector:
     """The middles of `size` equal steps from `low` to `high`."""
     if isinstance(size, bool) or not isinstance(size, Integral) or not 1 <= size <= MAX_SIZE:
         raise InputError(f"size is {quoted(size)}. Give a whole number from 1 to {MAX_SIZE}.")
-    low, high = _checked_range((low, high))
     return low + (np.arange(size) + 0.5) * ((high - low) / size)
 
 

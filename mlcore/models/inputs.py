@@ -1,9 +1,10 @@
-"""Turns lists, arrays, sparse matrices and DataFrames into checked arrays, or says what is wrong.
+"""Checks a model's settings, and turns lists, sparse matrices and DataFrames into checked arrays.
 
 Where scikit-learn has a usual phrase for a fault, the message has it too.
 """
 
 import math
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,15 @@ from mlcore.arrays import Indices, Labels, Matrix
 from mlcore.errors import InputError, quoted
 
 MAX_DENSE_BYTES = 2**30
+
+Rules = Mapping[str, tuple[type, Callable[[Any], bool], str]]  # a setting's type, test and advice
+
+
+def check_settings(settings: Mapping[str, Any], rules: Rules) -> None:
+    """Refuse the first of a model's constructor arguments that breaks its rule."""
+    for name, (kind, allowed, advice) in rules.items():
+        if name in settings and not (isinstance(value := settings[name], kind) and allowed(value)):
+            raise InputError(f"{name} is {quoted(value)}. {advice}")
 
 
 def as_matrix(X: Any, features: int | None = None) -> Matrix:
@@ -124,6 +134,9 @@ def encode(labels: Labels) -> tuple[Labels, Indices]:
     """The distinct labels in order, and each row's index into them."""
     if labels.dtype.kind == "O":
         return _encode_objects(labels)
+    if labels.dtype.kind in "iu" and labels.min() >= 0 and labels.max() < 1000:
+        present = np.bincount(labels.astype(np.intp)) > 0  # Counting is quicker than sorting.
+        return np.flatnonzero(present).astype(labels.dtype), (present.cumsum() - 1).take(labels)
     classes, codes = np.unique(labels, return_inverse=True)
     if classes.dtype.kind == "f" and np.isnan(classes[-1]):
         raise _unlabelled(int(np.isnan(labels).argmax()))

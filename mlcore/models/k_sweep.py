@@ -4,13 +4,14 @@ The order of the samples does not depend on k, so the k nearest are the first k 
 list, and the totals for k are those for k − 1 plus one more vote.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from mlcore.arrays import Indices, Labels, Matrix, Vector
 from mlcore.errors import InputError
+from mlcore.models.fast.candidate_search import Nearest
 from mlcore.models.inputs import as_labels, encode, one_per_row, training_set
 from mlcore.models.knn import KNNClassifier, passes, tied
 from mlcore.models.knn_checks import checked_k
@@ -37,7 +38,8 @@ def accuracy_by_k(
         raise InputError("Cross-validation needs two or more folds. Add a sample or a fold.")
     checked = _checked_ks(ks, len(samples) - sizes.max(), " left to train on")
     if len(sizes) == len(samples):
-        return _leave_one_out(samples, codes, checked, p, weights)
+        model = KNNClassifier(max(checked) + 1, p, weights).fit(samples, codes)
+        return _accuracies(model, _nearest_others(model), codes, checked)
 
     def score(fold: int) -> Vector:
         held = fold_of == fold
@@ -65,27 +67,27 @@ def hits_by_k(
     if not len(queries):
         raise InputError("There are no samples to score. Add at least one.")
     truth = _class_indices(model.classes_, as_labels(y_query, len(queries)))
-    hits, done = np.zeros(len(checked)), 0
-    for rows, distances in model.nearest(queries):
-        hits += _count_hits(model, rows, distances, truth[done : done + len(rows)], checked)
-        done += len(rows)
-    return hits / len(queries)
+    return _accuracies(model, model.nearest(queries), truth, checked)
 
 
-def _leave_one_out(X: Matrix, y: Indices, ks: list[int], p: float, weights: str) -> Vector:
-    """Search for one neighbour more than is needed, and take each row off its own list."""
-    model = KNNClassifier(max(ks) + 1, p, weights).fit(X, y)
-    hits, done = np.zeros(len(ks)), 0
-    for rows, distances in model.nearest(X):
-        own = done + np.arange(len(rows))
-        others = rows != own[:, None]
+def _nearest_others(model: KNNClassifier) -> Iterator[Nearest]:
+    """To leave one out: each sample's k nearest, with the sample taken off its own list."""
+    done = 0
+    for rows, distances in model.nearest(model.X_):
+        others = rows != done + np.arange(len(rows))[:, None]
         others[others.all(axis=1), -1] = False  # Earlier copies of a row can fill its list.
-        shape = (len(rows), max(ks))
-        hits += _count_hits(
-            model, rows[others].reshape(shape), distances[others].reshape(shape), y[own], ks
-        )
+        yield rows[others].reshape(len(rows), -1), distances[others].reshape(len(rows), -1)
         done += len(rows)
-    return hits / len(X)
+
+
+def _accuracies(
+    model: KNNClassifier, found: Iterable[Nearest], truth: Indices, ks: list[int]
+) -> Vector:
+    hits, done = np.zeros(len(ks)), 0
+    for rows, distances in found:
+        hits += _count_hits(model, rows, distances, truth[done : done + len(rows)], ks)
+        done += len(rows)
+    return hits / len(truth)
 
 
 def _count_hits(

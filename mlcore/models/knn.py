@@ -12,7 +12,8 @@ import numpy as np
 from mlcore.arrays import Indices, Mask, Matrix
 from mlcore.models.base import Classifier
 from mlcore.models.fast.candidate_search import CandidateSearch
-from mlcore.models.knn_checks import check_measurable, check_settings
+from mlcore.models.inputs import check_settings, training_set
+from mlcore.models.knn_checks import RULES, check_measurable, checked_k
 from mlcore.models.knn_explanation import Explanation as Explanation
 from mlcore.models.knn_explanation import describe
 from mlcore.models.pixel_grid import Integers, PixelGrid
@@ -86,11 +87,13 @@ class KNNClassifier(Classifier):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Remember the samples. There is nothing else to learn."""
-        check_settings(X, self.k, self.p, self.weights, self.threshold)
-        samples, self.y_ = self._learn_shape(X, y)
-        self.X_, self.k_, self.p_ = samples.copy(), int(self.k), float(self.p)
+        check_settings(vars(self), RULES)
+        samples, classes, codes = training_set(X, y)
+        self.k_, self.p_ = checked_k(self.k, len(samples)), float(self.p)
+        self.X_, self.y_, self.classes_ = samples.copy(), codes, classes
+        self.n_features_in_, self._columns = samples.shape[1], list(getattr(X, "columns", []))
         self.by_distance_ = self.weights == "distance"
-        has_threshold = len(self.classes_) == 2 and self.threshold != 0.5
+        has_threshold = len(classes) == 2 and self.threshold != 0.5
         self.threshold_ = float(self.threshold) if has_threshold else None
         self._search = CandidateSearch(self.X_, self.k_, self.p_, TIE)
         return self

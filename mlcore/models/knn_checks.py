@@ -7,20 +7,21 @@ import numpy as np
 
 from mlcore.arrays import Matrix
 from mlcore.errors import InputError, quoted
-from mlcore.models.inputs import as_matrix
+from mlcore.models.inputs import Rules
 
-
-def check_settings(X: Any, k: Any, p: Any, weights: Any, threshold: Any) -> None:
-    """Refuse before a fit stores anything, so that an earlier fit stays whole."""
-    checked_k(k)
-    if isinstance(p, bool) or not isinstance(p, Real) or not float(p) > 0:
-        raise InputError(f"p is {quoted(p)}. Give a number above 0, or math.inf for Chebyshev.")
-    if not isinstance(weights, str) or weights not in ("uniform", "distance"):
-        raise InputError(f'weights is {quoted(weights)}. Choose "uniform" or "distance".')
-    if not isinstance(threshold, Real) or not threshold <= 1 or threshold < 0:
-        raise InputError(f"threshold is {quoted(threshold)}. Give a share from 0 to 1.")
-    if samples := len(as_matrix(X)):
-        checked_k(k, samples)
+RULES: Rules = {
+    "p": (
+        Real,
+        lambda p: float(p) > 0 and p is not True,
+        "Give a number above 0, or math.inf for Chebyshev.",
+    ),
+    "weights": (
+        str,
+        lambda name: name in ("uniform", "distance"),
+        'Choose "uniform" or "distance".',
+    ),
+    "threshold": (Real, lambda share: 0 <= share <= 1, "Give a share from 0 to 1."),
+}
 
 
 def checked_k(k: Any, samples: int | None = None, where: str = "") -> int:

@@ -3,7 +3,7 @@
 The algorithm is in `logistic_algorithm.py`, and its rules are in docs/logistic.md.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from math import comb
 from numbers import Integral, Real
@@ -12,13 +12,15 @@ from typing import Any, Self
 import numpy as np
 
 from mlcore.arrays import Indices, Matrix, Vector
-from mlcore.errors import InputError, quoted
+from mlcore.errors import InputError
 from mlcore.models import messages
 from mlcore.models.base import Classifier
+from mlcore.models.inputs import Rules, check_settings, training_set
 from mlcore.models.log_odds import log_odds
 from mlcore.models.logistic_algorithm import likelihood, softmax
 from mlcore.models.numerics.covariance import covariance_root
-from mlcore.models.numerics.fitting import Ending, Problem, Step, norm, solve
+from mlcore.models.numerics.fitting import Problem, solve
+from mlcore.models.numerics.steps import Step, norm
 
 __all__ = ["MAX_WEIGHTS", "LogisticRegression", "Step", "check_size", "softmax"]
 
@@ -27,13 +29,13 @@ SOLVERS = ("newton", "plain", "gradient")
 MAX_WEIGHTS = 1_000
 MAX_DESIGN_BYTES = 200 * 1024 * 1024
 
-_RULES: dict[str, tuple[type, Callable[[Any], bool], str]] = {
-    "l2": (Real, lambda value: 0 <= value <= 1e100, "a number from 0 to 1e100"),
-    "solver": (str, lambda value: value in SOLVERS, "“newton”, “plain” or “gradient”"),
-    "learning_rate": (Real, lambda value: 0 < value <= 1e100, "a number above 0, up to 1e100"),
-    "degree": (Integral, lambda value: 1 <= value < MAX_WEIGHTS, "a whole number from 1 to 999"),
-    "threshold": (Real, lambda value: 0 <= value <= 1, "a probability from 0 to 1"),
-    "max_iter": (Integral, lambda value: 0 <= value <= 1e9, "a whole number from 0 to 1e9"),
+RULES: Rules = {
+    "l2": (Real, lambda l2: 0 <= l2 <= 1e100, "Make it a number from 0 to 1e100."),
+    "solver": (str, lambda name: name in SOLVERS, "Make it “newton”, “plain” or “gradient”."),
+    "learning_rate": (Real, lambda r: 0 < r <= 1e100, "Make it a number above 0, up to 1e100."),
+    "degree": (Integral, lambda n: 1 <= n < MAX_WEIGHTS, "Make it a whole number from 1 to 999."),
+    "threshold": (Real, lambda z: 0 <= z <= 1, "Make it a probability from 0 to 1."),
+    "max_iter": (Integral, lambda n: 0 <= n <= 1e9, "Make it a whole number from 0 to 1e9."),
 }
 
 
@@ -63,35 +65,30 @@ class LogisticRegression(Classifier):
     @np.errstate(all="ignore")  # Overflow is looked for where it matters.
     def fit(self, X: Any, y: Any, start: Any = None) -> Self:
         """Learn the weights, from `start` or from zero. A failed fit changes nothing."""
-        before = dict(vars(self))
-        try:
-            self._fit(X, y, start)
-        except BaseException:
-            self.__dict__ = before
-            raise
-        return self
-
-    def _fit(self, X: Any, y: Any, start: Any) -> None:
-        _check_settings(vars(self))
-        matrix, codes = self._learn_shape(X, y)
-        degree, classes = int(self.degree), len(self.classes_)
-        shape = (classes - 1, 1 + check_size(len(matrix), self.n_features_in_, degree, classes))
+        check_settings(vars(self), RULES)
+        samples, classes, codes = training_set(X, y)
+        (rows, features), degree = samples.shape, int(self.degree)
+        shape = (len(classes) - 1, 1 + check_size(rows, features, degree, len(classes)))
         start = np.zeros(shape) if start is None else _as_weights(start, shape).copy()
-        problem = Problem(matrix, codes, shape, degree, float(self.l2))
+        problem = Problem(samples, codes, shape, degree, float(self.l2))
         run = solve(problem, self.solver, start, float(self.learning_rate), int(self.max_iter))
 
         # The samples are copied only now, so that a large fit does not hold them twice.
-        self._problem, self._run = replace(problem, X=matrix.copy()), run
+        kept = samples.copy() if run.copy_of_X is None else run.copy_of_X
+        self._problem, self._run, self.classes_ = replace(problem, X=kept), run, classes
+        self.n_features_in_, self._columns = features, list(getattr(X, "columns", []))
         self._root: Matrix | None = None
         self.steps_: tuple[Step, ...] = tuple(run.steps)
         self.weights_: Matrix = run.steps[-1].weights
-        self.intercept_: Any = float(self.weights_[0]) if classes == 2 else self.weights_[:, 0]
+        self.intercept_: Any = float(self.weights_[0]) if shape[0] == 1 else self.weights_[:, 0]
         self.coef_: Matrix = self.weights_[..., 1:]
         self.n_iter_ = run.steps[-1].iteration
         self.collinear_ = run.units.collinear
-        self.diverged_ = run.ending is Ending.DIVERGED
-        unsettled = {Ending.LIMIT: "max_iter", Ending.DIVERGED: "diverged"}
-        self.status_ = "separated" if run.separation else unsettled.get(run.ending, "converged")
+        self.diverged_ = run.ending == "diverged"
+        self.status_: str = run.ending if run.ending in ("max_iter", "diverged") else "converged"
+        if run.separation:
+            self.status_ = "separated"
+        return self
 
     @property
     def reason_(self) -> str:
@@ -130,9 +127,8 @@ class LogisticRegression(Classifier):
         """The likeliest class. Of two, the second where its probability is above `threshold`."""
         scores = self._scores(X, None)
         if len(self.classes_) > 2:
-            likeliest: Indices = scores.argmax(axis=1)
-            return likeliest
-        _check_settings({"threshold": self.threshold})
+            return np.asarray(scores.argmax(axis=1))
+        check_settings({"threshold": self.threshold}, RULES)
         return (softmax(scores)[:, 1] > self.threshold).astype(np.intp)
 
     @np.errstate(all="ignore")
@@ -149,9 +145,8 @@ class LogisticRegression(Classifier):
         self._check_fitted()
         objective = self._problem.objective()
         here = objective.at(_as_weights(weights, self._problem.shape))
-        return objective.samples * here.gradient.ravel(), objective.samples * objective.hessian(
-            here
-        )
+        rows = objective.samples
+        return rows * here.gradient.ravel(), rows * objective.hessian(here)
 
     @property
     @np.errstate(all="ignore")
@@ -175,15 +170,7 @@ class LogisticRegression(Classifier):
 
     def _scores(self, X: Any, weights: Any) -> Matrix:
         self._check_fitted()
-        scores: Matrix = self.scores_along(X, [self.weights_ if weights is None else weights])[0]
-        return scores
-
-
-def _check_settings(settings: Mapping[str, Any]) -> None:
-    """Refuse the first of a model's constructor arguments that is out of its range."""
-    for name, (kind, allowed, wanted) in _RULES.items():
-        if name in settings and not (isinstance(value := settings[name], kind) and allowed(value)):
-            raise InputError(f"{name} is {quoted(value)}. Make it {wanted}.")
+        return np.asarray(self.scores_along(X, [self.weights_ if weights is None else weights])[0])
 
 
 def check_size(rows: int, features: int, degree: int, classes: int) -> int:

@@ -18,11 +18,9 @@ from math import inf
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.lapack import dposv
 
 from mlcore.arrays import Matrix, Vector
-
-Square = Callable[[Matrix, Vector], Matrix]
+from mlcore.models.numerics.conditioning import cholesky_solve
 
 
 def products(features: int, degree: int) -> list[tuple[int, ...]]:
@@ -38,22 +36,20 @@ def design_matrix(X: Matrix, degree: int) -> Matrix:
     design[:, 0], design[:, 1:linear] = 1, X
     column = dict(zip(terms, design.T, strict=True))
     for term in terms[linear:]:
-        np.multiply(column[term[:-1]], column[term[-1:]], out=column[term])  # x²y = x² · y
+        column[term][:] = column[term[:-1]] * column[term[-1:]]  # x²y = x² · y
     return design
 
 
 def sigmoid(scores: Matrix) -> Matrix:
     """σ(a) = 1 / (1 + e⁻ᵃ)."""
-    z: Matrix = 1 / (1 + np.exp(-scores))
-    return z
+    return np.asarray(1 / (1 + np.exp(-scores)))
 
 
 @np.errstate(over="ignore")
 def softmax(scores: Matrix, axis: int = -1) -> Matrix:
     """eᵃ / Σ eᵃ over the classes. Taking off the largest score keeps eᵃ finite."""
-    odds: Matrix = np.exp(scores - scores.max(axis, keepdims=True))
-    odds /= odds.sum(axis, keepdims=True)
-    return odds
+    odds = np.exp(scores - scores.max(axis, keepdims=True))
+    return np.asarray(odds / odds.sum(axis, keepdims=True))
 
 
 def with_class_0(scores: Matrix) -> Matrix:
@@ -61,51 +57,19 @@ def with_class_0(scores: Matrix) -> Matrix:
 
 
 def likelihood(scores: Matrix, t: Matrix) -> tuple[Matrix, float, Matrix]:
-    """z, the loss −Σ ln z(own class), and z − t, from the scores WΦᵀ.
-
-    Nothing is ever subtracted from 1, as that would round a tiny probability to 0.
-    """
+    """z, the loss −Σ ln z(own class), and z − t, from the scores WΦᵀ."""
     if len(t) == 2:
         z = sigmoid(np.concatenate([-scores, scores]))  # 1 − σ(a) = σ(−a)
-        residuals = t[:1] * z[1:] - t[1:] * z[:1]  # z − t = (1 − t) z − t (1 − z)
-        odds_against = np.exp((t[:1] - t[1:]) * scores)
     else:
         z = softmax(with_class_0(scores), axis=0)
-        own = z * t
-        others = z - own
-        wrong = others.sum(axis=0)
-        residuals = others[1:] - t[1:] * wrong
-        odds_against = wrong / own.sum(axis=0)
-    loss = np.log1p(odds_against).sum()  # z(own class) = 1 / (1 + odds against it)
-    if loss == inf:  # The odds have overflowed, so work with their logarithms.
+    own = z * t
+    others = z - own
+    wrong = others.sum(axis=0)  # 1 − z(own class). Subtracting would round a tiny one to 0.
+    loss = np.log1p(wrong / own.sum(axis=0)).sum()
+    if loss == inf:  # Some z is too small for a float, so work with logarithms.
         scores = with_class_0(scores)
         loss = np.logaddexp.reduce(scores - scores.sum(axis=0, where=t == 1)).sum()
-    return z, float(loss), residuals
-
-
-def weighted_square(design: Matrix, r: Vector) -> Matrix:
-    """ΦᵀRΦ. R is diagonal: never build it."""
-    return (design.T * r) @ design
-
-
-def hessian(design: Matrix, z: Matrix, square: Square = weighted_square) -> Matrix:
-    """H. With more classes it has a block for each pair a, b: −ΦᵀRΦ, where R = diag(zₐ z_b)."""
-    classes, terms = len(z), design.shape[1]
-    if classes == 2:
-        return square(design, z[1] * z[0])  # z(1 − z)
-    H = np.zeros((classes, terms, classes, terms))
-    for a, b in combinations(range(classes), 2):
-        H[a, :, b] = H[b, :, a] = -square(design, z[a] * z[b])
-    each = np.arange(classes)
-    H[each, :, each] = -H.sum(axis=2)  # zₐ(1 − zₐ) is the sum of zₐ z_b over the other classes.
-    return H[1:, :, 1:].reshape((classes - 1) * terms, -1)
-
-
-def cholesky_solve(H: Matrix, g: Vector) -> tuple[Matrix, Vector] | None:
-    """U with UᵀU = H, and H⁻¹g. None if H is nearly singular."""
-    U, step, failed = dposv(H, g)
-    pivots = zip(U.diagonal().tolist(), H.diagonal().tolist(), strict=True)
-    return None if failed or not all(u * u > 1e-9 * h + 1e-200 for u, h in pivots) else (U, step)
+    return z, float(loss), others[1:] - t[1:] * wrong
 
 
 class Position(NamedTuple):
@@ -127,11 +91,7 @@ class Objective:
         self.done = 0.0  # the share of the fit that long work on it reports
 
     def at(self, weights: Matrix) -> Position:
-        z, loss, residuals = likelihood(weights.dot(self.design.T), self.t)
-        return self.position(weights, z, loss, gradient=residuals.dot(self.design))  # Φᵀ(z − t)
-
-    def position(self, weights: Matrix, z: Matrix, loss: float, gradient: Matrix) -> Position:
-        """From sums to means, and then the penalty's part."""
+        z, loss, gradient = self.sums(weights)
         loss, gradient, cost = loss / self.samples, gradient / self.samples, 0.0
         if len(self.penalty):
             pull = self.penalty @ weights.ravel()
@@ -139,8 +99,25 @@ class Objective:
             gradient += (pull @ self.penalty).reshape(weights.shape)
         return Position(weights, z, loss, loss + cost, gradient)
 
+    def sums(self, weights: Matrix) -> tuple[Matrix, float, Matrix]:
+        """z, and the loss and g = Φᵀ(z − t) of all the samples together."""
+        z, loss, residuals = likelihood(weights.dot(self.design.T), self.t)
+        return z, loss, residuals.dot(self.design)
+
+    def square(self, r: Vector) -> Matrix:
+        """ΦᵀRΦ. R = diag(r) is diagonal: never build it."""
+        return (self.design.T * r) @ self.design
+
     def hessian(self, here: Position) -> Matrix:
-        return hessian(self.design, here.z) / self.samples + self.penalty_hessian
+        """With more classes, H has a block for each pair a, b: −ΦᵀRΦ, where r = zₐ z_b."""
+        z, classes, terms = here.z, len(here.z), self.design.shape[1]
+        if classes == 2:
+            return self.square(z[1] * z[0]) / self.samples + self.penalty_hessian  # z(1 − z)
+        H, each = np.zeros((classes, terms, classes, terms)), np.arange(classes)
+        for a, b in combinations(range(classes), 2):
+            H[a, :, b] = H[b, :, a] = -self.square(z[a] * z[b])
+        H[each, :, each] = -H.sum(axis=2)  # zₐ(1 − zₐ) is the sum of zₐ z_b over the other classes.
+        return H[1:, :, 1:].reshape(here.weights.size, -1) / self.samples + self.penalty_hessian
 
     def newton_step(self, here: Position) -> Matrix | None:
         """H⁻¹g, or None if H is nearly singular."""

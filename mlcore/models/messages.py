@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from mlcore.errors import quoted
 from mlcore.models.numerics.conditioning import Groups
-from mlcore.models.numerics.fitting import Ending, Problem, Run
+from mlcore.models.numerics.fitting import Problem, Run
 from mlcore.models.polynomial import term_count, term_names
 
 SEPARATED = (
@@ -19,20 +19,19 @@ def reason(run: Run) -> str:
     """Why the solver stopped."""
     count = len(run.steps) - 1
     after = f"after {count} iteration{'' if count == 1 else 's'}"
-    if run.separation and run.ending is not Ending.DIVERGED:
-        kind = "complete" if run.separation is Ending.COMPLETE else "quasi-complete"
-        return f"Stopped {after}, at {kind} separation. {SEPARATED}"
-    if run.ending is Ending.DIVERGED:
+    if run.separation and run.ending != "diverged":
+        return f"Stopped {after}, at {run.separation} separation. {SEPARATED}"
+    if run.ending == "diverged":
         cure = "lower the learning rate" if run.solver == "gradient" else "use safeguarded Newton"
         return f"Diverged {after}: the steps overshoot and the loss has grown, so {cure}."
-    if run.ending is Ending.LIMIT:
+    if run.ending == "max_iter":
         if any(b.objective > a.objective * (1 + 1e-9) for a, b in pairwise(run.steps[-10:])):
             return f"Stopped at the limit, {after}, with steps so long that the loss still bounces."
         return f"Stopped at the limit, {after}, before the weights had settled."
     return f"Converged {after}: the gradient is zero, so no other weights fit better."
 
 
-def remarks(run: Run, problem: Problem, columns: Sequence[object] | None) -> tuple[str, ...]:
+def remarks(run: Run, problem: Problem, columns: Sequence[object]) -> tuple[str, ...]:
     """What else a reader of the weights should know."""
     sentences, (rows, features), degree, l2 = [], problem.X.shape, problem.degree, problem.l2
     if groups := run.units.collinear:
@@ -50,7 +49,7 @@ def remarks(run: Run, problem: Problem, columns: Sequence[object] | None) -> tup
             f"Iteration {restarts[0]} went back to zero weights: the probabilities were so close "
             "to 0 and 1 that Newton's step was of no use."
         )
-    if run.ending is Ending.LIMIT and degree > 1 and not (run.separation or l2):
+    if run.ending == "max_iter" and degree > 1 and not (run.separation or l2):
         sentences.append(
             "So flexible a model can take long to settle. Add L2, or lower the degree."
         )
@@ -79,7 +78,7 @@ def _dependences(groups: Groups, names: list[str], l2: float) -> Iterator[str]:
                 yield f"{listed} are collinear (one follows from the rest), so {outcome}."
 
 
-def _names(columns: Sequence[object] | None, features: int, degree: int) -> list[str]:
+def _names(columns: Sequence[object], features: int, degree: int) -> list[str]:
     if columns:
         return term_names([quoted(column) for column in columns], degree)
     plain = [f"column {number}" for number in range(features)]

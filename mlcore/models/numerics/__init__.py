@@ -1,7 +1,8 @@
 """What keeps a logistic fit right on awkward data, and quick on large tables.
 
 Needed for a right answer
-    fitting              follows a solver, keeps its log, and decides when it stops
+    fitting              follows a solver, and decides when and why it stops
+    steps                the rows of its log
     conditioning         better columns for Newton's method, and which terms are collinear
     separation           proves that no finite weights are best
     covariance           of the best weights

@@ -6,6 +6,7 @@ stopped between blocks.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.arrays import Matrix, Vector
-from mlcore.models.logistic_algorithm import Objective, Position, hessian, likelihood
+from mlcore.models.logistic_algorithm import Objective, Position, likelihood
 from mlcore.models.numerics.conditioning import row_blocks
 
 NARROW = 12  # terms, up to which BLAS is quickest given one row of a product at a time
@@ -34,23 +35,46 @@ class DesignOnDemand:
 
 
 class InBlocks(Objective):
-    def at(self, weights: Matrix) -> Position:
+    def sums(self, weights: Matrix) -> tuple[Matrix, float, Matrix]:
         z, loss, gradient = np.empty(self.t.shape), 0.0, np.zeros(weights.shape)
         for rows, block in row_blocks(self.design, self.done):
             scores = thin_product(weights, block.T)
             cost, residuals = _likelihood(scores, self.t[:, rows], z[:, rows])
             loss += cost
             gradient += thin_product(residuals, block)
-        return self.position(weights, z, loss, gradient)
+        return z, loss, gradient
+
+    def square(self, r: Vector) -> Matrix:
+        return square_in_blocks(self.design, r, self.done)
+
+    @cached_property
+    def gram(self) -> Matrix:
+        return gram_in_blocks(self.design)
 
     def hessian(self, here: Position) -> Matrix:
-        return self.hessian_of(self.design, here.z)
+        if here.weights.any():
+            return super().hessian(here)
+        classes = len(here.z)  # At zero every z is 1 / classes, so R is the same for all samples.
+        R = (np.eye(classes - 1) - 1 / classes) / classes
+        return np.kron(R, self.gram) + self.penalty_hessian
 
-    def hessian_of(self, design: NDArray[Any], z: NDArray[Any]) -> Matrix:
-        total = np.zeros(self.penalty_hessian.shape)
-        for rows, block in row_blocks(design, self.done):
-            total += hessian(block, z[:, rows], _weighted_square)
-        return total / self.samples + self.penalty_hessian
+
+def gram_in_blocks(design: NDArray[Any]) -> Matrix:
+    """ΦᵀΦ / n."""
+    parts = (thin_product(block.T, block) for _, block in row_blocks(design, done=0.0))
+    return sum(parts, np.zeros((1, 1))) / len(design)
+
+
+def square_in_blocks(design: NDArray[Any], r: NDArray[Any], done: float) -> Matrix:
+    """ΦᵀRΦ, with each block's part in the precision given."""
+    total = np.zeros((design.shape[1], design.shape[1]))
+    for rows, block in row_blocks(design, done):
+        if design.shape[1] <= NARROW:
+            total += thin_product(block.T * r[rows], block)
+        else:
+            root = block.T * np.sqrt(r[rows])
+            total += root @ root.T  # numpy sees the symmetry, and does half the work.
+    return total
 
 
 def thin_product(left: NDArray[Any], right: NDArray[Any]) -> NDArray[Any]:
@@ -72,10 +96,3 @@ def _likelihood(scores: Matrix, t: Matrix, z: Matrix) -> tuple[float, Matrix]:
             return loss, (sign * np.multiply(odds_against, right, out=z[1]))[None]
     z[:], loss, residuals = likelihood(scores, t)
     return loss, residuals
-
-
-def _weighted_square(design: Matrix, r: Vector) -> Matrix:
-    if design.shape[1] <= NARROW:
-        return thin_product(design.T * r, design)
-    root = design.T * np.sqrt(r)
-    return root @ root.T  # numpy sees the symmetry, and does half the work.

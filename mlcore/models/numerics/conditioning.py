@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf
+from scipy.linalg.lapack import dposv, dpotrf
 
 from mlcore.arrays import Mask, Matrix, Vector
 from mlcore.errors import InputError
@@ -156,6 +156,13 @@ def exceeds(matrix: Matrix, floor: Vector) -> bool:
     """Is this symmetric matrix still positive definite with `floor` taken off its diagonal?"""
     factor, failed = dpotrf(matrix - np.diag(floor))
     return not failed and bool(np.isfinite(factor.trace()))
+
+
+def cholesky_solve(H: Matrix, g: Vector) -> tuple[Matrix, Vector] | None:
+    """U with UᵀU = H, and H⁻¹g. None if H is nearly singular."""
+    U, step, failed = dposv(H, g)
+    pivots = zip(U.diagonal().tolist(), H.diagonal().tolist(), strict=True)
+    return None if failed or not all(u * u > 1e-9 * h + 1e-200 for u, h in pivots) else (U, step)
 
 
 def triangle(design: Matrix, factors: Vector, done: float) -> Matrix:

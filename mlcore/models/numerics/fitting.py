@@ -1,12 +1,10 @@
-"""Runs a solver on a training set, keeps its log, and decides when and why it stops."""
+"""Runs a solver on a training set, and decides when and why it stops."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from itertools import islice
-from math import dist, hypot, inf, isfinite, log
-from sys import float_info
-from typing import cast
+from math import isfinite, log
+from typing import Literal, cast
 
 import numpy as np
 
@@ -31,6 +29,7 @@ from mlcore.models.numerics.conditioning import (
 )
 from mlcore.models.numerics.conjugate_gradients import ConjugateGradients
 from mlcore.models.numerics.separation import gradient_rounding, separates, singular_step
+from mlcore.models.numerics.steps import Step, far_start, first_step, next_step
 from mlcore.progress import report
 
 LAST_SHIFT = 1e-6  # Newton squares its error, so a step this short leaves only rounding.
@@ -93,32 +92,9 @@ class Problem:
         return np.asarray(np.kron(spread, np.sqrt(self.l2) * units.forward[1:]), np.float64)
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
-    """One row of the log, in the user's units."""
-
-    iteration: int
-    weights: Matrix
-    loss: float  # the mean negative log-likelihood
-    objective: float  # the loss plus the penalty
-    gradient_norm: float  # of the objective
-    step_length: float | None  # the share of the full step that led here, or the learning rate
-    change: float | None  # |Δw|²/|w|², where w is the previous row's weights
-    restarted: bool = False  # Newton's step was of no use, so this one went to zero weights.
-
-
-class Ending(Enum):
-    """Why a run stopped."""
-
-    OPTIMUM = auto()
-    FLAT = auto()  # The gradient is zero to rounding, but that does not rule out separation.
-    COMPLETE = auto()
-    QUASI_COMPLETE = auto()
-    LIMIT = auto()
-    DIVERGED = auto()
-
-
-SEPARATIONS = (Ending.COMPLETE, Ending.QUASI_COMPLETE)
+# Why a run stopped. "flat" is a gradient that is zero to rounding, which may yet be separation.
+Ending = Literal["optimum", "flat", "complete", "quasi-complete", "max_iter", "diverged"]
+SEPARATIONS = ("complete", "quasi-complete")
 Log = tuple[list[Step], Ending]
 
 
@@ -131,6 +107,7 @@ class Run:
     ending: Ending
     separation: Ending | None
     units: Units
+    copy_of_X: Matrix | None  # Φ without its ones, where that is all that it holds
 
 
 def solve(problem: Problem, solver: str, start: Matrix, rate: float, max_iter: int) -> Run:
@@ -150,10 +127,12 @@ def solve(problem: Problem, solver: str, start: Matrix, rate: float, max_iter: i
     if solver == "newton":
         runner.check(steps[-1], ending)
     verdict = ending
-    is_best_try = solver == "newton" and not start.any() and ending is Ending.FLAT
-    if not (problem.l2 or is_best_try or ending in (Ending.OPTIMUM, *SEPARATIONS)):
+    is_best_try = solver == "newton" and not start.any() and ending == "flat"
+    if not (problem.l2 or is_best_try or ending in ("optimum", *SEPARATIONS)):
         _, verdict = runner.run(np.zeros_like(start), PATIENCE, halving=True)
-    return Run(solver, steps, ending, verdict if verdict in SEPARATIONS else None, runner.units)
+    separation = verdict if verdict in SEPARATIONS else None
+    copy = design[:, 1:] if problem.degree == 1 and runner.users is runner.objective else None
+    return Run(solver, steps, ending, separation, runner.units, copy)
 
 
 class _Newton:
@@ -170,25 +149,25 @@ class _Newton:
     def run(self, start: Matrix, max_iter: int, halving: bool) -> Log:
         objective, units = self.objective, self.units
         here = objective.at(start @ units.back.T)
-        steps = [_first_step(here if self.users is objective else self.users.at(start))]
+        steps = [first_step(here if self.users is objective else self.users.at(start))]
         if not isfinite(here.objective):
-            raise _far_start()
+            raise far_start()
         for iteration, restarted in islice(self._iterations(here, halving), max_iter):
             end = iteration.end
             weights, gradient = end.weights.dot(units.forward.T), end.gradient.dot(units.back)
-            step = _next_step(steps[-1], iteration, weights, gradient, restarted)
+            step = next_step(steps[-1], iteration, weights, gradient, restarted)
             if step is None:
                 if halving:
                     raise out_of_range("small")
-                return steps, Ending.DIVERGED
+                return steps, "diverged"
             if halving and 0 < step.objective - steps[-1].objective <= ROUNDING * step.objective:
                 loss = step.loss if self.l2 else steps[-1].loss
                 step = replace(step, loss=loss, objective=steps[-1].objective)
             steps.append(step)
             if step.objective > 1000 * (1 + steps[0].objective):
-                return steps, Ending.DIVERGED
+                return steps, "diverged"
             if not restarted and (ending := self._ending(iteration)):
-                return _trimmed(steps) if ending is Ending.QUASI_COMPLETE else steps, ending
+                return _trimmed(steps) if ending == "quasi-complete" else steps, ending
             # The number of steps is not known in advance.
             objective.done = self.users.done = objective.done + (1 - objective.done) / 8
             report(objective.done)
@@ -226,35 +205,35 @@ class _Newton:
     def _ending(self, iteration: Iteration) -> Ending | None:
         here, objective = iteration.end, self.objective
         if not self.l2 and here.loss < min(NEGLIGIBLE_LOSS, 0.1 / objective.samples):
-            return Ending.COMPLETE  # One sample on the wrong side would cost ln 2 / n.
+            return "complete"  # One sample on the wrong side would cost ln 2 / n.
         promised = float(np.vdot(iteration.start.gradient, iteration.step))
         if promised > STALLED:
             return None
         if not iteration.singular and (shift := self._shift(iteration.step)) < 1e-3:
             # Separated classes would not allow so short a step: see docs/logistic.md.
             if shift < LAST_SHIFT:
-                return Ending.OPTIMUM
+                return "optimum"
         elif not self.l2:
             for guess, clear in ((-iteration.step, 1e-3), (here.weights, 15.0)):
                 if separates(self.users, guess @ self.units.forward.T, clear):
-                    return Ending.QUASI_COMPLETE
+                    return "quasi-complete"
         if promised > 1e-14:
             return None
         rounding = gradient_rounding(objective, here.weights, of_scores=True)
-        return Ending.FLAT if (np.abs(here.gradient) <= 8 * rounding).all() else None
+        return "flat" if (np.abs(here.gradient) <= 8 * rounding).all() else None
 
     def check(self, last: Step, ending: Ending) -> None:
         """Refuse weights that lose their meaning to rounding when applied to the user's numbers."""
         if self.users is self.objective:
             return
-        allowed = 0.5 / self.users.samples if ending is Ending.COMPLETE else 1e-3 * (1 + last.loss)
+        allowed = 0.5 / self.users.samples if ending == "complete" else 1e-3 * (1 + last.loss)
         if not abs(self.users.at(np.atleast_2d(last.weights)).loss - last.loss) < allowed:
             raise out_of_range("close together, for their size,")
 
 
 def _gram(objective: Objective) -> Matrix:
     """ΦᵀΦ / n."""
-    if isinstance(objective, ConjugateGradients):
+    if isinstance(objective, InBlocks):
         return objective.gram
     return objective.design.T @ objective.design / objective.samples
 
@@ -272,17 +251,17 @@ def _trimmed(steps: list[Step]) -> list[Step]:
 
 def _descend(objective: Objective, l2: float, start: Matrix, rate: float, max_iter: int) -> Log:
     here = objective.at(start)
-    steps = [_first_step(here)]
+    steps = [first_step(here)]
     # In tiny units a gradient is tiny anywhere, so each part is judged beside its term's size.
     sizes = sum(np.abs(block).sum(axis=0) for _, block in row_blocks(objective.design, done=0.0))
     flat = 1e-10 * (sizes / objective.samples + l2)
     for iteration in islice(gradient_descent(objective, here, rate), max_iter):
-        step = _next_step(steps[-1], iteration, iteration.end.weights, iteration.end.gradient)
+        step = next_step(steps[-1], iteration, iteration.end.weights, iteration.end.gradient)
         if step is None:
-            return steps, Ending.DIVERGED
+            return steps, "diverged"
         steps.append(step)
         if (np.abs(iteration.end.gradient) <= flat).all():
-            return steps, Ending.FLAT
+            return steps, "flat"
         objective.done = step.iteration / max_iter
         report(objective.done)
     return _out_of_steps(steps)
@@ -290,43 +269,4 @@ def _descend(objective: Objective, l2: float, start: Matrix, rate: float, max_it
 
 def _out_of_steps(steps: list[Step]) -> Log:
     worse = steps[-1].objective > steps[0].objective * (1 + ROUNDING)
-    return steps, Ending.DIVERGED if worse else Ending.LIMIT
-
-
-def _first_step(here: Position) -> Step:
-    slope = norm(here.gradient)
-    if not isfinite(here.objective + slope + norm(here.weights)):
-        raise _far_start()
-    return Step(0, _published(here.weights), here.loss, here.objective, slope, None, None)
-
-
-def _far_start() -> InputError:
-    return InputError("The start gives scores too large to compute with. Start nearer to zero.")
-
-
-def _next_step(
-    last: Step, iteration: Iteration, weights: Matrix, gradient: Matrix, restarted: bool = False
-) -> Step | None:
-    """The next row of the log, or None if its numbers have overflowed."""
-    end, slope = iteration.end, norm(gradient)
-    before, after = last.weights.ravel().tolist(), weights.ravel().tolist()
-    if not isfinite(end.objective + slope + hypot(*after)):
-        return None
-    moved, size = dist(before, after), hypot(*before)
-    change = inf if moved else 0.0  # It is infinite only for a step away from zero.
-    if size:
-        change = min((moved / size) * (moved / size), float_info.max)
-    numbers = end.loss, end.objective, slope, iteration.length, change
-    return Step(last.iteration + 1, _published(weights), *numbers, restarted)
-
-
-def norm(array: Matrix) -> float:
-    """The Euclidean length, also of numbers whose squares overflow."""
-    return hypot(*array.ravel().tolist())
-
-
-def _published(weights: Matrix) -> Matrix:
-    """A read-only view, which is a plain vector for two classes."""
-    result: Matrix = weights[0] if len(weights) == 1 else weights.view()
-    result.setflags(write=False)
-    return result
+    return steps, "diverged" if worse else "max_iter"
