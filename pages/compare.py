@@ -1,16 +1,19 @@
 """Two to four models side by side, on the same data and split."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from mlcore.analysis import comparison
 from mlcore.analysis.comparison import LETTERS, ResultsCache
+from mlcore.errors import InputError
 from mlcore.families.switching import displaced
 from mlcore.figures import markup
 from mlcore.figures.blocks import threshold_rule
 from mlcore.figures.comparison import Map, model_figure
 from mlcore.figures.maps import map_key
 from mlcore.figures.markup import Html
-from mlcore.figures.plane import MAX_DRAWN
+from mlcore.figures.plane import key_of
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
 from pages.runtime import address, guard
@@ -70,8 +73,7 @@ def _card(workspace: Workspace, models: ResultsCache, place: int, scene: Scene) 
     entry = Entry(LETTERS[place], comparison.title(scene))
     compare_controls.name_button(workspace, place, f"{entry.letter}: {entry.title}")
     try:
-        results = entry.results = models.of(scene)
-        fitted = results.fitted
+        fitted = models.of(scene).fitted
         entry.chart = workspace.memo(f"map{place}", map_key(scene), lambda: Map.of(scene, fitted))
         answer = int(fitted.predict(sources.query_of(scene)[None])[0])
         if scene.shows("answer"):
@@ -85,6 +87,9 @@ def _card(workspace: Workspace, models: ResultsCache, place: int, scene: Scene) 
             caption += markup.paragraph(remark, "quiet")
     except Exception as error:
         figure, caption = model_figure(scene), markup.note(guard.explained(error), "error")
+    with suppress(InputError):  # A model that has no map may yet have answers to score.
+        if entry.chart or models.of(scene).card:
+            entry.results = models.of(scene)
     says = f"The samples, and the answer that model {entry.letter} gives at each place."
     if entry.results:  # Even without a map, since its Fit button may be the way out.
         canvas(workspace, figure, says, name=f"canvas{place}", bare=True)
@@ -95,13 +100,7 @@ def _card(workspace: Workspace, models: ResultsCache, place: int, scene: Scene) 
 def _key(scene: Scene) -> None:
     samples = sources.samples_of(scene)
     marks = [markup.class_tag(samples, slot) for slot, name in enumerate(samples.classes) if name]
-    extras = {
-        "○ held out to test": sources.held_mask(scene).any(),
-        "✕ flipped": sources.flipped(scene).any(),
-        "╍ true line": scene.data == "line",
-        f"{MAX_DRAWN:,} of {len(samples):,} drawn; the models use all": len(samples) > MAX_DRAWN,
-    }
-    shown = [*marks, *(meaning for meaning, present in extras.items() if present)]
+    shown = [*marks, *(f"{mark} {meaning}" for mark, _, meaning in key_of(scene))]
     sliced = not set(sources.features_of(scene)) <= set(scene.axes)
     says = "Each colour is the answer a query would get there" + (
         ", on the slice through ★: features not plotted keep the star's values."

@@ -9,7 +9,7 @@ from textwrap import fill, indent
 
 import numpy as np
 
-from mlcore.analysis.model_code import WIDTH, Flavour, ModelCode, Script, Writer, bracketed
+from mlcore.analysis.model_code import WIDTH, CodeWriter, Flavour, ModelCode, Script, bracketed
 from mlcore.analysis.scorecard import has_curves, ranking_method
 from mlcore.arrays import Matrix
 from mlcore.data.spreadsheet import to_csv
@@ -134,7 +134,7 @@ class Export(Script):
 
     @cached_property
     def _model(self) -> ModelCode:
-        writer, fitted = Writer(), self.fitted
+        writer, fitted = CodeWriter(), self.fitted
         return fitted.spec.code(self) or writer.code(self, writer.value(fitted.estimator))
 
     @property

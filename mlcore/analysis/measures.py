@@ -4,7 +4,7 @@ Each measure calls what the playground calls, so the grader's numbers are those 
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -59,15 +59,15 @@ class Measure:
     arguments: tuple[str, ...] = ()
 
 
-def measures_of(scene: Scene) -> dict[str, Measure]:
+def measures_of(scene: Scene, constants: Mapping[str, Any]) -> dict[str, Measure]:
     """Its settings, what every model has, and its family's own."""
-    settings = {name: _setting(scene, name) for name in (*_DATA_SETTINGS, *scene.spec.declared())}
+    values = {name: scene.settings[name] for name in (*_DATA_SETTINGS, *scene.spec.declared())}
+    settings = {name: _setting(name, value) for name, value in {**constants, **values}.items()}
     return {**settings, **_SHARED, **scene.spec.measures}
 
 
-def _setting(scene: Scene, name: str) -> Measure:
-    value_type = _TYPES.get(type(scene.settings[name]), "number")
-    return Measure(value_type, lambda it: it.scene.settings[name])
+def _setting(name: str, usual: Any) -> Measure:
+    return Measure(_TYPES.get(type(usual), "number"), lambda it: it.scene.settings.get(name, usual))
 
 
 def _count(it: Subject, label: str) -> int:

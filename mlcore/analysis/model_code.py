@@ -69,7 +69,7 @@ class Script:
 
 
 @dataclass
-class Writer:
+class CodeWriter:
     """Writes values as Python, and collects the imports that they need."""
 
     imports: list[str] = field(default_factory=list)

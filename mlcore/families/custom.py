@@ -17,7 +17,7 @@ import numpy as np
 from pydantic import create_model
 
 from mlcore import words
-from mlcore.analysis.model_code import ModelCode, Script, Writer
+from mlcore.analysis.model_code import CodeWriter, ModelCode, Script
 from mlcore.arrays import Indices, Matrix
 from mlcore.errors import InputError, quoted
 from mlcore.families import FAMILIES
@@ -67,7 +67,7 @@ class Custom(ModelSpec):
     def code(self, script: Script) -> ModelCode | None:
         if script.flavour == "sklearn":
             return None
-        writer, model = Writer(), script.fitted.estimator
+        writer, model = CodeWriter(), script.fitted.estimator
         arguments = model.get_params(deep=False) if _has_params(model) else self._arguments()
         made = f"{writer.value(AnyClassifier)}({writer.call(self.maker, arguments)})"
         return writer.code(script, made)

@@ -2,22 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from mlcore.figures import markup
 from mlcore.figures.blocks import Block, Tab, threshold_remarks
 from mlcore.figures.markup import Html
+from mlcore.figures.plane import KeyEntry
 from mlcore.figures.style import Trace
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted
 from mlcore.scene.parts import WHY
 from mlcore.scene.scene import Scene
-
-
-class KeyEntry(NamedTuple):
-    mark: str
-    colour: str
-    meaning: str
 
 
 @dataclass(frozen=True)

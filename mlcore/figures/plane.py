@@ -4,7 +4,7 @@ The page finds the traces that it animates by `uid`, and a sample's row in `cust
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,12 @@ from mlcore.scene.scene import Scene
 MAX_DRAWN = 5_000
 _HOVER = "row %{customdata}: (%{x}, %{y})<extra></extra>"
 MARGIN = {"l": 48, "r": 6, "t": 6, "b": 48}  # Equal both ways, so a square box has a square plot.
+
+
+class KeyEntry(NamedTuple):
+    mark: str
+    colour: str
+    meaning: str
 
 
 def drawn_rows(count: int) -> Indices:
@@ -100,6 +106,32 @@ def query_trace(scene: Scene, text: str = "", slot: int | None = None) -> Trace:
         "textposition": f"{'bottom' if up > 0.92 else 'top'} {side}",
         "textfont": {"size": 14, "weight": 700, "shadow": "auto"},
     }
+
+
+def key_of(scene: Scene) -> list[KeyEntry]:
+    """What the marks mean that all models share, and what the plot leaves out."""
+    samples = sources.samples_of(scene)
+    x0, x1, y0, y1 = sources.view_of(scene)
+    points = sources.on_plane(scene, samples.X)
+    outside = int(((points < (x0, y0)) | (points > (x1, y1))).any(axis=1).sum())
+    held, flipped = int(sources.held_mask(scene).sum()), int(sources.flipped(scene).sum())
+    entries = [
+        (len(samples) > MAX_DRAWN, "", "", f"{MAX_DRAWN:,} drawn, but all are used"),
+        (outside, "", "", f"{outside:,} out of view"),
+        (held, "○", "", f"{held:,} held out to test"),
+        (flipped, "✕", "", f"{flipped:,} flipped"),
+        (scene.data == "line", "╍", style.TRUE_LINE, "true line"),
+    ]
+    return [KeyEntry(*entry[1:]) for entry in entries if entry[0]]
+
+
+def spokes(scene: Scene, rows: Indices, name: str, opacity: float) -> Trace:
+    """A line from the query to each of these samples."""
+    star = sources.on_plane(scene, sources.query_of(scene)[None])[0]
+    ends = sources.on_plane(scene, sources.samples_of(scene).X[rows])
+    lines = path([np.array([star, end]) for end in ends])
+    trace = style.line(name, lines["x"], lines["y"], style.INK, 1.2)
+    return style.moving(trace, "spokes") | {"opacity": opacity}
 
 
 def path(pieces: Sequence[Matrix]) -> dict[str, list[float | None]]:

@@ -8,9 +8,9 @@ import numpy as np
 
 from mlcore import words
 from mlcore.figures import maps, style
-from mlcore.figures.answer import Answer, Frame, KeyEntry, Stages, plain_answer
+from mlcore.figures.answer import Answer, Frame, Stages, plain_answer
 from mlcore.figures.blocks import threshold_rule
-from mlcore.figures.plane import drawn_rows, plane, query_trace
+from mlcore.figures.plane import KeyEntry, drawn_rows, plane, query_trace
 from mlcore.figures.style import Figure
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted

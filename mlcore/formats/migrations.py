@@ -9,8 +9,10 @@ from typing import Any
 from mlcore.scene.scene import COMPARE
 
 FIRST_FAMILY = "knn"  # of a scene file, or a model in one, that names none
-_KNN = {"k", "p", "weights"}
-_LOGISTIC = {"solver", "rate", "start", "w0", "w1", "w2", "l2", "degree"}
+_KNN = {"k": 3, "p": 2.0, "weights": "uniform"}
+_LOGISTIC = {"solver": "newton", "rate": 1.0, "start": "zero", "l2": 0.0, "degree": 1}
+_LOGISTIC |= {"w0": 0.0, "w1": 1.0, "w2": 0.0}
+STILL_MEASURED = {"knn": _LOGISTIC, "logistic": _KNN}  # An exercise could ask for these defaults.
 _IDLE = {
     "knn": {*_LOGISTIC, "models"},
     "logistic": {*_KNN, "models"},

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, 
 from mlcore.analysis.measures import Measure, ValueType
 from mlcore.errors import InputError, quoted
 from mlcore.formats import links
+from mlcore.formats.migrations import migrated
 from mlcore.scene import edits, sources
 from mlcore.scene.changes import changed
 from mlcore.scene.scene import Scene
@@ -41,6 +42,11 @@ def _start(link: object) -> Scene:
     if scene.is_comparison:
         raise InputError("An exercise starts on one model's page, not on a comparison.")
     return scene
+
+
+def with_settings(scene: Scene, settings: dict[str, Any]) -> Scene:
+    """The scene after an exercise's `set` or `with`."""
+    return changed(scene, **migrated(scene.page, settings))
 
 
 def _control(name: str) -> str:
@@ -118,7 +124,7 @@ class Example(_TomlTable):
     answers: dict[Name, TypedAnswer] = {}
 
     def attempt(self, start: Scene) -> Attempt:
-        scene = changed(start, **self.settings)
+        scene = with_settings(start, self.settings)
         rows = edits.rows_of(sources.samples_of(scene))
         if max(self.erase, default=-1) >= len(rows):
             raise InputError(f"erase names row {max(self.erase)}, but the last is {len(rows) - 1}.")

@@ -9,11 +9,10 @@ import numpy as np
 from mlcore import words
 from mlcore.analysis.measures import Value
 from mlcore.errors import InputError, quoted
-from mlcore.scene.changes import changed
 from mlcore.workshop import rules
 from mlcore.workshop.answers import comma_note, read_answer
 from mlcore.workshop.conditions import Condition
-from mlcore.workshop.exercise import PLACEHOLDER, Attempt, Exercise
+from mlcore.workshop.exercise import PLACEHOLDER, Attempt, Exercise, with_settings
 from mlcore.workshop.measures import LearnerScene
 
 Status = Literal["blank", "wrong", "right"]
@@ -65,7 +64,7 @@ class AttemptValues:
         if measurement.on == "start" and self._attempt.scene is not exercise.start:
             return at_start(exercise)(name)
         if (key := repr(measurement.settings)) not in self._scenes:
-            scene = changed(self._attempt.scene, **measurement.settings)
+            scene = with_settings(self._attempt.scene, measurement.settings)
             self._scenes[key] = LearnerScene(scene, exercise.start, exercise.controls)
         measure = exercise.measures[measurement.measure]
         value = measure.read(

@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from mlcore import words
 from mlcore.errors import InputError, quoted
 from mlcore.families import FAMILIES
-from mlcore.scene.changes import changed
 from mlcore.workshop import rules
 from mlcore.workshop.conditions import Condition
-from mlcore.workshop.exercise import PLACEHOLDER, Exercise, Measurement
+from mlcore.workshop.exercise import PLACEHOLDER, Exercise, Measurement, with_settings
 
 
 def check_references(exercise: Exercise) -> None:
@@ -24,8 +23,8 @@ def check_references(exercise: Exercise) -> None:
     changes = {f"values.{name}.with": each.settings for name, each in exercise.values.items()}
     changes |= {f"{name}.set": each.settings for name, each in examples.items()}
     for name, settings in (changes | {"solution.set": exercise.solution.settings}).items():
-        if unknown := settings.keys() - start.settings.keys():
-            raise InputError(f"{name}: There is no setting called {quoted(min(unknown))}.")
+        with _in_field(name):
+            with_settings(start, settings)
     for name, measurement in exercise.values.items():
         with _in_field(f"values.{name}"):
             _check_measurement(measurement, exercise)
@@ -55,7 +54,6 @@ def _check_measurement(measurement: Measurement, exercise: Exercise) -> None:
     if measurement.arguments != {*measure.arguments}:
         wanted = " and ".join(measure.arguments) or "no arguments"
         raise InputError(f"{name} takes {wanted}.")
-    changed(exercise.start, **measurement.settings)
 
 
 def _check_rule(

@@ -15,7 +15,7 @@ MAX_DRAFT_STEPS = 20
 
 
 @dataclass(frozen=True)
-class Step:
+class DraftStep:
     """The drafts that Undo or Redo brings back, once `top` is the next scene it would go to."""
 
     top: Scene | None
@@ -24,7 +24,9 @@ class Step:
     drafts: Sequence[Draft]
 
 
-Side = tuple[list[Step], list[Scene]]  # The past or the future, of the drafts and of the scene.
+Side = tuple[
+    list[DraftStep], list[Scene]
+]  # The past or the future, of the drafts and of the scene.
 
 
 @dataclass
@@ -32,8 +34,8 @@ class TableState:
     edits: int = 0  # How many this visit has had. Before the first, the browser has the drafts.
     table: tuple[str, ...] = ()  # Where the drafts were typed.
     drafts: Sequence[Draft] = ()
-    past: list[Step] = field(default_factory=list)
-    future: list[Step] = field(default_factory=list)
+    past: list[DraftStep] = field(default_factory=list)
+    future: list[DraftStep] = field(default_factory=list)
     # The rest holds only while the samples have this digest.
     digest: str = ""
     said: str = ""
@@ -105,7 +107,7 @@ def _apply(workspace: Workspace, state: TableState, edit: TableEdit) -> str:
     with_scene = scene is not workspace.scene
     workspace.open(scene)
     if drafts != list(state.drafts_for(scene)):
-        step = Step(_top(workspace.history.past), with_scene, state.table, state.drafts)
+        step = DraftStep(_top(workspace.history.past), with_scene, state.table, state.drafts)
         state.past, state.future = [*state.past, step][-MAX_DRAFT_STEPS:], []
         state.table, state.drafts = edit.table, drafts
     return said
@@ -119,12 +121,14 @@ def _move_step(state: TableState, move_scene: Callable[[], None], source: Side, 
     step = steps.pop()
     if step.with_scene:
         move_scene()
-    opposite_steps.append(Step(_top(opposite_scenes), step.with_scene, state.table, state.drafts))
+    opposite_steps.append(
+        DraftStep(_top(opposite_scenes), step.with_scene, state.table, state.drafts)
+    )
     state.table, state.drafts, state.said = step.table, step.drafts, ""
     state.edits += 1
 
 
-def _is_next(steps: list[Step], scenes: list[Scene]) -> bool:
+def _is_next(steps: list[DraftStep], scenes: list[Scene]) -> bool:
     return bool(steps) and steps[-1].top is _top(scenes)
 
 

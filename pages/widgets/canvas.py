@@ -7,11 +7,11 @@ import numpy as np
 
 from mlcore import words
 from mlcore.figures import style
-from mlcore.figures.plane import MAX_DRAWN
+from mlcore.figures.plane import KeyEntry, key_of
 from mlcore.figures.style import Figure
 from mlcore.scene import sources
 from mlcore.scene.edits import is_editable, next_class
-from mlcore.scene.scene import DRAWING, Scene
+from mlcore.scene.scene import DRAWING
 from pages.runtime import component, edit_queue, session, table_state
 from pages.runtime.workspace import Workspace
 
@@ -20,7 +20,7 @@ def canvas(
     workspace: Workspace,
     figure: Figure,
     says: str,
-    key: Sequence[tuple[str, str, str]] = (),
+    key: Sequence[KeyEntry] = (),
     name: str = "canvas",
     **more: Any,
 ) -> None:
@@ -60,7 +60,7 @@ def canvas(
         naming=scene.shows("naming"),
         nextClass=next_class(samples),
         count=words.counted(len(samples), "sample"),
-        key=[*_key(scene), *key],
+        key=[*key_of(scene), *key],
         canUndo=table_state.can_undo(workspace),
         canRedo=table_state.can_redo(workspace),
         samples=samples.digest,
@@ -68,20 +68,3 @@ def canvas(
         **more,
     )
     component.mount(message, name)
-
-
-def _key(scene: Scene) -> list[tuple[str, str, str]]:
-    """What the marks mean that all models share, and what the plot leaves out."""
-    samples = sources.samples_of(scene)
-    x0, x1, y0, y1 = sources.view_of(scene)
-    points = sources.on_plane(scene, samples.X)
-    outside = int(((points < (x0, y0)) | (points > (x1, y1))).any(axis=1).sum())
-    held, flipped = int(sources.held_mask(scene).sum()), int(sources.flipped(scene).sum())
-    entries = [
-        (len(samples) > MAX_DRAWN, "", "", f"{MAX_DRAWN:,} drawn; the model uses all"),
-        (outside, "", "", f"{outside:,} out of view"),
-        (held, "○", "", f"{held:,} held out to test"),
-        (flipped, "✕", "", f"{flipped:,} flipped"),
-        (scene.data == "line", "╍", style.TRUE_LINE, "true line"),
-    ]
-    return [(mark, colour, meaning) for present, mark, colour, meaning in entries if present]

@@ -35,7 +35,7 @@ class Entry:
 
 def show(workspace: Workspace, entries: list[Entry]) -> None:
     """Cross-validation is the slowest part, so it comes last, once all else is on screen."""
-    frame = st.container(key="standings")
+    frame = st.container(key="comparison")
     scores, samples, plot = (frame.container(gap=None) for _ in range(3))
     fitted = {entry.letter: entry.results for entry in entries if entry.results}
     charts = [entry.chart for entry in entries if entry.chart]

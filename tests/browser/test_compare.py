@@ -11,7 +11,7 @@ def test_models_are_added_changed_and_removed_and_zoom_together(visit):
     expect(plots).to_have_count(4)
     visitor.press("Add a model").choose("Model", "Nearest neighbours").type("Type k", 7)
     visitor.sees("D: kNN, k = 7")
-    box = visitor.page.locator(".st-key-standings").bounding_box()
+    box = visitor.page.locator(".st-key-comparison").bounding_box()
     assert box["y"] + box["height"] <= 768
 
     visitor.click(1, -1).page.mouse.wheel(0, -100)

@@ -68,7 +68,7 @@ def test_the_built_in_folder_verifies():
         ("got = {", "k = {", "questions.k: This name is taken"),
         ('measure = "test_accuracy"', 'measure = "recall"', "values.with_fifteen: recall takes"),
         ('measure = "test_accuracy"', 'measure = "loss"', "values.with_fifteen: loss can be"),
-        ("with = { k = 15 }", "with = { k = 0 }", "values.with_fifteen: k is “0”"),
+        ("with = { k = 15 }", "with = { k = 0 }", "values.with_fifteen.with: k is “0”"),
         ("with = { k = 15 }", "with = { scene = 1 }", "values.with_fifteen.with: There is no"),
         ("with = { k = 15 }", "with = { test = 0 }", "values.with_fifteen: No samples are held"),
         ("test_accuracy >= 0.85", "test_acuracy >= 1", "Did you mean test_accuracy?"),
@@ -143,3 +143,9 @@ def test_a_mangled_exercise_gives_a_result_or_an_input_error():
             assert all(": " in fault for fault in verify.faults(read_exercise(text.encode())))
             read += 1
     assert 50 < read < 1_450
+
+
+def test_an_exercise_of_1_1_0_may_name_the_other_models_settings(tmp_path, capsys):
+    text = EXAMPLE.replace("{ k = 15 }", "{ k = 15, l2 = 1 }").replace('["k",', '["solver", "k",')
+    text = text.replace("k = {k} gets", "k = {k}, at degree {degree}, gets")
+    assert verified(tmp_path, capsys, smooth=text) == (0, "1 exercise read, 0 errors.\n")

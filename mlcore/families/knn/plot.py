@@ -4,9 +4,9 @@ import numpy as np
 
 from mlcore.families.knn.why import KNN, explanation, verdict
 from mlcore.figures import style
-from mlcore.figures.answer import Answer, KeyEntry
+from mlcore.figures.answer import Answer
 from mlcore.figures.maps import model_axes
-from mlcore.figures.plane import markers, path
+from mlcore.figures.plane import KeyEntry, markers, path, spokes
 from mlcore.figures.style import Trace
 from mlcore.models.knn import Explanation
 from mlcore.models.unit_ball import unit_ball
@@ -16,17 +16,13 @@ from mlcore.scene.scene import Scene
 
 def answer(scene: Scene, fitted: KNN) -> Answer:
     why = explanation(scene, fitted)
-    query = sources.on_plane(scene, sources.query_of(scene)[None])[0]
-    voters = sources.on_plane(scene, fitted.samples.X[fitted.train[why.neighbors]])
-    spokes = path([np.array([query, voter]) for voter in voters])
-    lines = style.line("to the neighbours", spokes["x"], spokes["y"], style.INK, 1.2)
-    under = [*_ball(scene, fitted, why), style.moving(lines, "spokes") | {"opacity": 0.6}]
+    lines = spokes(scene, fitted.train[why.neighbors], "to the neighbours", 0.6)
     over = []
     if len(why.tied_rows):
         tied = sources.on_plane(scene, fitted.samples.X[fitted.train[why.tied_rows[:200]]])
         over.append(markers("tied", "tied in distance", tied, "diamond-open", 24))
     key = [KeyEntry("◌", "", "as far as the k-th neighbour")]
-    return Answer(why.label, verdict(fitted, why), under, over, key)
+    return Answer(why.label, verdict(fitted, why), [*_ball(scene, fitted, why), lines], over, key)
 
 
 def _ball(scene: Scene, fitted: KNN, why: Explanation) -> list[Trace]:

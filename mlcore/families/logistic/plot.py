@@ -5,7 +5,8 @@ from mlcore.families.logistic import boundary
 from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.families.logistic.settings import settings_of
 from mlcore.figures import style
-from mlcore.figures.answer import Answer, KeyEntry, StageAnswer
+from mlcore.figures.answer import Answer, StageAnswer
+from mlcore.figures.plane import KeyEntry
 from mlcore.models.logistic import softmax
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
