@@ -48,7 +48,9 @@ def _buttons(workspace: Workspace) -> None:
     }
     about, chosen = "Take these samples to that page.", None
     if len(FAMILIES) > MOST_BUTTONS:
-        chosen = st.menu_button("Send to", list(others), format_func=others.__getitem__, help=about)
+        chosen = st.menu_button(
+            "Send to", list(others), format_func=others.__getitem__, help=about, wrap=True
+        )
     else:
         for name, title in others.items():
             if st.button(f"Send to {title}", help=about):

@@ -55,7 +55,7 @@ def test_a_registered_model_is_drawn_on_tuned_linked_and_compared(visit, own):
 def test_a_model_that_raises_shows_its_error_and_spares_the_rest(visit, own):
     visitor = visit("/broken", at=own)
     visitor.sees("Broken.predict raised ZeroDivisionError in my_models.py")
-    visitor.page.get_by_role("slider", name="p", exact=True).press("ArrowLeft")
+    visitor.page.get_by_role("slider").last.press("ArrowLeft")
     visitor.sees("Predicted at ★")
     visitor.open("/compare?models=broken,knn,mean").sees("Broken.predict raised")
     visitor.sees("In cross-validation")

@@ -5,6 +5,7 @@ from mlcore.families.logistic.boundary import LogisticFit, cut, terms
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
 from mlcore.models.logistic import Step
+from mlcore.models.messages import SEPARATED
 from mlcore.words import number
 
 MOST_WEIGHTS = 30  # Columns on screen. The CSV has them all.
@@ -87,9 +88,10 @@ def table(fitted: LogisticFit) -> Html:
         notes.append("These weights are for the standardised features.")
     if len(names) > MOST_WEIGHTS:
         notes.append(f"The download has all {len(names):,} weights.")
+    reason = fitted.model.reason_.replace(SEPARATED, "")  # A remark above the log has that.
     return (
         markup.table("The iteration log", header, rows, "log")
-        + markup.paragraph(Html("<b>Why it stopped.</b> {}").format(fitted.model.reason_))
+        + markup.paragraph(Html("<b>Why it stopped.</b> {}").format(reason))
         + markup.paragraph(" ".join(notes), "quiet")
     )
 
