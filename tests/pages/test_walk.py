@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 from mlcore.data.samples import Column, Samples
+from mlcore.families import FAMILIES
 from mlcore.families.switching import opening
 from mlcore.formats.links import write_link
 from mlcore.scene.changes import with_data
-from mlcore.scene.settings import TABS
+from mlcore.scene.parts import tabs_of
 from tests.wire import Wire
 
 ACTIONS = int(os.environ.get("WALK_ACTIONS", 2_000))
@@ -88,7 +89,7 @@ async def draw(wire, canvas, chance):
             ("NameClass", {"slot": chance.randrange(4), "name": chance.choice(["c", "[d]", ""])}),
             ("Set", {"values": {"view": [x0, at[0], y0, at[1]]}}),
             ("Set", {"values": {"iteration": chance.randrange(9)}}),
-            *[("Set", {"values": {"tab": chance.choice(list(TABS))}})] * 6,
+            *[("Set", {"values": {"tab": chance.choice(list(tabs_of(FAMILIES.values())))}})] * 6,
             *[(kind, {}) for kind in ("Undo", "Redo", "FitView", "Clear")],
             *[("Add", {"points": [at], "slot": slot})] * 4,
         ]
