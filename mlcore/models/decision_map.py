@@ -11,14 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.arrays import Matrix, Vector
+from mlcore.arrays import Vector
 from mlcore.errors import InputError, quoted
-from mlcore.models import other_models
 from mlcore.models.base import Classifier
-from mlcore.models.batches import batches
 from mlcore.models.inputs import as_matrix
-from mlcore.models.pixel_grid import Integers, PixelGrid
-from mlcore.progress import in_turn
+from mlcore.models.pixel_by_pixel import column_names, pixel_by_pixel
+from mlcore.models.pixel_grid import PixelGrid
 
 MAX_SIZE = 8192
 
@@ -53,25 +51,9 @@ def decision_map(
     grid = _checked_grid(model, xs, ys, axes, through)
     image = model.predict_grid(grid) if hasattr(model, "predict_grid") else None
     if image is None:
-        image = _pixel_by_pixel(model, grid)
+        image = pixel_by_pixel(model, grid)
     highest = len(model.classes_) - 1 if hasattr(model, "classes_") else image.max()
     return np.broadcast_to(image, (size, size)).astype(np.min_scalar_type(highest), order="C")
-
-
-def _pixel_by_pixel(model: Any, grid: PixelGrid) -> Integers:
-    pixels = len(grid.ys) * len(grid.xs)
-
-    def points(batch: slice) -> Matrix:
-        return grid.points(*np.divmod(np.arange(batch.start, batch.stop), len(grid.xs)))
-
-    if isinstance(model, Classifier):
-        runs = batches(pixels, len(grid.through) + len(model.classes_))
-        indices = in_turn(lambda batch: model.predict_index(points(batch)), runs)
-    else:  # Small batches, since a learner's predict may hold all its distances at once.
-        runs = batches(pixels, max(len(grid.through), 32))
-        answers = in_turn(lambda batch: other_models.predict(model, points(batch)), runs)
-        indices = other_models.class_indices(model, answers)
-    return np.concatenate(indices).reshape(len(grid.ys), -1)
 
 
 def _checked_grid(model: Any, xs: Vector, ys: Vector, axes: Any, through: Any) -> PixelGrid:
@@ -94,7 +76,7 @@ def _checked_grid(model: Any, xs: Vector, ys: Vector, axes: Any, through: Any) -
 
 def _checked_point(model: Any, through: Any, features: int | None) -> Vector:
     """Numbers, or any values for a model that was fitted on a table and may encode its text."""
-    names = other_models.column_names(model)
+    names = column_names(model)
     if names is None:
         return np.asarray(as_matrix([through], features)[0])
     point = np.asarray(through, dtype=object)
