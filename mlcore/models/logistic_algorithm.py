@@ -106,7 +106,7 @@ class Objective:
 
     def square(self, r: Vector) -> Matrix:
         """ΦᵀRΦ. R = diag(r) is diagonal: never build it."""
-        return (self.design.T * r) @ self.design
+        return np.asarray((self.design.T * r).dot(self.design))
 
     def hessian(self, here: Position) -> Matrix:
         """With more classes, H has a block for each pair a, b: −ΦᵀRΦ, where r = zₐ z_b."""

@@ -7,6 +7,7 @@ residual r is then at most √(rᵀM⁻¹r / m), measured by H, and a step is ac
 """
 
 from collections.abc import Callable
+from functools import partial
 from math import log, sqrt
 from typing import Any, NamedTuple
 
@@ -65,11 +66,15 @@ class ConjugateGradients(SinglePrecision):
         # Solving SᵀHS y = Sᵀg, for d = Sy, makes the residual's length √(rᵀM⁻¹r).
         gradient = S.T @ here.gradient.ravel()
         size = float(np.linalg.norm(gradient))
-        design: NDArray[Any] = self.design
-        if self.single is not None and not _needs_double(size):
-            design, z = self.single, rounded(z)
         error = _allowed_error(size) * sqrt(shrunk)
-        y = _solve(lambda v: S.T @ self._times_h(S @ v, design, z), gradient, error, 2 * worth)
+        rough = (self.design, z) if self.single is None else (self.single, rounded(z))
+        solve = partial(_solve, lambda v: S.T @ self._times_h(S @ v, *rough), steps=2 * worth)
+        if self.single is None or not _needs_double(size):
+            y = solve(gradient, error)
+        elif (y := solve(gradient, sqrt(error * size))) is not None:
+            # That gave half the digits. The rest come from a residual in double precision.
+            rest = solve(gradient - S.T @ self._times_h(S @ y, self.design, z), error)
+            y = None if rest is None else y + rest
         return None if y is None else S @ y
 
     def _times_h(self, v: Vector, design: NDArray[Any], z: NDArray[Any]) -> Vector:
