@@ -46,7 +46,7 @@ def page() -> None:
         return
     with st.container(key="facilitator", horizontal=True, gap="medium"):
         text.show(Html("<h1>Facilitator</h1>"), markup.paragraph(_invitation()))
-        box = f"hand-ins-{session.visit().epoch}-{workspace.states.of(_HandIns).clears}"
+        box = f"hand-ins-{session.visit().id}-{workspace.states.of(_HandIns).clears}"
         _take(workspace, session.value(box))
         st.file_uploader(
             "Hand-ins",

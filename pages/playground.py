@@ -89,7 +89,7 @@ def _frames(stages: Stages, key: object) -> tuple[str, bytes]:
     visit, stamp = session.visit(), f"{hash(repr(key)):x}"
     # With `run`, frames that come back are sent again, not named, so the plot can read them early.
     return stamp, component.encode(
-        "frames", epoch=visit.epoch, run=visit.runs, stamp=stamp, frames=stages.frames()
+        "frames", visit=visit.id, run=visit.runs, stamp=stamp, frames=stages.frames()
     )
 
 

@@ -112,7 +112,7 @@ class Wire:
             "workspace": workspace or self.page,
         }
         sync = self.part("sync")
-        batch = {"epoch": sync["epoch"], "stored": sync["run"], "actions": [action]}
+        batch = {"visit": sync["visit"], "stored": sync["run"], "actions": [action]}
         return self.set(self._part("sync"), json_value=json.dumps({"batch": batch}))
 
     def text(self):

@@ -25,7 +25,7 @@ class _Action(BaseModel):
 
 
 class _Batch(BaseModel):
-    epoch: str
+    visit: str
     actions: list[_Action] = Field(max_length=MAX_ACTIONS)
     stored: int = 0  # The last run whose updates the browser has taken.
     refused: bool = False  # Its storage is full or blocked.
@@ -58,7 +58,7 @@ def receive() -> None:
         batch = _Batch.model_validate(session.value(KEY, {}).get("batch"))
     except ValidationError:
         return
-    if batch.epoch != visit.epoch:  # Meant for a visit that has ended.
+    if batch.visit != visit.id:  # Meant for a visit that has ended.
         return
     backup.current().confirm(batch.stored, batch.refused)
     for action in batch.actions:
@@ -94,7 +94,7 @@ def reply() -> None:
     visit = session.visit()
     instructions = backup.current().instructions() | address.instructions()
     message = component.encode(
-        "sync", epoch=visit.epoch, ack=acknowledged(), run=visit.runs, **instructions
+        "sync", visit=visit.id, ack=acknowledged(), run=visit.runs, **instructions
     )
     component.mount(message, KEY)
 

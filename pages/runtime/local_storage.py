@@ -14,7 +14,7 @@ from pages.runtime import address, component, session
 
 
 class _Report(BaseModel):
-    epoch: str
+    visit: str
     number: int
     seen: dict[str, str] = {}  # What was in storage when this tab last read or wrote it.
     unsaved: dict[str, str] = {}  # This tab's texts that are not in storage yet.
@@ -48,7 +48,7 @@ def is_refused() -> bool:
 
 def receive(body: dict[str, Any]) -> None:
     state, report = _state(), _Report.model_validate(body)
-    if report.epoch != session.visit().epoch or state.wiped:
+    if report.visit != session.visit().id or state.wiped:
         return
     if state.initial is None:
         state.initial, state.changed = report.seen | report.unsaved, dict(report.unsaved)
@@ -83,7 +83,7 @@ def mount() -> None:
     state = _state()
     message = component.encode(
         "local_storage",
-        epoch=session.visit().epoch,
+        visit=session.visit().id,
         merged=state.merged,
         items=state.changed,
         wiped=state.wiped,

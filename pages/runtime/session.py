@@ -28,7 +28,7 @@ class _Widget:
 
 @dataclass
 class Visit:
-    epoch: str = field(default_factory=lambda: secrets.token_hex(8))  # Tells a new visit apart.
+    id: str = field(default_factory=lambda: secrets.token_hex(8))  # Tells a new visit apart.
     busy: threading.Lock = field(default_factory=threading.Lock)
     runs: int = 0
     page: str | None = None
@@ -74,7 +74,7 @@ def synced(name: str, shown: Any, change: Callable[[Any], None]) -> str:
     widget = current.widgets.get(name)
     if widget is None or widget.shown != shown:
         current.keys_made += 1
-        key = f"{name}-{current.epoch}-{current.keys_made}"
+        key = f"{name}-{current.id}-{current.keys_made}"
         widget = current.widgets[name] = _Widget(key, shown, change)
     widget.change = change
     return widget.key

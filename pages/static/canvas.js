@@ -52,7 +52,7 @@ class Canvas {
   }
 
   has(message) {
-    return this.message?.epoch === message.epoch && this.message.run >= message.run
+    return this.message?.visit === message.visit && this.message.run >= message.run
   }
 
   update(message) {

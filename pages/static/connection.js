@@ -1,7 +1,7 @@
 // Makes the page work again after a lost connection.
 // Streamlit reruns only if a run was cut short. An idle page would keep the widgets of a visit that
 // has ended, and the first thing typed or pressed would be thrown away.
-import { currentEpoch, isBusy, resend, setBusy } from "./edit_queue.js"
+import { currentVisit, isBusy, resend, setBusy } from "./edit_queue.js"
 import { awaitsAnswer, contentAreas, isConnected, isIdle, onConnectionChange, sendHeartbeat } from "./streamlit.js"
 
 const POLL_MS = 30
@@ -44,7 +44,7 @@ function lock(locked) {
 
 let recovery = 0
 onConnectionChange(async () => {
-  if (!currentEpoch()) return
+  if (!currentVisit()) return
   if (!isConnected()) {
     cutShort ||= heard && awaitsAnswer() && !isBusy("actions")
     return

@@ -4,7 +4,7 @@
 // No message is lost or reordered, so a page on which this starts too late is only slower.
 import { clickDone } from "./clicks.js"
 import { onScreen } from "./drawing.js"
-import { currentEpoch, setBusy } from "./edit_queue.js"
+import { currentVisit, setBusy } from "./edit_queue.js"
 import { asksForRerun, endsRerun, onSocket, startsRerun } from "./streamlit.js"
 
 const LONGEST_HOLD_MS = 150
@@ -38,15 +38,15 @@ function listen(socket, parts) {
   function show(bytes) {
     const text = new TextDecoder().decode(bytes)
     for (const [part, take] of Object.entries(parts)) {
-      // The epoch is this visit's secret, so no label in a table can pose as a message.
-      const start = text.indexOf(`{"part":"${part}","epoch":"${currentEpoch()}"`)
+      // The visit's id is a secret, so no label in a table can pose as a message.
+      const start = text.indexOf(`{"part":"${part}","visit":"${currentVisit()}"`)
       if (start >= 0) take(JSON.parse(text.slice(start, text.indexOf("\n", start))))
     }
   }
 
   socket.addEventListener("close", release)
   socket.addEventListener("message", event => {
-    if (!event.isTrusted || !currentEpoch()) return // One that was held, or the first page.
+    if (!event.isTrusted || !currentVisit()) return // One that was held, or the first page.
     const bytes = new Uint8Array(event.data)
     if (startsRerun(bytes)) {
       release() // One that was cut short, as by a change of page. Streamlit builds on its effects.

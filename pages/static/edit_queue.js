@@ -10,7 +10,7 @@ let counter = 0
 let sent = 0
 let acknowledged = 0
 let painted = 0
-let epoch = null
+let visit = null
 let send = null
 let timer = null
 let large = false
@@ -23,7 +23,7 @@ const isEdit = action => /^[A-Z]/.test(action.kind) // Edits are named after the
 export const confirmation = { stored: 0, refused: false }
 
 export const isBusy = reason => reasons.has(reason)
-export const currentEpoch = () => epoch
+export const currentVisit = () => visit
 export const unansweredEdits = () => actions.filter(isEdit)
 
 // Says on the page's root whether anything is still on its way to the server or into storage.
@@ -48,8 +48,8 @@ export function enqueue(kind, body, { workspace = "", stroke = null, merge = nul
 }
 
 // A new visit knows nothing, so `first` goes before whatever the old one never answered.
-export function begin(newEpoch, first) {
-  epoch = newEpoch
+export function begin(newVisit, first) {
+  visit = newVisit
   confirmation.stored = 0
   actions = [...first, ...actions.filter(action => isEdit(action) || ["local_storage", "erased"].includes(action.kind))]
   sent = acknowledged = painted = counter
@@ -93,7 +93,7 @@ function sendBatch() {
   let size = 0
   const batch = actions.slice(0, BATCH).filter((action, at) => (size += action.kind === "content" ? (action.body.data?.length ?? 0) : 0) < BATCH_CHARACTERS || !at)
   large = batch.some(action => ["resume", "content", "local_storage"].includes(action.kind))
-  send("batch", { epoch, ...confirmation, actions: structuredClone(batch), at: Date.now() })
+  send("batch", { visit, ...confirmation, actions: structuredClone(batch), at: Date.now() })
   if (!batch.length) return
   sent = batch.at(-1).n
   timer = setTimeout(sendBatch, RESEND_MS)

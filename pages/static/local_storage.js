@@ -7,7 +7,7 @@ const OURS = `${PREFIX}workshop/`
 const PAUSE_MS = 500 // Another tab's drags write often.
 const RETRY_MS = 2000
 
-let epoch = null
+let visit = null
 let seen = null // What was in storage when this tab last read or wrote it.
 const unsaved = {}
 let report = null // The last one sent to this visit.
@@ -18,7 +18,7 @@ let timer = null
 
 export function storeLocally(message) {
   if (message.wiped) return startOver()
-  if (message.epoch !== epoch) [epoch, report, answered] = [message.epoch, null, true]
+  if (message.visit !== visit) [visit, report, answered] = [message.visit, null, true]
   seen ??= stored() ?? {}
   if (!answered && message.merged === report.number) {
     answered = true
@@ -37,7 +37,7 @@ function stored() {
 
 // Writes what it may, and tells Python of other tabs' texts and of storage failing or recovering.
 function sync() {
-  if (isStartingOver() || !epoch) return
+  if (isStartingOver() || !visit) return
   const now = stored()
   const updates = Object.fromEntries(Object.entries(now ?? {}).filter(([name, text]) => text !== seen[name]))
   refused = !now
@@ -47,7 +47,7 @@ function sync() {
   }
   if (refused) syncAfter(RETRY_MS)
   if (answered && (refused !== report?.refused || Object.keys(updates).length)) {
-    report = structuredClone({ epoch, number: ++reports, seen, unsaved, updates, refused })
+    report = structuredClone({ visit, number: ++reports, seen, unsaved, updates, refused })
     answered = false
     enqueue("local_storage", report)
   }

@@ -2,14 +2,13 @@
 import { addressIsBehind, showAddress } from "./address.js"
 import { pointerUp } from "./clicks.js"
 import { answered, inputWasLost } from "./connection.js"
-import { acknowledge, begin, enqueue, confirmation, resend, setBusy, unansweredEdits } from "./edit_queue.js"
+import { acknowledge, begin, confirmation, currentVisit, enqueue, resend, setBusy, unansweredEdits } from "./edit_queue.js"
 import * as storage from "./storage.js"
 
 const REOPEN_MS = 60_000 // A closed tab that is reopened later than this has lost its private tables.
 const LARGE = 6000 // Characters of updates that are worth a rerun to confirm.
 const CONFIRM_MS = 300 // An edit that is sent meanwhile takes the confirmation along.
 
-let epoch = null
 let resume = null
 let latest = null
 let erasures = 0
@@ -23,7 +22,7 @@ const toStored = ({ workspace, ...action }) => ({ ...action, desk: workspace })
 const fromStored = ({ desk, ...action }) => ({ ...action, workspace: desk })
 
 export function sync(message, _, send) {
-  if (message.epoch !== epoch) startVisit(message)
+  if (message.visit !== currentVisit()) startVisit(message)
   acknowledge(message.ack, send)
   document.documentElement.dataset.playgroundRun = message.run
   answered()
@@ -35,20 +34,22 @@ export function sync(message, _, send) {
 }
 
 function startVisit(message) {
-  const left = epoch === null ? storage.tabItem("left") : null
+  const isFirst = !currentVisit() // Since this page was loaded.
+  const left = isFirst ? storage.tabItem("left") : null
   const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload"
   const reopened = left && !reloaded && Date.now() - left.at > REOPEN_MS
   if (reopened) storage.forgetPrivate()
-  if (epoch === null) storage.dropExpired()
+  if (isFirst) storage.dropExpired()
   const leftEarly = !reopened && left?.address === location.href
-  const reconnected = epoch !== null || leftEarly
+  const reconnected = !isFirst || leftEarly
   const [links, remembered] = [storage.tabItem("links") ?? {}, storage.remembered()]
   const useful = message.waits || remembered || Object.keys({ ...storage.texts, ...links }).length
   resume = useful ? { kind: "resume", body: { texts: { ...storage.texts }, links, remembered, reconnected, input_lost: inputWasLost() } } : null
-  ;[epoch, latest, erasures] = [message.epoch, null, 0]
+  latest = null
+  erasures = 0
   asked.clear()
   storage.setTabItem("left", null)
-  begin(epoch, [...(resume ? [resume] : []), ...(leftEarly ? left.letters.map(fromStored) : [])])
+  begin(message.visit, [...(resume ? [resume] : []), ...(leftEarly ? left.letters.map(fromStored) : [])])
 }
 
 addEventListener("pagehide", () => {

@@ -10,20 +10,20 @@ export class Rows {
   }
 
   has(message) {
-    return ["epoch", "ack", "digest", "table", "tools"].every(name => String(this.message?.[name]) === String(message[name]))
+    return ["visit", "ack", "digest", "table", "tools"].every(name => String(this.message?.[name]) === String(message[name]))
   }
 
   update(message) {
-    const { epoch, table, drafts } = message
-    const newVisit = this.epoch !== epoch
+    const { visit, table, drafts } = message
+    const newVisit = this.visit !== visit
     const unanswered = action => action.n > message.ack && (!newVisit || unansweredEdits().includes(action))
-    this.epoch = epoch
+    this.visit = visit
     this.actions = this.actions.filter(unanswered)
-    const restoring = !drafts && this.kept?.drafts.length && this.kept.epoch !== epoch
+    const restoring = !drafts && this.kept?.drafts.length && this.kept.visit !== visit
     if (restoring && newVisit) enqueue("RestoreDrafts", { table: this.kept.table, drafts: this.kept.drafts }, { workspace: this.workspace })
     if (restoring && String(this.message?.table) === String(table)) return // What is on screen is newer.
     if (!restoring) {
-      this.kept = { epoch, table, drafts: drafts ?? [] }
+      this.kept = { visit, table, drafts: drafts ?? [] }
       setTabItem(`drafts ${this.workspace}`, message.private || !drafts?.length ? null : this.kept)
     }
     this.message = message

@@ -41,7 +41,7 @@ def _message(workspace: Workspace, state: TableState) -> bytes:
     notes = [("warning" if state.refused else "info", state.said)] if state.said else []
     return component.encode(
         "table",
-        epoch=session.visit().epoch,
+        visit=session.visit().id,
         workspace=workspace.name,
         ack=edit_queue.acknowledged(),
         digest=sheet.samples.digest,

@@ -48,7 +48,7 @@ def canvas(
     ]
     message = component.encode(
         "canvas",
-        epoch=session.visit().epoch,
+        visit=session.visit().id,
         run=session.visit().runs,
         name=name,
         workspace=workspace.name,

@@ -23,12 +23,12 @@ class Rerun(BaseException):
 
 @pytest.fixture(autouse=True)
 def visit():
-    with patch.object(session, "visit", return_value=session.Visit(epoch="now")):
+    with patch.object(session, "visit", return_value=session.Visit(id="now")):
         yield
 
 
-def report(number=1, epoch="now", **texts):
-    local_storage.receive({"epoch": epoch, "number": number, **texts})
+def report(number=1, visit="now", **texts):
+    local_storage.receive({"visit": visit, "number": number, **texts})
 
 
 def names_in_the_room(*files):
@@ -56,7 +56,7 @@ def test_stored_work_is_all_taken_in_after_an_interruption(kind):
 
 
 def test_a_report_that_was_meant_for_an_earlier_visit_is_ignored():
-    report(epoch="earlier", seen={"workshop/name": "Old"})
+    report(visit="earlier", seen={"workshop/name": "Old"})
     assert current_course(EXERCISES) is None
 
 

@@ -134,7 +134,7 @@ async def walk(server, seed):
                 await use_a_widget(wire, chance)
             stored = wire.part("local_storage") or {}
             if stored.get("merged") == 0:
-                await wire.enqueue("local_storage", {"epoch": stored["epoch"], "number": 1}).run()
+                await wire.enqueue("local_storage", {"visit": stored["visit"], "number": 1}).run()
             if stored.get("wiped"):
                 links = {}  # "Start over" has cleared every page.
             links[wire.page] = wire.part("sync").get("link")
