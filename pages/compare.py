@@ -33,10 +33,10 @@ def page() -> None:
     if not layout.ready(workspace):
         return
     frame = st.container(key="compare")
-    controls, board = frame.container(key="controls", gap="xsmall"), frame.container(gap="xsmall")
-    with board:
+    controls, main = frame.container(key="controls", gap="xsmall"), frame.container(gap="xsmall")
+    with main:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="legend"):
-            _key(workspace.scene)
+            _legend(workspace.scene)
             st.button("Undo", disabled=not workspace.history.past, on_click=workspace.undo)
             share.actions(workspace)
         layout.notice(workspace)
@@ -45,7 +45,7 @@ def page() -> None:
     with controls, guard.contained():
         compare_controls.controls(workspace)
     if not len(sources.samples_of(workspace.scene)):
-        with board:
+        with main:
             text.show(markup.note(_NO_SAMPLES))
         return
 
@@ -56,7 +56,7 @@ def page() -> None:
     for place, scene in enumerate(scenes):
         with cards.container(gap=None):
             entries.append(_card(workspace, models, place, scene))
-    with board:
+    with main:
         compare_results.show(workspace, entries)
 
 
@@ -74,21 +74,20 @@ def _card(workspace: Workspace, models: ResultsCache, place: int, scene: Scene) 
     compare_controls.name_button(workspace, place, f"{entry.letter}: {entry.title}")
     try:
         fitted = models.of(scene).fitted
-        entry.chart = workspace.memo(f"map{place}", map_key(scene), lambda: Map.of(scene, fitted))
+        entry.map = workspace.memo(f"map{place}", map_key(scene), lambda: Map.of(scene, fitted))
         answer = int(fitted.predict(sources.query_of(scene)[None])[0])
         if scene.shows("answer"):
-            figure = model_figure(scene, entry.chart, answer)
-            caption = markup.paragraph(
-                "Its answer for ★: " + markup.class_tag(fitted.samples, answer)
-            )
+            figure = model_figure(scene, entry.map, answer)
+            tag = markup.class_tag(fitted.samples, answer)
+            caption = markup.paragraph("Its answer for ★: " + tag)
         else:
-            figure, caption = model_figure(scene, entry.chart), Html()
+            figure, caption = model_figure(scene, entry.map), Html()
         for remark in filter(None, (threshold_rule(fitted), fitted.spec.caveat(fitted))):
             caption += markup.paragraph(remark, "quiet")
     except Exception as error:
         figure, caption = model_figure(scene), markup.note(guard.explained(error), "error")
     with suppress(InputError):  # A model that has no map may yet have answers to score.
-        if entry.chart or models.of(scene).card:
+        if entry.map or models.of(scene).card:
             entry.results = models.of(scene)
     says = f"The samples, and the answer that model {entry.letter} gives at each place."
     if entry.results:  # Even without a map, since its Fit button may be the way out.
@@ -97,7 +96,7 @@ def _card(workspace: Workspace, models: ResultsCache, place: int, scene: Scene) 
     return entry
 
 
-def _key(scene: Scene) -> None:
+def _legend(scene: Scene) -> None:
     samples = sources.samples_of(scene)
     marks = [markup.class_tag(samples, slot) for slot, name in enumerate(samples.classes) if name]
     shown = [*marks, *(f"{mark} {meaning}" for mark, _, meaning in key_of(scene))]
@@ -107,7 +106,4 @@ def _key(scene: Scene) -> None:
         if sliced
         else ". Click to move ★; scroll to zoom."
     )
-    text.show(
-        markup.paragraph(Html(" &ensp;").join(shown)),
-        markup.paragraph(says, "quiet"),
-    )
+    text.show(markup.paragraph(Html(" &ensp;").join(shown)), markup.paragraph(says, "quiet"))

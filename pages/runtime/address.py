@@ -52,9 +52,7 @@ def arrive(page: str) -> None:
             workspace.memo.clear()
     if page in pages():
         params = st.query_params
-        link = urlencode(
-            [(name, text) for name in params for text in params.get_all(name)], safe=",:"
-        )
+        link = urlencode({name: params.get_all(name) for name in params}, doseq=True, safe=",:")
         workspace_of(page)
         if page not in pending.changes and hash((page, link)) not in pending.written:
             pending.links[page] = link

@@ -110,15 +110,12 @@ class Backup:
         return bool(self._digests_in_use() - self._announced)
 
     def _digests_in_use(self) -> set[str]:
-        files = (
-            file
-            for workspace in session.visit().workspaces.values()
-            for file in workspace.files.values()
-        )
+        workspaces = session.visit().workspaces.values()
+        files = (file for workspace in workspaces for file in workspace.files.values())
         return {*self._wanted, *(file.digest for file in files)}
 
     def receive(self, content_id: str, data: str | None) -> None:
-        """Take what was asked for, or the updates that the browser does not have it."""
+        """Take what was asked for, or word that the browser does not have it."""
         for digest in [each for each in self._wanted if self._store.id_of(each) == content_id]:
             size = sum(each.X.nbytes for each in self._found.values() if isinstance(each, Samples))
             found = None
@@ -132,11 +129,8 @@ class Backup:
         """The samples with this fingerprint, if the visit has them."""
         if isinstance(found := self._found.get(digest), Samples):
             return found
-        known = (
-            scene.samples
-            for workspace in session.visit().workspaces.values()
-            for scene in workspace.scenes
-        )
+        workspaces = session.visit().workspaces.values()
+        known = (scene.samples for workspace in workspaces for scene in workspace.scenes)
         return next((each for each in known if each is not None and each.digest == digest), None)
 
     def release(self) -> None:

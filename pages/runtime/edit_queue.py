@@ -8,8 +8,10 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from pages.runtime import address, backup, component, local_storage, session
-from pages.runtime.actions import perform
+from mlcore.errors import InputError
+from mlcore.scene.edits import EDITS
+from mlcore.scene.table.edits import TABLE_EDITS
+from pages.runtime import address, backup, component, local_storage, session, table_state
 from pages.runtime.workspace import Workspace
 
 KEY = "sync"
@@ -81,7 +83,7 @@ def apply(workspace: Workspace) -> None:
     queue = _queue()
     for action in [action for action in queue.waiting if action.workspace == workspace.name]:
         queue.waiting.remove(action)
-        perform(workspace, action.kind, action.body, action.stroke)
+        _perform(workspace, action)
 
 
 def apply_all() -> None:
@@ -97,6 +99,21 @@ def reply() -> None:
         "sync", visit=visit.id, ack=acknowledged(), run=visit.runs, **instructions
     )
     component.mount(message, KEY)
+
+
+def _perform(workspace: Workspace, action: _Action) -> None:
+    kind = action.kind
+    if kind == "Undo":
+        table_state.undo(workspace)
+    elif kind == "Redo":
+        table_state.redo(workspace)
+    elif kind in TABLE_EDITS and workspace.drawable:
+        table_state.perform(workspace, kind, action.body)
+    elif kind in (EDITS if workspace.drawable else ("Set", "Query", "FitView")):
+        try:
+            workspace.apply(EDITS[kind].of(action.body), action.stroke)
+        except InputError as error:
+            workspace.notice = str(error)
 
 
 def _read(action: _Action, queue: _Queue) -> None:

@@ -27,7 +27,7 @@ class _State:
     initial: dict[str, str] | None = None
     changed: dict[str, str] = field(default_factory=dict)
     report: _Report | None = None
-    merged: int = 0  # The number of the last report whose updates has been merged.
+    merged: int = 0  # The number of the last report whose updates have been merged.
     wiped: bool = False
 
 

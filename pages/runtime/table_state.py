@@ -24,9 +24,8 @@ class DraftStep:
     drafts: Sequence[Draft]
 
 
-Side = tuple[
-    list[DraftStep], list[Scene]
-]  # The past or the future, of the drafts and of the scene.
+# The past or the future, of the drafts and of the scene.
+Side = tuple[list[DraftStep], list[Scene]]
 
 
 @dataclass
@@ -60,15 +59,13 @@ def state_of(workspace: Workspace) -> TableState:
 
 
 def can_undo(workspace: Workspace) -> bool:
-    return bool(workspace.history.past) or _is_next(
-        state_of(workspace).past, workspace.history.past
-    )
+    scenes = workspace.history.past
+    return bool(scenes) or _is_next(state_of(workspace).past, scenes)
 
 
 def can_redo(workspace: Workspace) -> bool:
-    return bool(workspace.history.future) or _is_next(
-        state_of(workspace).future, workspace.history.future
-    )
+    scenes = workspace.history.future
+    return bool(scenes) or _is_next(state_of(workspace).future, scenes)
 
 
 def undo(workspace: Workspace) -> None:
@@ -121,9 +118,8 @@ def _move_step(state: TableState, move_scene: Callable[[], None], source: Side, 
     step = steps.pop()
     if step.with_scene:
         move_scene()
-    opposite_steps.append(
-        DraftStep(_top(opposite_scenes), step.with_scene, state.table, state.drafts)
-    )
+    way_back = DraftStep(_top(opposite_scenes), step.with_scene, state.table, state.drafts)
+    opposite_steps.append(way_back)
     state.table, state.drafts, state.said = step.table, step.drafts, ""
     state.edits += 1
 

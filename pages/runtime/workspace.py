@@ -102,9 +102,8 @@ class Workspace:
         history = self.history
         if self.files or self.scene.data == "upload":
             self.notice = ERASED
-        *history.past, history.scene = _without_tables([*history.past, self.scene]) or [
-            opening(self.scene.page)
-        ]
+        kept = _without_tables([*history.past, self.scene])
+        *history.past, history.scene = kept or [opening(self.scene.page)]
         history.future = _without_tables(history.future)
         self.own.pop("upload", None)
         self.files.clear()

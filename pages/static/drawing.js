@@ -6,7 +6,7 @@ let loading = null
 
 export let onScreen = Promise.resolve() // Settles once the latest drawing has been painted.
 
-export function plotly() {
+function plotly() {
   return (loading ??= new Promise((resolve, reject) => {
     const script = document.createElement("script")
     script.src = new URL("plotly.min.js", import.meta.url)
@@ -20,7 +20,7 @@ export function plotly() {
 }
 
 // A copy of `value` in which each colour given as var(--name) is the theme's.
-export function themed(value, node) {
+function themed(value, node) {
   const theme = getComputedStyle(node)
   const colours = {}
   const copy = (item, key) => {

@@ -19,7 +19,7 @@ const reasons = new Set()
 
 const isEdit = action => /^[A-Z]/.test(action.kind) // Edits are named after their Python classes.
 
-// Goes with every batch: the last run whose updates is stored, and whether storage refused any of it.
+// Goes with every batch: the last run whose updates are stored, and whether storage refused any of them.
 export const confirmation = { stored: 0, refused: false }
 
 export const isBusy = reason => reasons.has(reason)

@@ -26,7 +26,7 @@ export function storeLocally(message) {
     for (const name in report.updates) delete unsaved[name]
   }
   Object.assign(unsaved, message.items)
-  sync()
+  exchange()
 }
 
 // Null where storage is blocked.
@@ -36,7 +36,7 @@ function stored() {
 }
 
 // Writes what it may, and tells Python of other tabs' texts and of storage failing or recovering.
-function sync() {
+function exchange() {
   if (isStartingOver() || !visit) return
   const now = stored()
   const updates = Object.fromEntries(Object.entries(now ?? {}).filter(([name, text]) => text !== seen[name]))
@@ -45,7 +45,7 @@ function sync() {
     if (unsaved[name] === seen[name] || (now && write(name))) delete unsaved[name]
     else refused = true
   }
-  if (refused) syncAfter(RETRY_MS)
+  if (refused) exchangeAfter(RETRY_MS)
   if (answered && (refused !== report?.refused || Object.keys(updates).length)) {
     report = structuredClone({ visit, number: ++reports, seen, unsaved, updates, refused })
     answered = false
@@ -61,18 +61,18 @@ function write(name) {
   }, false)
 }
 
-function syncAfter(delay) {
+function exchangeAfter(delay) {
   clearTimeout(timer)
-  timer = setTimeout(sync, delay)
+  timer = setTimeout(exchange, delay)
 }
 
-addEventListener("storage", event => event.key?.startsWith(OURS) && syncAfter(PAUSE_MS))
+addEventListener("storage", event => event.key?.startsWith(OURS) && exchangeAfter(PAUSE_MS))
 // A tab that was frozen may have missed those events.
-for (const name of ["focus", "pageshow", "visibilitychange"]) addEventListener(name, sync)
+for (const name of ["focus", "pageshow", "visibilitychange"]) addEventListener(name, exchange)
 
 // Work that storage has refused ends with this page, so the browser asks first.
 addEventListener("beforeunload", event => {
-  sync()
+  exchange()
   const hasWork = Object.keys(unsaved).some(name => name.startsWith("workshop/work/"))
   if (refused && hasWork && !isStartingOver()) event.preventDefault()
 })

@@ -28,7 +28,7 @@ export const texts = Object.fromEntries(
 )
 
 // False if the text will not outlast a reload. With `null` it is deleted.
-export function setText(name, text) {
+export function storeText(name, text) {
   if (texts[name] === (text ?? undefined)) return true
   if (name in texts) unstored.delete(texts[name].split(" ")[0]) // A content's text opens with its id.
   if (text === null) delete texts[name]
@@ -102,7 +102,7 @@ export const dropExpired = () => withContents(deleteOldest)
 // Without its key, a private content cannot be read. The link to a private scene holds values too.
 export function forgetPrivate() {
   for (const [name, text] of Object.entries(texts))
-    if (name.startsWith("private/") || (text.includes("&data=upload&") && !text.includes("&remember=1&"))) setText(name, null)
+    if (name.startsWith("private/") || (text.includes("&data=upload&") && !text.includes("&remember=1&"))) storeText(name, null)
 }
 
 const erasures = attempt(() => new BroadcastChannel(`${PREFIX}erased`), null)
@@ -116,7 +116,7 @@ export function eraseTables() {
 
 // Erases the scenes and samples that this tab and this browser hold.
 export function eraseScenes() {
-  for (const name of Object.keys(texts)) setText(name, null)
+  for (const name of Object.keys(texts)) storeText(name, null)
   for (const key of attempt(() => Object.keys(sessionStorage), [])) if (key.startsWith(`${PREFIX}drafts `)) sessionStorage.removeItem(key)
   setTabItem("links", null)
   attempt(() => localStorage.removeItem(REMEMBERED))

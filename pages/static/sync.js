@@ -73,7 +73,7 @@ function fetchContents(ids) {
 
 function store(message) {
   const { texts, contents, run } = message
-  const written = Object.entries(texts).map(([name, text]) => storage.setText(name, text))
+  const written = Object.entries(texts).map(([name, text]) => storage.storeText(name, text))
   storage.setTabItem("links", null)
   for (const content of contents) if (!taken.has(content.id)) storage.unstored.set(content.id, content)
   taken = new Set(contents.map(content => content.id))

@@ -6,6 +6,7 @@ from mlcore.data.samples import Samples
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
 from mlcore.figures.plane import MAX_DRAWN, drawn_rows
+from pages.widgets.text import class_cell
 
 MOST_BESIDE = 4  # With more classes than this, their scores take a table of their own.
 ROOM = 50  # characters, for the names across the top
@@ -24,8 +25,8 @@ def tables(samples: Samples, card: Scorecard) -> Html:
     if not beside and max(map(len, short)) * len(slots) > ROOM:  # Narrow columns go by number.
         short = [str(number) for number in range(1, len(slots) + 1)]
         tags = [Html("{}. {}").format(*pair) for pair in zip(short, tags, strict=True)]
-    heads = [_titled(samples, slot, head) for slot, head in zip(slots, short, strict=True)]
-    names = [_titled(samples, slot, tag) for slot, tag in zip(slots, tags, strict=True)]
+    heads = [class_cell(samples, slot, head) for slot, head in zip(slots, short, strict=True)]
+    names = [class_cell(samples, slot, tag) for slot, tag in zip(slots, tags, strict=True)]
     scores = card.scores
     shares = [
         [words.percent(share[slot]) for share in (scores.precision, scores.recall, scores.f1)]
@@ -34,7 +35,7 @@ def tables(samples: Samples, card: Scorecard) -> Html:
     rows = [
         Html('<tr><th scope="row">{}</th>{}{}</tr>').format(
             name,
-            Html().join(_cell(samples, card, truth, called, cells) for called in slots),
+            Html().join(_cell(samples, card, truth, predicted, cells) for predicted in slots),
             Html().join(Html("<td>{}</td>").format(share) for share in own if beside),
         )
         for truth, name, own in zip(slots, names, shares, strict=True)
@@ -59,30 +60,25 @@ def tables(samples: Samples, card: Scorecard) -> Html:
     )
 
 
-def _titled(samples: Samples, slot: int, shown: object) -> Html:
-    """A name may be cut short, so it is also there to hover over."""
-    return Html('<span title="{}">{}</span>').format(samples.classes[slot], shown)
-
-
 def _cell(
     samples: Samples,
     card: Scorecard,
     truth: int,
-    called: int,
+    predicted: int,
     cells: dict[tuple[int, int], list[int]],
 ) -> Html:
-    count = int(card.scores.confusion[truth, called])
+    count = int(card.scores.confusion[truth, predicted])
     if not count:
         return Html('<td class="count none">0</td>')
-    rows = cells.get((truth, called))
+    rows = cells.get((truth, predicted))
     return Html(
         '<td class="count {}" style="--share:{:.2f}" title="{:,} of {}, called {}"{}>{:,}</td>'
     ).format(
-        "right" if truth == called else "wrong",
-        card.row_share(truth, called),
+        "right" if truth == predicted else "wrong",
+        card.row_share(truth, predicted),
         count,
         samples.classes[truth],
-        samples.classes[called],
+        samples.classes[predicted],
         markup.pointing(rows) if rows else "",
         count,
     )

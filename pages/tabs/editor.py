@@ -27,7 +27,7 @@ def show(workspace: Workspace) -> None:
         lines.append(_hint(scene))
     with st.container(horizontal=True, gap="xsmall"):
         if scene.shows("clear") and scene.data != "upload":
-            reset = partial(_reset, workspace)
+            reset = partial(workspace.apply, Reset())
             st.button("Reset samples", on_click=reset, disabled=scene.samples is None)
         downloads.button("Download CSV", partial(files.samples_csv, scene), "samples.csv")
     if credit := BUNDLED.get(scene.data):
@@ -66,7 +66,3 @@ def _hint(scene: Scene) -> str:
         "Type in a cell, or paste rows from a spreadsheet. The blank row adds samples. "
         "To delete a row, click its number."
     )
-
-
-def _reset(workspace: Workspace) -> None:
-    workspace.apply(Reset())

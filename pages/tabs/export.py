@@ -1,8 +1,5 @@
 """The Code tab: a script that reproduces the scene."""
 
-from dataclasses import dataclass
-from functools import partial
-
 import streamlit as st
 
 from mlcore.analysis.export import DATA_FILE, Export
@@ -17,14 +14,9 @@ from pages.widgets.form import Form
 _LIBRARIES: dict[Flavour, str] = {"sklearn": "scikit-learn", "mlcore": "mlcore"}
 
 
-@dataclass
-class _Chosen:
-    flavour: Flavour | None = None
-
-
 def show(workspace: Workspace) -> None:
-    scene, fitted, chosen = workspace.scene, workspace.fitted(), workspace.states.of(_Chosen)
-    flavour = chosen.flavour or scene.spec.flavours[0]
+    scene, fitted = workspace.scene, workspace.fitted()
+    flavour, key = Form.of(workspace).remembered("library", scene.spec.flavours)
     export = Export(scene, fitted, flavour)
     script, notes = export.text(), export.notes
     says = "This script prints the answer at ★ and the scores."
@@ -38,7 +30,7 @@ def show(workspace: Workspace) -> None:
                 required=True,
                 format_func=_LIBRARIES.__getitem__,
                 label_visibility="collapsed",
-                key=Form.of(workspace).key("library", flavour, partial(setattr, chosen, "flavour")),
+                key=key,
             )
         downloads.button("Download script", lambda: script, SCRIPT_FILE)
         if not export.inline:

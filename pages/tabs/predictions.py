@@ -24,12 +24,11 @@ def show(workspace: Workspace) -> None:
     """The table stays for the visit, so that other settings can be tried on it."""
     fitted = workspace.fitted()
     needed = dict.fromkeys(quoted(fitted.samples.columns[at].source) for at in fitted.columns)
-    text.show(
-        markup.paragraph(
-            f"Give new rows, and get this model's class for each. They need "
-            f"{words.listed(list(needed), 12)}; other columns are carried along."
-        )
+    says = (
+        "Give new rows, and get this model's class for each. They need "
+        f"{words.listed(list(needed), 12)}; other columns are carried along."
     )
+    text.show(markup.paragraph(says))
     blocks.remarks(workspace, threshold_remarks(workspace.scene, fitted))
     upload = table_input.table(workspace, _PLACE)
     if upload is None:
@@ -60,7 +59,7 @@ def _answers(workspace: Workspace, upload: "Upload") -> None:
         told.append(f"The first {FIRST_ROWS} rows are shown.")
     text.show(
         markup.paragraph(summary + (Html(": {}.").format(counts) if done else ".")),
-        table_input.remarks([unusable if done < rows else "", *made.notes, *reading.notes]),
+        table_input.notes_box([unusable if done < rows else "", *made.notes, *reading.notes]),
         _first_rows(upload, made),
         markup.paragraph(" ".join(told), "quiet"),
     )

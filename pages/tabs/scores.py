@@ -25,15 +25,13 @@ Tile = tuple[str, str]  # a figure, and what it is
 
 def show(workspace: Workspace) -> None:
     _controls(workspace)
-    fitted = workspace.fitted()
+    scene, fitted = workspace.scene, workspace.fitted()
     if not len(fitted.test):
         _without_test_rows(workspace)
         return
-    card = workspace.memo(
-        "scorecard", fit_key(workspace.scene), partial(scorecard.scorecard, fitted)
-    )
+    card = workspace.memo("scorecard", fit_key(scene), partial(scorecard.scorecard, fitted))
     matrix = workspace.memo("confusion", card, partial(confusion.tables, fitted.samples, card))
-    text.show(finished_note(workspace.scene, fitted), _headline(workspace, card), matrix)
+    text.show(finished_note(scene, fitted), _headline(workspace, card), matrix)
     _threshold(workspace)
     if len(fitted.slots) == 2 and scorecard.ranking_method(fitted):
         _curves(workspace, card)
@@ -48,36 +46,28 @@ def _controls(workspace: Workspace) -> None:
 
 
 def _headline(workspace: Workspace, card: Scorecard) -> Html:
-    fitted, scores = workspace.fitted(), card.scores
+    scene, fitted, scores = workspace.scene, workspace.fitted(), card.scores
     (right, total), (low, high) = card.counts, map(words.percent, scores.interval)
-    tiles = _tiles(
-        workspace,
-        (
-            f"{right:,}/{total:,} = {words.percent(scores.accuracy)}",
-            Html("test accuracy<br>95% interval: {} to {}").format(low, high),
-        ),
-        _baseline(workspace, scores.baseline_class, scores.baseline),
+    accuracy = (
+        f"{right:,}/{total:,} = {words.percent(scores.accuracy)}",
+        Html("test accuracy<br>95% interval: {} to {}").format(low, high),
     )
+    tiles = _tiles(workspace, accuracy, scores.baseline_class, scores.baseline)
     split = (
         f"The model learnt from {words.counted(len(fitted.train), 'sample')}, and is scored on "
         f"{total:,} more, drawn hollow."
     )
-    if workspace.scene.held is not None and workspace.scene.shows("test"):
+    if scene.held is not None and scene.shows("test"):
         split += " These are pinned: a new share or seed draws them afresh."
     return tiles + markup.paragraph(split, "quiet")
 
 
-def _baseline(workspace: Workspace, slot: int, share: float) -> Tile:
-    tag = markup.class_tag(workspace.fitted().samples, slot)
-    return words.percent(share), Html("by always guessing {}").format(tag)
-
-
-def _tiles(workspace: Workspace, *tiles: Tile) -> Html:
-    scene = workspace.scene
-    recipe = (scene.data, scene.n, scene.noise, scene.seed, scene.classes, scene.samples is None)
-    best = workspace.memo("best-possible", recipe, partial(scorecard.best_possible, scene))
-    if best is not None:
-        tiles = (*tiles, (words.percent(best), "best possible, luck aside"))
+def _tiles(workspace: Workspace, accuracy: Tile, commonest: int, baseline: float) -> Html:
+    """The model's accuracy, beside that of a constant guess and the best that any can have."""
+    tag = markup.class_tag(workspace.fitted().samples, commonest)
+    tiles = [accuracy, (words.percent(baseline), Html("by always guessing {}").format(tag))]
+    if (best := scorecard.best_possible(workspace.scene)) is not None:
+        tiles.append((words.percent(best), "best possible, luck aside"))
     return markup.tiles(tiles, "scores")
 
 
@@ -97,15 +87,9 @@ def _without_test_rows(workspace: Workspace) -> None:
         f"Cross-validation deals the samples into {len(shares)} folds, and scores each with a "
         f"model of the rest: {words.listed([words.percent(share) for share in shares])}."
     )
-    text.show(
-        finished_note(workspace.scene, fitted),
-        _tiles(
-            workspace,
-            (words.percent(shares.mean()), "cross-validated accuracy"),
-            _baseline(workspace, *scorecard.commonest(workspace.fitted())),
-        ),
-        markup.paragraph(how, "quiet"),
-    )
+    accuracy = words.percent(shares.mean()), "cross-validated accuracy"
+    tiles = _tiles(workspace, accuracy, *scorecard.commonest(fitted))
+    text.show(finished_note(scene, fitted), tiles, markup.paragraph(how, "quiet"))
     _threshold(workspace)
 
 

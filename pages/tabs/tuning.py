@@ -1,6 +1,5 @@
 """The Tune tab: accuracy against one setting, on folds of the training rows."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -26,19 +25,14 @@ _SAYS = (
 )
 
 
-@dataclass
-class _Tuned:
-    name: str = ""
-
-
 def show(workspace: Workspace) -> None:
     scene = workspace.scene
-    names, tuned = tunings(scene.spec), workspace.states.of(_Tuned)
+    names = tunings(scene.spec)
     if not names:
         text.show(markup.paragraph("This model has no settings to tune.", "quiet"))
         return
     offered = [name for name in names if scene.shows(name)] or list(names)
-    name = tuned.name if tuned.name in offered else offered[0]
+    name, key = Form.of(workspace).remembered("tuned", offered)
     top = st.container(
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
     )
@@ -49,7 +43,7 @@ def show(workspace: Workspace) -> None:
         required=True,
         format_func=lambda name: scene.about(name).title,
         label_visibility="collapsed",
-        key=Form.of(workspace).key("tuned", name, partial(setattr, tuned, "name")),
+        key=key,
     )
     found = workspace.memo(f"sweep-{name}", sweep_key(scene, name), partial(sweep, scene, name))
     now, free, advice = scene.settings[name], scene.shows(name), scene.shows("advice")

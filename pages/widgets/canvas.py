@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from mlcore import words
 from mlcore.figures import style
 from mlcore.figures.plane import KeyEntry, key_of
@@ -28,28 +26,21 @@ def canvas(
 
     With `bare=True` it is the plot alone, with no toolbar.
     """
-    scene = workspace.scene
+    scene, visit = workspace.scene, session.visit()
     workspace.drawable = not more.get("bare")
     samples = sources.samples_of(scene)
-    counts = np.bincount(samples.y, minlength=len(samples.classes)).tolist()
     tools = [
         tool for tool in DRAWING if scene.shows(tool) and (is_editable(samples) or tool == "clear")
     ]
     classes = [
-        {
-            "slot": slot,
-            "name": name,
-            "count": counts[slot],
-            "colour": style.colour(slot),
-            "glyph": style.glyph(slot),
-        }
+        {"slot": slot, "name": name, "colour": style.colour(slot), "glyph": style.glyph(slot)}
         for slot, name in enumerate(samples.classes)
         if name
     ]
     message = component.encode(
         "canvas",
-        visit=session.visit().id,
-        run=session.visit().runs,
+        visit=visit.id,
+        run=visit.runs,
         name=name,
         workspace=workspace.name,
         ack=edit_queue.acknowledged(),

@@ -67,14 +67,14 @@ class _Shown:
 
 def controls(workspace: Workspace) -> None:
     """The settings stand beside the plots, so that none of them hides what it changes."""
-    chosen, form = _chosen(workspace), Form.of(workspace)
+    models, chosen, form = workspace.scene.models, _chosen(workspace), Form.of(workspace)
     st.segmented_control(
         "Settings of",
-        [DATA, *LETTERS[: len(workspace.scene.models)]],
+        [DATA, *LETTERS[: len(models)]],
         default=chosen,
         required=True,
         width="stretch",
-        key=form.key(f"editing{len(workspace.scene.models)}", chosen, partial(_choose, workspace)),
+        key=form.key(f"editing{len(models)}", chosen, partial(_choose, workspace)),
     )
     if chosen == DATA:
         _removal_note(workspace)
@@ -83,13 +83,9 @@ def controls(workspace: Workspace) -> None:
         data_controls.query(workspace)
     else:
         _model(workspace, LETTERS.index(chosen))
-    if len(workspace.scene.models) < len(LETTERS):
-        st.button(
-            "Add a model",
-            on_click=partial(_add, workspace, workspace.scene.models),
-            key=f"add-to{len(workspace.scene.models)}",  # So a double click adds only one.
-            width="stretch",
-        )
+    if len(models) < len(LETTERS):
+        key = f"add-to{len(models)}"  # So a double click adds only one.
+        st.button("Add a model", key, on_click=partial(_add, workspace, models), width="stretch")
 
 
 def name_button(workspace: Workspace, place: int, name: str) -> None:

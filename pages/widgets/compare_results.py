@@ -7,7 +7,6 @@ import streamlit as st
 from mlcore import words
 from mlcore.analysis import comparison
 from mlcore.analysis.comparison import Folds, Results
-from mlcore.data.samples import Samples
 from mlcore.figures import comparison as figures
 from mlcore.figures import markup
 from mlcore.figures.comparison import Map
@@ -18,6 +17,7 @@ from pages.runtime import guard
 from pages.runtime.workspace import Workspace
 from pages.widgets import text
 from pages.widgets.canvas import canvas
+from pages.widgets.text import class_cell
 
 MOST_ROWS = 50
 QUICK = 2_000  # With more training rows, the test scores do not wait for cross-validation.
@@ -30,7 +30,7 @@ class Entry:
     letter: str
     title: str
     results: Results | None = None
-    chart: Map | None = None
+    map: Map | None = None
 
 
 def show(workspace: Workspace, entries: list[Entry]) -> None:
@@ -38,12 +38,12 @@ def show(workspace: Workspace, entries: list[Entry]) -> None:
     frame = st.container(key="comparison")
     scores, samples, plot = (frame.container(gap=None) for _ in range(3))
     fitted = {entry.letter: entry.results for entry in entries if entry.results}
-    charts = [entry.chart for entry in entries if entry.chart]
-    if len(charts) >= FEWEST_MODELS:
+    maps = [entry.map for entry in entries if entry.map]
+    if len(maps) >= FEWEST_MODELS:
         with samples, guard.contained():
             _disputed_samples(fitted)
         with plot, guard.contained():
-            _disputed_regions(workspace, charts, list(fitted.values()))
+            _disputed_regions(workspace, maps, list(fitted.values()))
     with scores, guard.contained():
         if any(len(each.fitted.train) > QUICK and not each.has_folds for each in fitted.values()):
             with st.empty():
@@ -81,51 +81,38 @@ def _table(entries: list[Entry], folds: dict[str, Folds]) -> Html:
     if baseline:
         rows.append(markup.row(["Always the commonest class", baseline, ""], kind="faint"))
     header = ["model", "test", "cross-validated"]
-    return markup.heading("Accuracy") + markup.table(
-        "Accuracy of each model", header, rows, "names"
-    )
+    table = markup.table("Accuracy of each model", header, rows, "names")
+    return markup.heading("Accuracy") + table
 
 
 def _disputed_samples(compared: dict[str, Results]) -> None:
     first = next(iter(compared.values()))
     samples, places = first.fitted.samples, comparison.disputed(list(compared.values()))
-    among = words.counted(
-        len(first.card.rows), "test sample" if len(first.fitted.test) else "sample"
-    )
+    noun = "test sample" if len(first.fitted.test) else "sample"
+    among = words.counted(len(first.card.rows), noun)
     rows = []
     for place in places[:MOST_ROWS]:
         row = int(first.card.rows[place])
         truth = int(samples.y[row])
         answers = [int(each.card.predicted[place]) for each in compared.values()]
-        cells = ["✓" if slot == truth else _class_cell(samples, slot) for slot in answers]
-        rows.append(markup.row([row, _class_cell(samples, truth), *cells], markup.pointing([row])))
-    listed = f" The first {MOST_ROWS} are listed." if len(places) > MOST_ROWS else ""
-    text.show(
-        markup.heading("Where they disagree"),
-        markup.paragraph(
+        cells = ["✓" if slot == truth else class_cell(samples, slot) for slot in answers]
+        rows.append(markup.row([row, class_cell(samples, truth), *cells], markup.pointing([row])))
+    says = f"On none of the {among}. Hatching marks any place at which the maps differ."
+    table = Html()
+    if rows:
+        listed = f" The first {MOST_ROWS} are listed." if len(places) > MOST_ROWS else ""
+        says = (
             f"On {len(places):,} of the {among}, which stand out on this plot. Its hatching "
             f"marks where the maps differ. ✓ is a right answer.{listed}"
-            if rows
-            else f"On none of the {among}. Hatching marks any place at which the maps differ.",
-            "quiet",
-        ),
-        markup.table("Disputed samples", ["row", "truth", *compared], rows, "disputed")
-        if rows
-        else "",
-    )
+        )
+        table = markup.table("Disputed samples", ["row", "truth", *compared], rows, "disputed")
+    text.show(markup.heading("Where they disagree"), markup.paragraph(says, "quiet"), table)
 
 
-def _class_cell(samples: Samples, slot: int) -> Html:
-    """A long name is cut short in its column, so the tooltip has it whole."""
-    tag = markup.class_tag(samples, slot)
-    return Html('<span title="{}">{}</span>').format(samples.classes[slot], tag)
-
-
-def _disputed_regions(workspace: Workspace, charts: list[Map], compared: list[Results]) -> None:
+def _disputed_regions(workspace: Workspace, maps: list[Map], compared: list[Results]) -> None:
     scene = workspace.scene
-    image = workspace.memo("disputed", charts, lambda: figures.disagreement_image(scene, charts))
+    image = workspace.memo("disputed", maps, lambda: figures.disagreement_image(scene, maps))
     rows = compared[0].card.rows[comparison.disputed(compared)]
     says = "Hatching marks where the models' maps differ, and disputed samples stand out."
-    canvas(
-        workspace, figures.disagreement_figure(scene, image, rows), says, name="disputed", bare=True
-    )
+    figure = figures.disagreement_figure(scene, image, rows)
+    canvas(workspace, figure, says, name="disputed", bare=True)

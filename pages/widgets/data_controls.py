@@ -18,8 +18,7 @@ from pages.widgets.form import Form
 
 
 @dataclass
-class _Choices:
-    queried: str = ""  # The feature whose value at the query is in the box.
+class _FeatureBox:
     picked: list[str] | None = None  # The features, in the order in which they were chosen.
     emptied: Scene | None = None  # The scene on which the user took every feature out.
 
@@ -43,7 +42,8 @@ def data(workspace: Workspace) -> None:
     elif any(spec.uses_seed for spec in scene.models):
         _seed(form, "New start")
     if sources.is_table(scene):
-        _features(form)
+        if form.shows("features"):
+            _features(form)
         _axes(form)
 
 
@@ -60,16 +60,9 @@ def query(workspace: Workspace) -> None:
             return
         columns = [*scene.axes, *sources.features_of(scene)]
         names = list(dict.fromkeys(samples.columns[column].source for column in columns))
-        choices = workspace.states.of(_Choices)
-        name = choices.queried if choices.queried in names else names[0]
-        key = form.key("queried", name, partial(setattr, choices, "queried"))
-        st.selectbox(
-            "Query",
-            names,
-            names.index(name),
-            key=key,
-            help="Choose a feature, then set the star's value of it.",
-        )
+        name, key = form.remembered("queried", names)
+        about = "Choose a feature, then set the star's value of it."
+        st.selectbox("Query", names, names.index(name), key=key, help=about)
         box: dict[str, Any] = {"label": "Query value", "label_visibility": "collapsed", "width": 96}
         if group := sources.level_groups(samples).get(name):
             _level(form, group, **box)
@@ -88,47 +81,37 @@ def _choose(workspace: Workspace, data: str) -> None:
 
 
 def _seed(form: Form, button: str) -> None:
-    workspace = form.workspace
     if form.shows("seed"):
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
             form.number("seed", step=1)
-            st.button(
-                button,
-                on_click=lambda: workspace.set(seed=(workspace.scene.seed + 1) % (MAX_SEED + 1)),
-            )
+            st.button(button, on_click=partial(_next_seed, form.workspace))
+
+
+def _next_seed(workspace: Workspace) -> None:
+    workspace.set(seed=(workspace.scene.seed + 1) % (MAX_SEED + 1))
 
 
 def _features(form: Form) -> None:
     """Features are chosen by the table's own columns: a text column brings all its levels."""
-    workspace, choices = form.workspace, form.workspace.states.of(_Choices)
-    columns = sources.samples_of(workspace.scene).columns
-    names = list(dict.fromkeys(column.source for column in columns))
-    chosen = list(
-        dict.fromkeys(columns[index].source for index in sources.features_of(workspace.scene))
-    )
+    workspace, state = form.workspace, form.workspace.states.of(_FeatureBox)
+    origins = [column.source for column in sources.samples_of(workspace.scene).columns]
+    names = list(dict.fromkeys(origins))
+    chosen = list(dict.fromkeys(origins[at] for at in sources.features_of(workspace.scene)))
 
     def change(picked: list[str]) -> None:
+        state.picked = picked
         if picked:
-            workspace.set(
-                features=[i for i, column in enumerate(columns) if column.source in picked]
-            )
+            workspace.set(features=[at for at, name in enumerate(origins) if name in picked])
         else:
             workspace.notice = "The model needs a feature. It keeps the last ones until you choose."
-            choices.emptied = workspace.scene
+            state.emptied = workspace.scene
 
-    if not form.shows("features"):
-        return
     title = f"Features: {len(chosen)} of {len(names)}"
     box = st.popover(title, key="features", on_change="rerun", width="stretch")
     if box.open:
-        held = chosen if choices.picked is None else choices.picked
-        shown = held if set(held) == set(chosen) or choices.emptied is workspace.scene else chosen
-
-        def remember(picked: list[str]) -> None:
-            choices.picked = picked
-            change(picked)
-
-        key = form.key("features", shown, remember)
+        held = chosen if state.picked is None else state.picked
+        shown = held if set(held) == set(chosen) or state.emptied is workspace.scene else chosen
+        key = form.key("features", shown, change)
         box.multiselect(form.about("features").help, names, shown, key=key, width=380)
 
 
@@ -145,20 +128,18 @@ def _axes(form: Form) -> None:
             workspace.set(axes=axes)
 
     if form.shows("axes") and len(names) > 1:
-        for place, (title, column) in enumerate(
-            zip(("Across", "Up"), workspace.scene.axes, strict=True)
-        ):
+        for place, column in enumerate(workspace.scene.axes):
             key = form.key(f"axis{place}", names[column], partial(change, place))
-            st.selectbox(title, names, column, key=key)
+            st.selectbox(("Across", "Up")[place], names, column, key=key)
 
 
 def _coordinate(form: Form, column: int, **box: Any) -> None:
     value = float(sources.query_of(form.workspace.scene)[column])
-    key = form.key(
-        f"query{column}",
-        value,
-        lambda new: _move(form.workspace, {column: value if new is None else new}),
-    )
+
+    def change(new: float | None) -> None:
+        _move(form.workspace, {column: value if new is None else new})
+
+    key = form.key(f"query{column}", value, change)
     st.number_input(value=value, step=0.1, format="%g", key=key, **box)
 
 
@@ -169,19 +150,14 @@ def _level(form: Form, group: list[int], **box: Any) -> None:
     at = int(sources.query_of(scene)[group].argmax())
 
     def change(new: str) -> None:
-        _move(
-            form.workspace,
-            {column: float(level == new) for column, level in zip(group, levels, strict=True)},
-        )
+        values = {column: float(level == new) for column, level in zip(group, levels, strict=True)}
+        _move(form.workspace, values)
 
-    st.selectbox(
-        options=levels, index=at, key=form.key(f"level{group[0]}", levels[at], change), **box
-    )
+    key = form.key(f"level{group[0]}", levels[at], change)
+    st.selectbox(options=levels, index=at, key=key, **box)
 
 
 def _move(workspace: Workspace, values: dict[int, float]) -> None:
-    query = [
-        values.get(column, old)
-        for column, old in enumerate(sources.query_of(workspace.scene).tolist())
-    ]
+    before = sources.query_of(workspace.scene).tolist()
+    query = [values.get(column, old) for column, old in enumerate(before)]
     workspace.set(query=query, view=sources.pinned_view(workspace.scene))

@@ -1,9 +1,9 @@
 """A widget for each setting, built from its one declaration."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import streamlit as st
 
@@ -11,6 +11,12 @@ from mlcore import words
 from mlcore.scene.settings import About
 from pages.runtime import session
 from pages.runtime.workspace import Workspace
+
+Option = TypeVar("Option", bound=str)
+
+
+class _Picked(dict[str, str]):
+    """What the user last chose in each widget whose choice is no part of the scene."""
 
 
 @dataclass(frozen=True)
@@ -35,28 +41,29 @@ class Form:
         """The key of a widget that is not one setting as it stands."""
         return session.synced(f"{self.workspace.name}-{self.prefix}{name}", shown, change)
 
+    def remembered(self, name: str, options: Sequence[Option]) -> tuple[Option, str]:
+        """The option that the user last chose, or else the first, and the key for its widget."""
+        picked = self.workspace.states.of(_Picked)
+        shown = next((option for option in options if option == picked.get(name)), options[0])
+        return shown, self.key(name, shown, lambda option: picked.update({name: option}))
+
     def slider(self, name: str, shown: float | None = None, **more: Any) -> None:
         """An even slider over the setting's range, or up to `max_value`."""
         if self.shows(name):
             value = self.settings[name] if shown is None else shown
             kind = type(value)
             low, high = map(kind, self.about(name).limits or (0, 1))
-            options: dict[str, Any] = (
-                {"min_value": low, "max_value": high} | self._options(name, value) | more
-            )
+            options = self._options(name, value)
+            options |= {"min_value": low, "max_value": high, **more}
             st.slider(value=value, step=kind(self.about(name).step), **options)
 
     def stops(self, name: str, **more: Any) -> None:
         """A slider over uneven values, which take in the current one."""
         if self.shows(name):
             value = self.settings[name]
+            stops = sorted({*self.about(name).stops, value})
             options = self._options(name, value) | more
-            st.select_slider(
-                options=sorted({*self.about(name).stops, value}),
-                value=value,
-                format_func=words.short,
-                **options,
-            )
+            st.select_slider(options=stops, value=value, format_func=words.short, **options)
 
     def number(self, name: str, shown: float | None = None, **more: Any) -> None:
         """A box to type the setting in. A value out of range gets the setting's own message."""
@@ -65,16 +72,11 @@ class Form:
             value = None if value == math.inf else value
             st.number_input(value=value, **self._options(name, value, "-typed") | more)
 
-    def choice(
-        self,
-        name: str,
-        choices: Mapping[str, str] | None = None,
-        **more: Any,
-    ) -> None:
+    def choice(self, name: str, choices: Mapping[str, str] | None = None) -> None:
         if self.shows(name):
             value, titles = self.settings[name], choices or self.about(name).choices
-            options: dict[str, Any] = {"options": list(titles), "format_func": titles.get}
-            options |= self._options(name, value) | more
+            options = self._options(name, value)
+            options |= {"options": list(titles), "format_func": titles.get}
             if self.about(name).buttons:
                 st.segmented_control(default=value, required=True, width="stretch", **options)
             else:

@@ -43,20 +43,16 @@ def tabs(workspace: Workspace, parts: Mapping[str, Part], titles: Mapping[str, s
     names = {titles[name]: name for name in parts if workspace.scene.shows(f"tab-{name}")}
     if not names:
         return
-    shown = next(
-        (title for title, name in names.items() if name == workspace.scene.tab), next(iter(names))
-    )
-    key = session.synced(
-        f"{workspace.name}-tab",
-        shown,
-        lambda title: workspace.set(tab=names.get(title, workspace.scene.tab)),
-    )
-    for title, tab in zip(
-        names, st.tabs(list(names), default=shown, key=key, on_change="rerun"), strict=True
-    ):
-        if title == shown:
-            with tab, guard.contained():
-                parts[names[title]](workspace)
+
+    def change(title: str) -> None:
+        workspace.set(tab=names.get(title, workspace.scene.tab))
+
+    labels = list(names)
+    shown = next((title for title in labels if names[title] == workspace.scene.tab), labels[0])
+    key = session.synced(f"{workspace.name}-tab", shown, change)
+    containers = st.tabs(labels, default=shown, key=key, on_change="rerun")
+    with containers[labels.index(shown)], guard.contained():
+        parts[names[shown]](workspace)
 
 
 def dialog_button(
@@ -74,9 +70,8 @@ def dialog_button(
 
     st.button(label or title, on_click=partial(setattr, workspace, "dialog", title), **more)
     if workspace.dialog == title:
-        st.dialog(title, width="medium", on_dismiss=partial(setattr, workspace, "dialog", ""))(
-            framed
-        )()
+        dismiss = partial(setattr, workspace, "dialog", "")
+        st.dialog(title, width="medium", on_dismiss=dismiss)(framed)()
 
 
 def close_dialog(workspace: Workspace) -> None:

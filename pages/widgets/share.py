@@ -32,9 +32,8 @@ def actions(workspace: Workspace) -> None:
         if workspace.scene.shows("share"):
             _buttons(workspace)
         if restricted:
-            st.button(
-                "Show all controls", type="tertiary", on_click=partial(workspace.set, hide=())
-            )
+            show_all = partial(workspace.set, hide=())
+            st.button("Show all controls", type="tertiary", on_click=show_all)
 
 
 def _buttons(workspace: Workspace) -> None:
@@ -133,16 +132,12 @@ def _link(scene: Scene, link: str) -> None:
     url = f"{page_url(scene.page)}?{link}"
     component.mount(component.encode("share", url=url, qr=_qr_code(url)), "share")
     if len(url) > QR_CAPACITY:
-        text.show(
-            markup.paragraph("This link is too long for a QR code, so send it as text.", "quiet")
-        )
+        says = "This link is too long for a QR code, so send it as text."
+        text.show(markup.paragraph(says, "quiet"))
     if is_local(url):
         reach = "This address works only on this computer. For a room, start the app with "
-        text.show(
-            markup.paragraph(
-                reach + markup.Html("<code>classifier-playground --room</code>."), "quiet"
-            )
-        )
+        command = markup.Html("<code>classifier-playground --room</code>.")
+        text.show(markup.paragraph(reach + command, "quiet"))
 
 
 def _qr_code(url: str) -> str | None:

@@ -1,6 +1,5 @@
 """Takes a table from the visitor, as a file or pasted text, and shows how it was read."""
 
-from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -30,9 +29,8 @@ _TITLES = {
 }
 
 
-@dataclass
-class _Uploads:
-    by_place: "dict[str, Upload]" = field(default_factory=dict)
+class _Uploads(dict[str, "Upload"]):
+    """The table that was given at each place."""
 
 
 def table(workspace: Workspace, place: str, kept: bool = True) -> "Upload | None":
@@ -40,7 +38,7 @@ def table(workspace: Workspace, place: str, kept: bool = True) -> "Upload | None
 
     One that is `kept` outlasts a reload and a restart.
     """
-    uploads = workspace.states.of(_Uploads).by_place
+    uploads = workspace.states.of(_Uploads)
     if place in workspace.files and place not in uploads:
         _read(workspace, place, workspace.files[place])
     upload = uploads.get(place)
@@ -56,23 +54,21 @@ def release(workspace: Workspace, place: str) -> None:
     """Let go of the table, and of the widgets whose callbacks hold it."""
     workspace.files.pop(place, None)
     workspace.read_as.pop(place, None)
-    if workspace.states.of(_Uploads).by_place.pop(place, None) is not None:
+    if workspace.states.of(_Uploads).pop(place, None) is not None:
         for name in ("sheet", *_TITLES, "label", "features"):
             session.unsync(f"{place}-{name}")
 
 
 def _ask(workspace: Workspace, place: str, kept: bool) -> None:
+    take = partial(_take, workspace, place, kept)
     st.file_uploader(
         "A CSV, TSV, text or Excel (xlsx) file",
         max_upload_size=MAX_FILE_BYTES // 2**20,
-        key=session.synced(f"{place}-file", None, partial(_take, workspace, place, kept)),
+        key=session.synced(f"{place}-file", None, take),
     )
     with st.form(f"{place}-form", border=False):
-        st.text_area(
-            "Or paste cells from a spreadsheet",
-            height=110,
-            key=session.synced(f"{place}-paste", "", partial(_take, workspace, place, kept)),
-        )
+        key = session.synced(f"{place}-paste", "", take)
+        st.text_area("Or paste cells from a spreadsheet", height=110, key=key)
         st.form_submit_button("Read the pasted cells")
 
 
@@ -92,14 +88,14 @@ def _take(workspace: Workspace, place: str, kept: bool, given: UploadedFile | st
 def _read(workspace: Workspace, place: str, file: File) -> None:
     from mlcore.formats.upload import CHOICES, Upload
 
-    upload = workspace.states.of(_Uploads).by_place[place] = Upload(file.name, file.content)
+    upload = workspace.states.of(_Uploads)[place] = Upload(file.name, file.content)
     for name, value in workspace.read_as.get(place, {}).items():
         if name == "sheet" or value in CHOICES.get(name, ()):
             upload.choose(name, value)
 
 
 def _choose(workspace: Workspace, place: str, name: str, value: Any) -> None:
-    if upload := workspace.states.of(_Uploads).by_place.get(place):
+    if upload := workspace.states.of(_Uploads).get(place):
         upload.choose(name, value)
         workspace.read_as[place] = dict(upload.choices)
 
@@ -111,20 +107,17 @@ def _heading(workspace: Workspace, place: str, upload: "Upload") -> None:
         title += f": {words.counted(rows, 'row')}, {words.counted(columns, 'column')}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.show(markup.paragraph(title))
-        st.button(
-            "Choose another", on_click=partial(release, workspace, place), key=f"{place}-release"
-        )
+        st.button("Choose another", f"{place}-release", on_click=partial(release, workspace, place))
     if len(upload.sheets) > 1 or (upload.is_workbook and not upload.sheets):
         sheet = reading.sheet if reading else upload.choices["sheet"]
+        change = partial(_choose, workspace, place, "sheet")
         st.selectbox(
             "Sheet",
             upload.sheets,
             upload.sheets.index(sheet) if sheet in upload.sheets else None,
             accept_new_options=not upload.sheets,
             placeholder="Choose a sheet" if upload.sheets else "Type the name of another sheet",
-            key=session.synced(
-                f"{place}-sheet", sheet, partial(_choose, workspace, place, "sheet")
-            ),
+            key=session.synced(f"{place}-sheet", sheet, change),
         )
 
 
@@ -148,17 +141,15 @@ def _how_read(workspace: Workspace, place: str, upload: "Upload") -> None:
 def _choice(
     workspace: Workspace, place: str, upload: "Upload", name: str, options: dict[Any, str]
 ) -> None:
-    values, shown = (
-        {title: value for value, title in options.items()},
-        options[upload.choices[name]],
-    )
+    values = {title: value for value, title in options.items()}
+    shown = options[upload.choices[name]]
     key = session.synced(
         f"{place}-{name}", shown, lambda title: _choose(workspace, place, name, values[title])
     )
     st.selectbox(_TITLES[name], list(values), list(values).index(shown), filter_mode=None, key=key)
 
 
-def remarks(notes: list[str]) -> Html:
+def notes_box(notes: list[str]) -> Html:
     """What the reader noticed, in a box that scrolls if there is much."""
     lines = Html("<br>").join(filter(None, dict.fromkeys(notes)))
     box = Html('<div class="remarks" tabindex="0" role="region" aria-label="Remarks">{}</div>')

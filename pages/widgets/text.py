@@ -4,7 +4,8 @@ import re
 
 import streamlit as st
 
-from mlcore.figures.markup import Html
+from mlcore.data.samples import Samples
+from mlcore.figures.markup import Html, class_tag
 
 _HARMLESS = re.compile(
     r"[^\W_](?:[^\W_]|[ ,()/%'?!;°+]| = "  # letters, digits and signs that mean nothing to Markdown
@@ -20,6 +21,12 @@ def label(text: str) -> str:
         return text
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}"
+
+
+def class_cell(samples: Samples, slot: int, shown: str = "") -> Html:
+    """A class in a table: its tag, or else `shown`. The tooltip has its name uncut."""
+    shown = shown or class_tag(samples, slot)
+    return Html('<span title="{}">{}</span>').format(samples.classes[slot], shown)
 
 
 def show(*parts: str) -> None:

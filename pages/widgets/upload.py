@@ -34,14 +34,14 @@ def _dialog(workspace: Workspace) -> None:
         if upload is None:
             shape = "One row for each sample, and one column for the class to predict."
             text.show(markup.paragraph(f"{shape} {table_input.PRIVACY}", "quiet"))
-            _eraser(workspace)
+            _erase_button(workspace)
         elif upload.reading:
             _first_rows(upload)
             _columns(upload)
-            _finish(workspace, upload, _account(upload))
+            _finish(workspace, upload, ready=_summary(upload) and not upload.problem)
 
 
-def _eraser(workspace: Workspace) -> None:
+def _erase_button(workspace: Workspace) -> None:
     about = "Removes all that you uploaded from this browser and the server."
     if st.button("Erase my tables", help=about):
         backup.current().erase_tables()
@@ -57,23 +57,14 @@ def _first_rows(upload: "Upload") -> None:
 def _columns(upload: "Upload") -> None:
     names, (label, features) = list(upload.table().frame.columns), upload.columns
     with st.container(horizontal=True, gap="xsmall"):
-        st.selectbox(
-            "Label: what to predict",
-            names,
-            names.index(label),
-            width=190,
-            key=session.synced(f"{_PLACE}-label", label, upload.pick_label),
-        )
-        st.multiselect(
-            "Features: what to predict it from",
-            [name for name in names if name != label],
-            features,
-            wrap=True,
-            key=session.synced(f"{_PLACE}-features", list(features), upload.pick_features),
-        )
+        key = session.synced(f"{_PLACE}-label", label, upload.pick_label)
+        st.selectbox("Label: what to predict", names, names.index(label), width=190, key=key)
+        others = [name for name in names if name != label]
+        key = session.synced(f"{_PLACE}-features", list(features), upload.pick_features)
+        st.multiselect("Features: what to predict it from", others, features, wrap=True, key=key)
 
 
-def _account(upload: "Upload") -> bool:
+def _summary(upload: "Upload") -> bool:
     """Say what the choices give. False if they give no samples."""
     from mlcore.formats.upload import class_counts, rows_left_out
 
@@ -83,7 +74,7 @@ def _account(upload: "Upload") -> bool:
     try:
         prepared = upload.prepared
     except InputError as error:
-        text.show(left_out, table_input.remarks(notes), markup.note(str(error), "error"))
+        text.show(left_out, table_input.notes_box(notes), markup.note(str(error), "error"))
         return False
     samples = prepared.samples
     classes = Html(" ").join(
@@ -97,13 +88,12 @@ def _account(upload: "Upload") -> bool:
     ]
     if len(samples.classes) == 1:
         notes.insert(0, "Every row has the same label, so there is nothing to tell apart.")
+    missing = rows_left_out(prepared, len(prepared.missing))
     text.show(
         _line(words.counted(len(samples.classes), "class", "classes"), classes),
         left_out,
         _line("Text becomes a 0/1 column for each value (one-hot)", words.listed(encoded)),
-        table_input.remarks(
-            [rows_left_out(prepared, len(prepared.missing)), *notes, *prepared.notes]
-        ),
+        table_input.notes_box([missing, *notes, *prepared.notes]),
     )
     return True
 
@@ -116,9 +106,7 @@ def _finish(workspace: Workspace, upload: "Upload", ready: bool) -> None:
     from mlcore.formats.upload import rows_left_out
 
     with st.container(horizontal=True, vertical_alignment="center", key="upload-end"):
-        use = st.button(
-            "Use this table", type="primary", disabled=not ready or bool(upload.problem)
-        )
+        use = st.button("Use this table", type="primary", disabled=not ready)
         about = workspace.scene.about("remember")
         remember = st.checkbox(about.title, help=about.help)
     lasts = "erase it, here under Upload" if remember else "close this tab or leave this site"
