@@ -14,25 +14,21 @@ def run(*pages: Any) -> None:
     """Take the user's input, answer the browser, then draw the page."""
     visit = session.visit()
     with visit.busy, work_queue.turn():  # Some hosts start a rerun before the last has ended.
-        _rerun(visit, pages)
+        page = st.navigation(list(pages), position="top")
+        title = f"{page.title} · Classifier Playground"
+        st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
 
-
-def _rerun(visit: session.Visit, pages: tuple[Any, ...]) -> None:
-    page = st.navigation(list(pages), position="top")
-    title = f"{page.title} · Classifier Playground"
-    st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
-
-    visit.runs += 1
-    visit.pages = {each.url_path: each for each in pages}
-    with st.container(key="faults"), guard.contained():
-        address.arrive(page.url_path)
-        edit_queue.receive()
-        edit_queue.apply_all()
-        session.collect()
-    with guard.contained():
-        edit_queue.reply()
-    with guard.watched(), guard.contained():
-        page.run()
-    downloads.tidy()
-    if backup.current().is_behind():
-        st.rerun()
+        visit.runs += 1
+        visit.pages = {each.url_path: each for each in pages}
+        with st.container(key="faults"), guard.contained():
+            address.arrive(page.url_path)
+            edit_queue.receive()
+            edit_queue.apply_all()
+            session.collect()
+        with guard.contained():
+            edit_queue.reply()
+        with guard.watched(), guard.contained():
+            page.run()
+        downloads.tidy()
+        if backup.current().is_behind():
+            st.rerun()

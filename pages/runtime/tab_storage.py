@@ -91,7 +91,11 @@ class TabStorage:
 
     def read(self, digest: str, data: str) -> bytes:
         """The content in what the browser sent back. Raises `ValueError` if it is damaged."""
-        return _read(data, _parts(self.texts.get(f"private/{digest}", digest))[1])
+        _, key = _parts(self.texts.get(f"private/{digest}", digest))
+        try:
+            return Fernet(key).decrypt(data) if key else packing.from_text(data)
+        except InvalidToken:
+            raise ValueError("The content does not fit its key.") from None
 
 
 def _new_text(content: Content) -> str:
@@ -107,10 +111,3 @@ def _parts(text: str) -> tuple[str, str]:
 
 def _written(content: bytes, key: str) -> str:
     return Fernet(key).encrypt(content).decode() if key else packing.to_text(content)
-
-
-def _read(data: str, key: str) -> bytes:
-    try:
-        return Fernet(key).decrypt(data) if key else packing.from_text(data)
-    except InvalidToken:
-        raise ValueError("The content does not fit its key.") from None
