@@ -78,6 +78,8 @@ def _verdict(found: Sweep, now: Any, advice: bool) -> str:
         level.sort(key=lambda value: value != found.best)  # The one that the button offers leads.
         return f"{tied}, with {words.listed([found.equation(value) for value in level])}."
     yours = f"; your {found.equation(now)} gets {shares[now]}" if now in shares else ""
+    if len(found.family.symbol(found.name)) > 1:  # A word takes a capital, but k and p do not.
+        best = best[0].upper() + best[1:]
     return f"{best}{yours}."
 
 

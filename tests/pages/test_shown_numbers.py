@@ -16,6 +16,7 @@ from scipy.special import softmax
 
 from mlcore.analysis.export import Export
 from mlcore.analysis.tuning import Sweep
+from mlcore.families import FAMILIES
 from mlcore.families.knn import NearestNeighbours, why
 from mlcore.families.knn.working import Working
 from mlcore.families.logistic import fit_tab, step_tab
@@ -166,6 +167,15 @@ def test_tuning_names_every_value_that_ties():
     shares = np.array([0.9, 0.9, 0.8, 0.9])
     found = Sweep(NearestNeighbours, "k", (1, 2, 3, 4), shares, shares, shares, 10, {})
     assert tuning._verdict(found, 1, True).endswith("with k = 4 and k = 2.")
+
+
+@pytest.mark.parametrize(
+    ("page", "name", "start"), [("knn", "k", "k = 2"), ("logistic", "degree", "Degree = 2")]
+)
+def test_tuning_starts_its_sentence_with_a_capital_unless_that_is_a_symbol(page, name, start):
+    shares = np.array([0.8, 0.9])
+    found = Sweep(FAMILIES[page], name, (1, 2), shares, shares, shares, 10, {})
+    assert tuning._verdict(found, 1, True).startswith(f"{start} validates best")
 
 
 def test_input_for_a_removed_model_touches_no_other():
