@@ -25,7 +25,7 @@ def test_models_are_added_changed_and_removed_and_zoom_together(visit):
         "[...document.querySelectorAll('.figure')].every(gd => gd.data.at(-1).uid === 'picked')"
     )
     visitor.pick("A").press("Remove")
-    assert [(model.name, model.k) for model in visitor.scene().models][::2] == [
+    assert [(model.name, model.k) for model in visitor.scene().models[::2]] == [
         ("knn", 15),
         ("knn", 7),
     ]
@@ -74,7 +74,9 @@ def test_the_compare_button_brings_the_model_and_names_one_that_made_room(visit)
     visitor.sees("vote share is above 30%")
     visitor.press("Send to logistic").sees("At ★ the chance of b")
     visitor.slide("Degree", "ArrowRight").press("Compare").sees("yours replaced “kNN, k = 1”")
-    assert [model.degree for model in visitor.scene().models] == [1, 1, 1, 2]
+    models = visitor.scene().models
+    assert [model.degree for model in models if model.name == "logistic"] == [1, 2]
+    assert models[-1].degree == 2
 
 
 def test_a_double_click_adds_one_model_though_the_first_half_was_answered(visit):
