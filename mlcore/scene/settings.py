@@ -35,6 +35,7 @@ class About:
 
     # Its control is a switch, a list of its choices, or a slider between its limits.
     buttons: bool = False  # in place of the list
+    not_compared: Sequence[str] = ()  # Choices that a comparison does not offer.
     step: float = 1
     stops: Sequence[float] = ()  # uneven values, in place of steps
     typed: bool = False  # A box stands beside the slider,

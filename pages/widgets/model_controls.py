@@ -21,10 +21,16 @@ def show(form: Form, spec: ModelSpec) -> None:
         if isinstance(form.settings[name], bool):
             form.switch(name)
         elif about.choices and not about.stops:
-            form.choice(name)
+            _choice(form, name)
         else:
             _number(form, name)
     form.switch("standardise")
+
+
+def _choice(form: Form, name: str) -> None:
+    about, value = form.about(name), form.settings[name]
+    left_out = set(about.not_compared) - {value} if form.workspace.scene.is_comparison else set()
+    form.choice(name, {key: title for key, title in about.choices.items() if key not in left_out})
 
 
 def _number(form: Form, name: str) -> None:

@@ -19,6 +19,7 @@ _SOLVER = choice(
     },
     "How the weights are found. Safeguarded Newton halves a step until the loss falls; plain "
     "Newton always takes all of it; gradient descent uses the slope alone.",
+    not_compared=("hand",),
 )
 _RATE = number(
     "Learning rate",
