@@ -122,7 +122,7 @@ def register(name: str, title: str, model: Any, /, **settings: Iterable[Any]) ->
     made = family()._made()
     if hasattr(made, "__sklearn_tags__") and made.__sklearn_tags__().estimator_type == "regressor":
         raise InputError(f"{kind.__name__} is a regressor, not a classifier.")
-    family.flavours = ("sklearn",) if hasattr(made, "__sklearn_tags__") else ("mlcore",)
+    family.flavours = ("sklearn",) if kind.__module__.startswith("sklearn.") else ("mlcore",)
     FAMILIES[name] = family
 
 

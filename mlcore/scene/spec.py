@@ -129,6 +129,7 @@ class ModelSpec(Frozen):
         return None
 
     def map_side(self, fitted: Fitted[Any]) -> int:
+        """The map's size for this fit."""
         return self.map_size
 
     def caveat(self, fitted: Fitted[Any]) -> str:

@@ -196,3 +196,11 @@ def test_an_exercise_can_be_about_a_registered_model(examples, tmp_path):
         solution = { text = "Nine.", set = { n_estimators = 9 } }
     """)
     assert verify.main(tmp_path) == 0
+
+
+def test_an_own_class_on_scikit_learns_base_needs_no_classes_attribute(load, tmp_path):
+    text = MINE.format(fit="pass", predict="return (X[:, 1] < 0).astype(int).tolist()")
+    text += "Mine.decision_function = lambda self, X: -X[:, 1]"
+    load("from sklearn.base import BaseEstimator" + text.replace("Mine:", "Mine(BaseEstimator):"))
+    scene = read_url("/mine")
+    assert printed(scene, scene.spec.flavours[0], tmp_path) == page_shows(scene)

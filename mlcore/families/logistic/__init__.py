@@ -1,4 +1,4 @@
-"""The logistic-regression family. The algorithm itself is in `mlcore/models/logistic.py`."""
+"""The logistic-regression family. The algorithm is in `mlcore/models/logistic_algorithm.py`."""
 
 from contextlib import suppress
 from functools import partial
