@@ -115,7 +115,7 @@ async def walk(server, seed):
     chance = random.Random(seed)
     async with Wire(server) as wire:
         await wire.go("knn")
-        links = {}
+        links, erasures = {}, 0
         for action in range(ACTIONS // WALKS):
             roll, canvas = chance.random(), wire.part("canvas")
             if roll < 0.06:
@@ -137,6 +137,9 @@ async def walk(server, seed):
                 await wire.enqueue("local_storage", {"visit": stored["visit"], "number": 1}).run()
             if stored.get("wiped"):
                 links = {}  # "Start over" has cleared every page.
+            if (now := wire.part("sync")["erasures"]) != erasures:  # That reaches every page too.
+                links = {page: link for page, link in links.items() if "upload" not in str(link)}
+                erasures = now
             links[wire.page] = wire.part("sync").get("link")
             assert not wire.widgets("exception")
             assert server.new_faults() == "", (action, wire.page, links[wire.page])
