@@ -20,7 +20,10 @@ _START = """shown => {
     // The clock starts at the last input event before the server is asked.
     let start, asked = false
     const send = WebSocket.prototype.send, over = new AbortController()
-    WebSocket.prototype.send = function (data) { asked = true; return send.call(this, data) }
+    WebSocket.prototype.send = function (data) {
+        asked ||= data.byteLength > 3  // A heartbeat asks nothing.
+        return send.call(this, data)
+    }
     for (const type of ['pointerdown', 'pointerup', 'pointermove', 'keydown'])
         addEventListener(type, event => { if (!asked) start = event.timeStamp },
             { capture: true, signal: over.signal })

@@ -11,6 +11,7 @@ from mlcore.figures import markup
 from mlcore.figures.blocks import threshold_remarks
 from mlcore.figures.tuning import sweep_figure
 from mlcore.scene import sources
+from mlcore.scene.scene import Scene
 from mlcore.scene.spec import USUAL_THRESHOLD
 from pages.runtime import component
 from pages.runtime.workspace import Workspace
@@ -41,7 +42,7 @@ def show(workspace: Workspace) -> None:
         offered,
         default=name,
         required=True,
-        format_func=lambda name: scene.about(name).title,
+        format_func=partial(_title, scene),
         label_visibility="collapsed",
         key=key,
     )
@@ -62,6 +63,12 @@ def show(workspace: Workspace) -> None:
     text.show(markup.paragraph(_SAYS, "quiet"), *map(markup.note, notes))
     if scene.spec.threshold != USUAL_THRESHOLD:  # Only then is the scene's own fit needed.
         blocks.remarks(workspace, threshold_remarks(scene, workspace.fitted()))
+
+
+def _title(scene: Scene, name: str) -> str:
+    """With the symbol that the chart uses, unless the title has it."""
+    title, symbol = scene.about(name).title, scene.spec.symbol(name)
+    return title if symbol.lower() in title.lower() else f"{title}, {symbol}"
 
 
 def _verdict(found: Sweep, now: Any, advice: bool) -> str:
