@@ -49,7 +49,7 @@ def page() -> None:
             text.show(markup.note(_NO_SAMPLES))
         return
 
-    scenes = [workspace.scene.with_model(model) for model in workspace.scene.models]
+    scenes = workspace.scene.per_model()
     models = workspace.memo("results", None, ResultsCache)
     models.keep_only(scenes)
     entries = []

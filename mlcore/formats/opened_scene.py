@@ -45,12 +45,12 @@ class OpenedScene:
 
     def __repr__(self) -> str:
         rows = f"{len(self.X_train):,} training and {len(self.X_test):,} test rows"
-        return f"<scene of {'; '.join(map(comparison.title, self._each))}, on {rows}>"
+        return f"<scene of {'; '.join(map(comparison.title, self._scene.per_model()))}, on {rows}>"
 
     @cached_property
     def models(self) -> list[TableModel]:
         """Every model, fitted on the training rows. Only a comparison has several."""
-        return [TableModel(scene, self.features) for scene in self._each]
+        return [TableModel(scene, self.features) for scene in self._scene.per_model()]
 
     @property
     def model(self) -> TableModel:
@@ -59,13 +59,11 @@ class OpenedScene:
 
     def figure(self) -> "Figure":
         """The page's plot, or a comparison's plots side by side."""
-        pairs = zip(self._each, self.models, strict=True)
+        pairs = zip(self._scene.per_model(), self.models, strict=True)
         figures = [still_figure(scene, model.fitted) for scene, model in pairs]
-        return standalone.plotly_figure(figures, list(map(comparison.title, self._each)))
-
-    @property
-    def _each(self) -> list[Scene]:
-        return [self._scene.with_model(spec) for spec in self._scene.models]
+        return standalone.plotly_figure(
+            figures, list(map(comparison.title, self._scene.per_model()))
+        )
 
     def _rows(self, these: Mask) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
         samples, rows = self._samples, np.flatnonzero(these)

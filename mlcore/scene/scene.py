@@ -145,6 +145,10 @@ class Scene(Frozen):
         """This scene's data and split under that model alone."""
         return self.but(models=(spec,), keep_scale=False)
 
+    def per_model(self) -> list[Self]:
+        """A scene for each of its models."""
+        return [self.with_model(spec) for spec in self.models]
+
     def shows(self, part: str) -> bool:
         """Is this part, as `parts.py` names them, on screen?"""
         return part not in self.hide and not (part in DRAWING and "draw" in self.hide)
