@@ -6,12 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from mlcore.data.tables import delimited, workbook
+from mlcore.data.tables import delimited, numerals, workbook
 from mlcore.data.tables.decoding import ENCODINGS, decode
 from mlcore.data.tables.frames import build_frame
 from mlcore.data.tables.layout import find_table
 from mlcore.data.tables.numerals import DECIMALS
 from mlcore.data.tables.separators import SEPARATORS
+from mlcore.data.tables.table import NumberFormat, Table
+from mlcore.data.tables.table import Source as TableSource
 from mlcore.errors import InputError, quoted
 from mlcore.limits import MAX_FILE_BYTES
 
@@ -22,6 +24,7 @@ Source = bytes | str | os.PathLike[str]
 class ParsedTable:
     """A table and how it was read. A workbook has no encoding or separator, and text no sheet."""
 
+    table: Table
     frame: pd.DataFrame
     encoding: str | None
     separator: str | None
@@ -65,7 +68,20 @@ def read(
     frame, decimal, notes, doubt = build_frame(table, separator, decimal)
     if guessed and encoding in ("cp1252", "cp932"):  # Short files can fit either.
         notes += (f"Read as {ENCODINGS[encoding]}. If letters look wrong, change the encoding.",)
+    names = list(frame.columns)
+    found = {
+        name: numerals.numbers_in(cells) for name, cells in zip(names, table.columns, strict=True)
+    }
+    formats = {
+        name: NumberFormat(min(each.marks) if len(each.marks) == 1 else decimal, each.unit)
+        for name, each in found.items()
+        if each
+    }
+    source = TableSource(
+        "", "csv" if separator else "xlsx", encoding, separator, sheet, table.header
+    )
     return ParsedTable(
+        Table(dict(zip(names, table.columns, strict=True)), table.rows, formats, source),
         frame,
         encoding,
         separator,
