@@ -3,6 +3,7 @@
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_SCENE_BYTES = 40 * 1024 * 1024  # Room for the largest table that the file limit lets in.
 MAX_UNPACKED_BYTES = 150 * 1024 * 1024  # of a workbook
+MAX_TABLE_BYTES = 150 * 1024 * 1024  # of the text in a saved table's cells
 MAX_WORKBOOK_CELLS = 5_000_000  # from A1 to the furthest filled cell, over all sheets
 MAX_WORKBOOK_PARTS = 5_000  # files in its archive
 MAX_ROWS = 100_000

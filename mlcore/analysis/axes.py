@@ -19,7 +19,7 @@ def best_axes(samples: Samples) -> tuple[int, int]:
     if len(samples.columns) == 1:
         return 0, 0
     rows = np.argsort(samples.y, kind="stable")[:: 1 + len(samples) // ENOUGH_ROWS]
-    X, y = samples.X[rows], samples.y[rows]
+    X, y = np.nan_to_num(samples.X[rows]), samples.y[rows]
     Z = Scaler.fit(X).transform(X)
     within = Z.copy()
     for slot in np.unique(y):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlcore.arrays import Indices, Vector
-from mlcore.data.splits import stratified_folds
+from mlcore.data.splits import sample_folds
 from mlcore.errors import InputError
 from mlcore.progress import in_turn
 from mlcore.scene import sources
@@ -25,9 +25,9 @@ def accuracy_on(fitted: Fitted[Any], rows: Indices) -> float:
 def folds_of(scene: Scene, rows: Indices | None = None) -> list[Fold]:
     """Five stratified folds of the training rows, or of `rows`. Under five rows, one each."""
     rows = sources.training_rows(scene) if rows is None else rows
-    if len(rows) < 2:
+    fold_of = sample_folds(sources.samples_of(scene), rows, FOLDS, scene.split)
+    if not fold_of.any():
         raise InputError("Cross-validation needs two or more training samples. Add some.")
-    fold_of = stratified_folds(sources.samples_of(scene).y[rows], FOLDS, scene.split)
     return [(rows[fold_of != fold], rows[fold_of == fold]) for fold in np.unique(fold_of)]
 
 

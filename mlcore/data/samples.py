@@ -4,25 +4,42 @@ import hashlib
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlcore.arrays import Indices, Labels, Matrix
+from mlcore.arrays import Indices, Labels, Mask, Matrix
 from mlcore.errors import InputError, quoted
 from mlcore.limits import MAX_CLASSES, MAX_COLUMNS, MAX_NAME_LENGTH, MAX_ROWS
 from mlcore.memo import Memo
 
+if TYPE_CHECKING:  # It loads pyarrow, which a visit without a table never needs.
+    from mlcore.data.tables.table import Table
+
+MISSING = "(missing)"  # The level of a category's gaps.
+NO_LABEL = ("", "?")
+
 
 @dataclass(frozen=True)
 class Column:
-    """A number column, or the 0/1 column for one `level` of the text column `source`."""
+    """A column of numbers, or a category, whose values are places in its `levels`.
+
+    With a `level`, it is the 0/1 column for that level of the category `source`. A model's inputs
+    are of that kind, and so are the samples of a table that was saved in format 1.
+    """
 
     source: str
     level: str | None = None
+    levels: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
         return self.source if self.level is None else f"{self.source} = {self.level}"
+
+    @property
+    def width(self) -> int:
+        """How many inputs it gives a model, at most."""
+        return len(self.levels) or 1
 
 
 PLANE = (Column("x"), Column("y"))
@@ -34,6 +51,8 @@ class Samples:
 
     A class's place in `classes` fixes its colour and marker. A class may have no rows, and a
     removed class leaves an empty name behind, so that the others keep their places.
+
+    Samples that come of a user's `table` keep it, and have NaN for a number that it lacks.
     """
 
     X: Matrix
@@ -41,6 +60,10 @@ class Samples:
     classes: tuple[str, ...]
     columns: tuple[Column, ...] = PLANE
     target: str = "label"
+    table: "Table | None" = None
+    no_label: tuple[str, ...] = NO_LABEL  # A row of the table with such a label is no sample.
+    origin: Indices = field(default_factory=lambda: np.arange(0))  # Each sample's row in the table.
+    named_by: str = ""  # The table's column of names or ids, if it has one.
     memo: Memo = field(default_factory=Memo, init=False, repr=False)  # For what follows from them.
 
     def __post_init__(self) -> None:
@@ -61,8 +84,11 @@ class Samples:
                 raise InputError(f"That makes {count:,} {what}, and the limit is {limit:,}.")
         if not self.columns or self.y.ndim != 1 or self.X.shape != (len(self), len(self.columns)):
             raise InputError("Every sample needs a label and one number for each feature.")
-        if not np.isfinite(self.X).all():
+        if np.isinf(self.X).any() or (self.table is None and np.isnan(self.X).any()):
             raise InputError("Every value of a sample must be a finite number.")
+        for column, values in zip(self.columns, self.X.T, strict=True):
+            if column.levels and not np.isin(values, np.arange(len(column.levels))).all():
+                raise InputError(f"A sample has a level that {quoted(column.name)} does not list.")
 
     def _check_names(self) -> None:
         classes = [name for name in self.classes if name]
@@ -91,10 +117,40 @@ class Samples:
         return np.array(self.classes, dtype=object)[self.y]
 
     @cached_property
+    def gaps(self) -> Mask:
+        """The places in `X` for which the table has no value."""
+        codes = [c.levels.index(MISSING) if MISSING in c.levels else np.nan for c in self.columns]
+        return np.asarray(np.isnan(self.X) | np.equal(self.X, codes))
+
+    @cached_property
+    def row_numbers(self) -> Indices:
+        """How each row is cited: as in the user's file, or else from 0."""
+        return np.arange(len(self)) if self.table is None else self.table.rows[self.origin]
+
+    def id_of(self, row: int) -> str:
+        """The row's name or id in the user's table, if it has one."""
+        if self.table is None or not self.named_by:
+            return ""
+        return str(self.table.columns[self.named_by][int(self.origin[row])].as_py())
+
+    def row_name(self, row: int) -> str:
+        """Such as "632" or "632 (Barkworth, Mr. Algernon)"."""
+        name = self.id_of(row)
+        return f"{self.row_numbers[row]} ({name})" if name else str(self.row_numbers[row])
+
+    @property
+    def nbytes(self) -> int:
+        return self.X.nbytes + self.y.nbytes + (self.table.nbytes if self.table else 0)
+
+    @cached_property
     def digest(self) -> str:
         """A fingerprint of the content: equal samples, and only those, share it."""
         columns = [(column.source, column.level) for column in self.columns]
         digest = hashlib.sha256(json.dumps([self.classes, columns, self.target]).encode())
+        if self.table is not None:  # The rest follows from it.
+            levels = [column.levels for column in self.columns]
+            digest.update(json.dumps([levels, self.no_label, self.table.digest]).encode())
+            return digest.hexdigest()[:24]
         digest.update((self.X + 0.0).astype("<f8", copy=False).tobytes())  # + 0.0 folds −0 into 0.
         digest.update(self.y.astype(np.uint8).tobytes())
         return digest.hexdigest()[:24]

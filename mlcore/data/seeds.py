@@ -18,6 +18,8 @@ class Use(IntEnum):
     SPLIT = 5
     FOLDS = 6
     START = 7
+    ORDER = 8
+    JITTER = 9
 
 
 def stream(seed: int, use: Use) -> RandomState:

@@ -53,7 +53,7 @@ def sample_traces(scene: Scene) -> list[Trace]:
     """A trace for each class's training rows, one for its test rows, and the flipped labels."""
     samples = sources.samples_of(scene)
     rows = drawn_rows(len(samples))
-    points, slots = sources.on_plane(scene, samples.X[rows]), samples.y[rows]
+    points, slots = sources.sample_points(scene, rows), samples.y[rows]
     held, flipped = sources.held_mask(scene)[rows], sources.flipped(scene)[rows]
     size = 13 if len(rows) <= 30 else 9 if len(rows) <= 300 else 7 if len(rows) <= 1500 else 4
     traces = []

@@ -27,7 +27,7 @@ def to_document(scene: Scene) -> dict[str, Any]:
         settings["models"] = [{"kind": spec.name, **_as_json(vars(spec))} for spec in scene.models]
     settings["held"] = None if scene.held is None else packing.pack_rows(scene.held)
     settings["samples"] = None if scene.samples is None else links.packed(scene.samples)
-    return {"format": FORMAT, "version": links.VERSION, "scene": settings}
+    return {"format": FORMAT, "version": links.version_of(scene), "scene": settings}
 
 
 def from_document(document: Any) -> Scene:

@@ -25,10 +25,10 @@ from mlcore.scene.settings import refusal
 from mlcore.scene.sources import checked, is_table
 from mlcore.scene.spec import ModelSpec
 
-VERSION = 1
+VERSION = 2  # It adds whole tables. A scene without one is still written in format 1.
 ORIGIN_ALLOWANCE = 300  # Characters left for the host, the path and what chat apps add.
 PRIVATE = "data=upload"  # The whole address of a scene whose table stays in its tab.
-_LISTS = {"features", "axes", "query", "view", "hide"}
+_LISTS = {"features", "axes", "log", "query", "view", "hide"}
 _NOT_OURS = re.compile(  # What chat apps, mailers and hosts add.
     r"(utm|mc|mkt|li|pk|mtm|ref|)_.*|\w*clid|.braid|igsh(id)?|mibextid|trk|authuser|usp|si|ref"
     r"|source|from|openexternalbrowser|embed(_options)?"
@@ -52,14 +52,20 @@ def write_link(scene: Scene) -> str:
         for name, value in settings.items()
         if name not in {*spelled, "samples"} and value != base[name]
     ]
-    head = "&".join([f"v={VERSION}", *(f"{name}={_write(name, settings[name])}" for name in names)])
+    pairs = (f"{name}={_write(name, settings[name])}" for name in names)
+    head = "&".join([f"v={version_of(scene)}", *pairs])
     if scene.samples is None:
         return f"{head}&end=1"
-    if not is_private(scene) and scene.samples.X.size < 10 * MAX_LINK_LENGTH:
+    if not is_private(scene) and scene.samples.nbytes < 200 * MAX_LINK_LENGTH:
         link = f"{head}&samples={packed(scene.samples)}&end=1"
         if len(link) + ORIGIN_ALLOWANCE <= MAX_LINK_LENGTH:
             return link
     return f"{head}&kept={scene.samples.digest}&end=1"
+
+
+def version_of(scene: Scene) -> int:
+    """The oldest format that holds the scene."""
+    return 1 if scene.samples is None or scene.samples.table is None else VERSION
 
 
 def is_private(scene: Scene) -> bool:
@@ -177,12 +183,12 @@ def _parameters(link: str, scene: Scene) -> tuple[dict[str, str], list[str]]:
 
 
 def check_version(version: object, what: str) -> None:
-    if str(version) == str(VERSION):
+    if str(version) in map(str, range(1, VERSION + 1)):
         return
     if str(version).isascii() and str(version).isdigit() and str(version).strip("0"):
         raise LinkError(
             f"The {what} is in format {quoted(version)}, made by a newer playground. "
-            f"This one reads format {VERSION}, so it needs an update."
+            f"This one reads up to format {VERSION}, so it needs an update."
         )
     raise LinkError(f"The {what} gives its format version as {quoted(version)}, which is none.")
 

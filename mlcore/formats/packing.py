@@ -9,6 +9,7 @@ import base64
 import json
 import zlib
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,26 +35,36 @@ class _Header(BaseModel):
 
 
 def pack_samples(samples: Samples) -> str:
+    if samples.table is not None:
+        from mlcore.formats import table_packing  # Only now: it loads pyarrow.
+
+        return _with_header(*table_packing.written(samples, samples.table))
     header = {
         "rows": len(samples),
         "classes": samples.classes,
         "columns": [(column.source, column.level) for column in samples.columns],
         "target": samples.target,
     }
-    text = json.dumps(header, separators=(",", ":")).encode()
     decimals, words = _split(samples.X.T.ravel())
     planes = [samples.y.astype(np.uint8), decimals, *words.T]
-    return _deflate(
-        [len(text).to_bytes(4, "little") + text, *(plane.tobytes() for plane in planes)]
-    )
+    return _with_header(header, [plane.tobytes() for plane in planes])
 
 
 def unpack_samples(text: str) -> Samples:
     stream = _Inflater(text, "samples")
     try:
         length = min(int.from_bytes(stream.read(4), "little"), _MAX_HEADER)
-        header = _Header.model_validate_json(stream.read(length))
-    except ValueError:
+        fields = dict(json.loads(stream.read(length)))
+        if "table" in fields:
+            from mlcore.formats import table_packing
+
+            samples = table_packing.read(fields, stream.read)
+            stream.finish()
+            return samples
+        header = _Header.model_validate(fields)
+    except InputError:
+        raise
+    except (ValueError, TypeError, RecursionError):
         raise stream.damaged from None
     cells = header.rows * len(header.columns)
     if cells > MAX_CELLS:
@@ -112,11 +123,16 @@ def _join(decimals: Bytes, eights: Bytes) -> Vector:
     return np.where(raw, words.view("<f8"), short)
 
 
+def _with_header(header: dict[str, Any], parts: list[bytes]) -> str:
+    text = json.dumps(header, separators=(",", ":")).encode()
+    return _deflate([len(text).to_bytes(4, "little") + text, *parts])
+
+
 def _deflate(parts: Sequence[bytes]) -> str:
-    packer, packed = zlib.compressobj(9 if len(parts[-1]) < 10_000 else 1), b""
+    packer, packed = zlib.compressobj(9 if max(map(len, parts[1:] or parts)) < 10_000 else 1), []
     for part in progress.tracked(parts):  # A block each, so that each gets its own code table.
-        packed += packer.compress(part) + packer.flush(zlib.Z_BLOCK)
-    return to_text(packed + packer.flush())
+        packed += [packer.compress(part), packer.flush(zlib.Z_BLOCK)]
+    return to_text(b"".join([*packed, packer.flush()]))
 
 
 class _Inflater:

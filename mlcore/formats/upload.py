@@ -10,6 +10,7 @@ from mlcore import words
 from mlcore.analysis.axes import best_axes
 from mlcore.data.preparation import Prepared, Proposal, prepare, propose
 from mlcore.data.spreadsheet import cells
+from mlcore.data.table_samples import samples_from
 from mlcore.data.tables import DECIMALS, ENCODINGS, SEPARATORS, ParsedTable, read, workbook
 from mlcore.errors import InputError, quoted
 from mlcore.memo import Memo
@@ -102,7 +103,7 @@ class Upload:
         """The scene with this table as its data."""
         if self.problem:
             raise InputError(self.problem)
-        samples = self.prepared.samples
+        samples = samples_from(self.table().table, *self.columns)
         return with_data(scene, "upload", samples).but(axes=best_axes(samples))
 
     @property

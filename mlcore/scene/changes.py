@@ -13,7 +13,7 @@ from mlcore.scene.spec import USUAL_THRESHOLD, ModelSpec
 
 TEST_SHARE = 0.3
 LOOKING = frozenset({"view", "tab", "iteration"})  # Changing these is not an undo step.
-_KEEP_THE_FIT = LOOKING | {"query", "axes", "hide", "public", "threshold"}
+_KEEP_THE_FIT = LOOKING | {"query", "row", "axes", "log", "jitter", "hide", "public", "threshold"}
 _RECIPE = ("n", "noise", "seed", "classes")
 
 
@@ -21,7 +21,8 @@ def with_data(scene: Scene, data: str, samples: Samples | None = None) -> Scene:
     """Other data under the same model. Patterns share a plane, so they keep query and view."""
     table = data in TABLES
     scene = without_thresholds(scene)
-    changes: dict[str, Any] = dict.fromkeys(("held", "features", "iteration"))
+    changes: dict[str, Any] = dict.fromkeys(("held", "features", "iteration", "row"))
+    changes |= {"log": (), "gaps": "fill", "jitter": bool(samples and samples.table)}
     if not (data in GENERATORS and scene.data in GENERATORS):
         scene = scaled_for(scene, table)
         changes |= {
@@ -55,7 +56,7 @@ def changed(scene: Scene, /, **values: Any) -> Scene:
         stale |= {"samples", "held"}
     if moved & {"test", "split"}:
         stale.add("held")
-    if "axes" in moved:
+    if moved & {"axes", "log"}:
         stale.add("view")
     if moved - _KEEP_THE_FIT:
         stale.add("iteration")

@@ -45,13 +45,28 @@ class Set(Edit):
 
 
 class Query(Edit):
-    """Put the query at a place on the plot."""
+    """Put the query at a place on the plot. `row` is the sample there, if one was clicked."""
 
     at: Point
+    row: int | None = None
 
     def apply(self, scene: Scene) -> Scene:
+        if self.row is not None and sources.is_table(scene):
+            return AskRow(row=self.row).apply(scene)
         query = sources.from_plane(scene, np.array([self.at]))[0]
         return changed(scene, query=query.tolist(), view=sources.pinned_view(scene))
+
+
+class AskRow(Edit):
+    """Give the query all the values of one sample."""
+
+    row: int
+
+    def apply(self, scene: Scene) -> Scene:
+        if self.row not in range(len(sources.samples_of(scene))):
+            return scene
+        query = sources.row_values(scene, self.row).tolist()
+        return changed(scene, query=query, row=self.row, view=sources.pinned_view(scene))
 
 
 class FitView(Edit):
@@ -83,7 +98,7 @@ class Move(Edit):
 
     def apply(self, scene: Scene) -> Scene:
         old = editable_samples(scene)
-        there = np.flatnonzero((sources.on_plane(scene, old.X) == self.start).all(axis=1))
+        there = np.flatnonzero((sources.sample_points(scene) == self.start).all(axis=1))
         if not len(there):
             return scene
         row = there[np.abs(there - float(self.row)).argmin()]
@@ -99,7 +114,8 @@ class PathEdit(Edit):
     reach: tuple[Reach, Reach]
 
     def touched(self, scene: Scene) -> Mask:
-        places = sources.on_plane(scene, editable_samples(scene).X)
+        editable_samples(scene)
+        places = sources.sample_points(scene)
         touched = np.zeros(len(places), dtype=bool)
         with np.errstate(over="ignore"):
             for point in self.points:
@@ -163,12 +179,12 @@ class Reset(Edit):
     def apply(self, scene: Scene) -> Scene:
         if scene.data == "upload":
             return scene
-        return sources.checked(scene.but(samples=None, held=None, iteration=None))
+        return sources.checked(scene.but(samples=None, held=None, row=None, iteration=None))
 
 
 EDITS: dict[str, type[Edit]] = {
     edit.__name__: edit
-    for edit in (Set, Query, FitView, Add, Move, Erase, Relabel, NameClass, Clear)
+    for edit in (Set, Query, AskRow, FitView, Add, Move, Erase, Relabel, NameClass, Clear)
 }  # The ones that the plot can send.
 
 
@@ -251,5 +267,6 @@ def _edited(scene: Scene, samples: Samples, held: Mask | None = None) -> Scene:
         held=rows if scene.test or rows else None,
         view=sources.pinned_view(scene),
         query=sources.query_of(scene).tolist() if sources.is_table(scene) else scene.query,
+        row=None,
         iteration=None,
     )

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from mlcore.arrays import Indices, Matrix
+from mlcore.data.encoding import Encoding
 from mlcore.data.samples import Samples
 from mlcore.data.scaling import Scaler
 from mlcore.errors import InputError, quoted
@@ -21,16 +22,21 @@ M = TypeVar("M", bound=Classifier | AnyClassifier)
 
 @dataclass(frozen=True, eq=False)
 class Fitted(Generic[M]):
-    """The model's classes are slots in `samples.classes`, and its features are `columns`."""
+    """The model's classes are slots in `samples.classes`, and it sees `encoding.inputs`."""
 
     spec: ModelSpec
     samples: Samples
     train: Indices
     test: Indices
-    columns: list[int]
+    encoding: Encoding
     scaler: Scaler
     model: M
     memo: Memo = field(default_factory=Memo)  # For what is computed from this fit.
+
+    @property
+    def columns(self) -> list[int]:
+        """The samples' column behind each of the model's inputs. A category is behind several."""
+        return self.encoding.columns
 
     @property
     def estimator(self) -> Any:
@@ -48,7 +54,7 @@ class Fitted(Generic[M]):
 
     @property
     def feature_names(self) -> list[str]:
-        return [self.samples.columns[column].name for column in self.columns]
+        return [column.name for column in self.encoding.inputs]
 
     @property
     def takes_threshold(self) -> bool:
@@ -62,7 +68,7 @@ class Fitted(Generic[M]):
 
     def inputs(self, X: Matrix) -> Matrix:
         """What the model sees of rows that have all the samples' columns."""
-        return self.scaler.transform(X[:, self.columns])
+        return self.scaler.transform(self.encoding.transform(X))
 
     def predict(self, X: Matrix) -> Indices:
         """Each row's predicted slot."""
@@ -77,20 +83,26 @@ class Fitted(Generic[M]):
 
 def fit_key(scene: Scene) -> tuple[object, ...]:
     """Scenes with the same key have the same fit."""
-    split = scene.test, scene.split, scene.held
-    return sources.samples_of(scene).digest, scene.models, scene.seed, scene.features, split
+    return sources.samples_of(scene).digest, scene.models, scene.seed, sources.split_key(scene)
 
 
-def columns_of(scene: Scene) -> list[int]:
-    """The columns that the scene's model is given."""
-    return scene.spec.columns(sources.samples_of(scene), sources.features_of(scene))
+def input_count(scene: Scene) -> int:
+    """How many numbers the scene's model is given for each row."""
+    return len(_encoding(scene, sources.training_rows(scene)).inputs)
+
+
+def _encoding(scene: Scene, train: Indices) -> Encoding:
+    samples, chosen = sources.samples_of(scene), sources.features_of(scene)
+    return Encoding(samples, train, chosen, scene.spec.drops_first_level)
 
 
 def fit(scene: Scene, train: Indices | None = None) -> Fitted[Any]:
     """Fit the scene's model, on the rows `train` if they are given."""
-    samples, held, columns = sources.samples_of(scene), sources.held_mask(scene), columns_of(scene)
-    train = np.flatnonzero(~held) if train is None else train
+    samples = sources.samples_of(scene)
+    train = sources.training_rows(scene) if train is None else train
     if not len(train):
+        if sources.dropped_mask(scene).any():
+            raise InputError("Every training row has a gap. Fill the gaps, or use fewer features.")
         left = "training samples" if len(samples) else "samples"
         raise InputError(f"There are no {left}. Add some on the plot, or in the Samples table.")
     spec, y = scene.spec.for_rows(len(train)), samples.y[train]
@@ -99,8 +111,9 @@ def fit(scene: Scene, train: Indices | None = None) -> Fitted[Any]:
             f"Every training sample is of class {quoted(samples.classes[y[0]])}. "
             "Add a point of another class, so that there is something to tell apart."
         )
-    X = samples.X[train[:, None], columns]
-    scaler = Scaler.fit(X) if spec.standardise else Scaler.identity(len(columns))
+    encoding = _encoding(scene, train)
+    X = encoding.transform(samples.X[train])
+    scaler = Scaler.fit(X) if spec.standardise else Scaler.identity(X.shape[1])
     X = scaler.transform(X)  # The unscaled copy goes before the fit needs the memory.
     model = spec.fit(X, y, scene.seed)
-    return Fitted(spec, samples, train, np.flatnonzero(held), columns, scaler, model)
+    return Fitted(spec, samples, train, sources.held_rows(scene), encoding, scaler, model)

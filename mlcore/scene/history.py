@@ -55,7 +55,7 @@ class History:
             size += 36 * len(scene.held or ())
             if scene.samples and id(scene.samples) not in counted:
                 counted.add(id(scene.samples))
-                size += scene.samples.X.nbytes + scene.samples.y.nbytes
+                size += scene.samples.nbytes
             if steps and (steps >= MAX_STEPS or size > MAX_BYTES):
                 del self.past[:-steps]
                 return
@@ -64,5 +64,5 @@ class History:
 def _plane(scene: Scene) -> object:
     """Scenes with the same plane can share a view."""
     if scene.data == "upload" and scene.samples is not None:
-        return scene.samples.columns, scene.axes
-    return "pattern" if scene.data in GENERATORS else scene.data, scene.axes
+        return scene.samples.columns, scene.axes, scene.log
+    return "pattern" if scene.data in GENERATORS else scene.data, scene.axes, scene.log

@@ -42,6 +42,13 @@ _Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 _Column = Annotated[int, Field(ge=0, lt=MAX_COLUMNS)]
 _Row = Annotated[int, Field(ge=0, lt=MAX_ROWS)]
 _sorted = AfterValidator(lambda items: tuple(sorted(set(items))))
+_GAPS = choice(
+    "Rows with gaps",
+    {"fill": "Fill the gaps", "drop": "Leave the rows out"},
+    "A missing number is filled with the median of the training rows, and a missing category "
+    "gets a level of its own.",
+    buttons=True,
+)
 
 
 class Scene(Frozen):
@@ -77,6 +84,18 @@ class Scene(Frozen):
     axes: Annotated[
         tuple[_Column, _Column], About("Axes", "two column numbers from 0, such as 0,1")
     ] = (0, 1)
+    log: Annotated[
+        tuple[_Column, ...], _sorted, About("Log scale", "column numbers from 0, such as 0,2")
+    ] = ()
+    jitter: Annotated[
+        bool,
+        switch(
+            "Jitter",
+            "Spread out points that would hide each other, on an axis of whole numbers or "
+            "categories. The model still sees their true values.",
+        ),
+    ] = False
+    gaps: Annotated[str, _GAPS] = "fill"
     test: Annotated[
         float,
         number(
@@ -97,6 +116,9 @@ class Scene(Frozen):
     query: Annotated[
         Annotated[tuple[_Coordinate, ...], Field(max_length=MAX_COLUMNS)] | None,
         About("Query", f"one number for each feature, such as 3,2, within ±{MAX_COORDINATE:g}"),
+    ] = None
+    row: Annotated[
+        int | None, whole("Row", 0, MAX_ROWS - 1, "The sample that the query was taken from.")
     ] = None
     view: Annotated[
         Annotated[tuple[_Coordinate, _Coordinate, _Coordinate, _Coordinate], AfterValidator(_view)]

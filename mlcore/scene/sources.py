@@ -4,10 +4,13 @@ import numpy as np
 
 from mlcore.arrays import Indices, Mask, Matrix, Vector
 from mlcore.data import bundled
+from mlcore.data.encoding import medians
 from mlcore.data.generators import GENERATORS, Line, fresh, generate, true_line
 from mlcore.data.samples import Samples
-from mlcore.data.splits import held_out
-from mlcore.errors import InputError
+from mlcore.data.seeds import Use, stream
+from mlcore.data.splits import held_samples, shuffled
+from mlcore.errors import InputError, quoted
+from mlcore.scene.plot_axes import Axis, axis_of
 from mlcore.scene.scene import MAX_COORDINATE, TABLES, Scene, View
 
 # The example in the README of php-ml.
@@ -16,6 +19,7 @@ EXAMPLE = Samples(
 )
 BLANK = Samples(np.empty((0, 2)), np.empty(0, dtype=np.intp), ("a", "b"))
 FRESH_POINTS = 10_000
+JITTER = 0.3  # of the step between two whole numbers, either way
 PLANE_VIEW = (-3.6, 3.6, -3.6, 3.6)
 
 
@@ -52,14 +56,50 @@ def held_mask(scene: Scene) -> Mask:
     samples = samples_of(scene)
     if scene.held is None and scene.test:
         split = scene.test, scene.split
-        return samples.memo("split", split, lambda: held_out(samples.y, *split)).copy()
+        return samples.memo("split", split, lambda: held_samples(samples, *split)).copy()
     mask = np.zeros(len(samples), dtype=bool)
     mask[list(scene.held or ())] = True
     return mask
 
 
+def dropped_mask(scene: Scene) -> Mask:
+    """Which samples are left out, at the user's wish, for a gap in a feature."""
+    samples = samples_of(scene)
+    if scene.gaps == "fill":
+        return np.zeros(len(samples), dtype=bool)
+    return np.asarray(samples.gaps[:, features_of(scene)].any(axis=1))
+
+
 def training_rows(scene: Scene) -> Indices:
-    return np.flatnonzero(~held_mask(scene))
+    """In the order in which a model is given them."""
+    return _in_use(scene, ~held_mask(scene))
+
+
+def held_rows(scene: Scene) -> Indices:
+    """The test rows."""
+    return _in_use(scene, held_mask(scene))
+
+
+def _in_use(scene: Scene, these: Mask) -> Indices:
+    rows = shuffled(samples_of(scene), scene.split)
+    return rows[(these & ~dropped_mask(scene))[rows]]
+
+
+def split_key(scene: Scene) -> tuple[object, ...]:
+    """Scenes of the same samples with the same key have the same training and test rows."""
+    return scene.test, scene.split, scene.held, scene.gaps, scene.features
+
+
+def filled(scene: Scene, X: Matrix) -> Matrix:
+    """Rows as the model sees them: a missing number takes the median of the training rows."""
+    samples = samples_of(scene)
+    if samples.table is None or not (gaps := np.isnan(X)).any():
+        return X
+    columns = range(len(samples.columns))
+    fills = samples.memo(
+        "medians", split_key(scene), lambda: medians(samples.X, training_rows(scene), columns)
+    )
+    return np.where(gaps, fills, X)
 
 
 def training_count(scene: Scene) -> int:
@@ -87,6 +127,13 @@ def flipped(scene: Scene) -> Mask:
     return wrong
 
 
+def row_values(scene: Scene, row: int) -> Vector:
+    """A sample as a query."""
+    return np.asarray(
+        filled(scene, samples_of(scene).X[[row]])[0].clip(-MAX_COORDINATE, MAX_COORDINATE)
+    )
+
+
 def query_of(scene: Scene) -> Vector:
     """The point being asked about. In a table it starts at each column's middle value."""
     if scene.query is not None:
@@ -94,17 +141,26 @@ def query_of(scene: Scene) -> Vector:
     if not is_table(scene):
         return np.array([3.0, 2.0] if scene.data == "example" else [0.5, 0.5])
     samples = samples_of(scene)
-    if not len(samples):
-        return np.zeros(len(samples.columns))
-    X = samples.X[:: 1 + len(samples) // 2000]
-    query: Vector = np.quantile(X, 0.5, axis=0, method="lower")
-    for group in level_groups(samples).values():  # The commonest level of each text column.
+    return samples.memo("middle", (), lambda: _middle(samples)).copy()
+
+
+def _middle(samples: Samples) -> Vector:
+    """Each number's median, and each category's commonest level."""
+    X = samples.X[shuffled(samples, 0)[:: 1 + len(samples) // 2000]]
+    query = np.zeros(len(samples.columns))
+    for place, column in enumerate(samples.columns):
+        if len(values := X[~np.isnan(X[:, place]), place]):
+            if column.levels:
+                query[place] = np.bincount(values.astype(np.intp)).argmax()
+            else:
+                query[place] = np.quantile(values, 0.5, method="lower")
+    for group in level_groups(samples).values():
         query[group] = np.arange(len(group)) == X[:, group].sum(axis=0).argmax()
     return query.clip(-MAX_COORDINATE, MAX_COORDINATE)
 
 
 def level_groups(samples: Samples) -> dict[str, list[int]]:
-    """The 0/1 columns that stand for each text column."""
+    """The 0/1 columns that stand for each category, in a table saved in format 1."""
     groups: dict[str, list[int]] = {}
     for index, column in enumerate(samples.columns):
         if column.level is not None:
@@ -112,18 +168,54 @@ def level_groups(samples: Samples) -> dict[str, list[int]]:
     return groups
 
 
+def axes_of(scene: Scene) -> tuple[Axis, Axis]:
+    """How the two plotted columns lie on the plot."""
+    if not is_table(scene):
+        return Axis(), Axis()
+    across, up = (axis_of(samples_of(scene), column, column in scene.log) for column in scene.axes)
+    return across, Axis() if scene.axes[0] == scene.axes[1] else up
+
+
+def is_linear(scene: Scene) -> bool:
+    """Is a place on the plot simply the values of the two plotted columns?"""
+    return all(axis.is_linear for axis in axes_of(scene))
+
+
 def on_plane(scene: Scene, X: Matrix) -> Matrix:
     """Where rows fall on the plot. A table with a single column lies along y = 0."""
-    across, up = scene.axes
-    return np.column_stack([X[:, across], X[:, up] if up != across else np.zeros(len(X))])
+    (across, up), (x_axis, y_axis), X = scene.axes, axes_of(scene), filled(scene, X)
+    y = y_axis.places(X[:, up]) if up != across else np.zeros(len(X))
+    return np.column_stack([x_axis.places(X[:, across]), y])
 
 
 def from_plane(scene: Scene, points: Matrix) -> Matrix:
     """The rows at these places on the plot: the features not plotted take the query's values."""
-    X = np.tile(query_of(scene), (len(points), 1))
-    X[:, scene.axes[1]] = points[:, 1]
-    X[:, scene.axes[0]] = points[:, 0]
+    X, (x_axis, y_axis) = np.tile(query_of(scene), (len(points), 1)), axes_of(scene)
+    X[:, scene.axes[1]] = y_axis.values(points[:, 1])
+    X[:, scene.axes[0]] = x_axis.values(points[:, 0])
     return X
+
+
+def sample_points(scene: Scene, rows: Indices | slice = slice(None)) -> Matrix:
+    """Where these samples are drawn, with any jitter."""
+    samples = samples_of(scene)
+    points = on_plane(scene, samples.X[rows])
+    if not scene.jitter:
+        return points
+    shifts = samples.memo(
+        "jitter", (), lambda: stream(0, Use.JITTER).uniform(-JITTER, JITTER, (len(samples), 2))
+    )
+    return np.asarray(points + shifts[rows].round(3) * [axis.whole for axis in axes_of(scene)])
+
+
+def query_point(scene: Scene) -> Vector:
+    """Where the query is drawn: on its sample, for as long as it has that one's plotted values."""
+    point: Vector = on_plane(scene, query_of(scene)[None])[0]
+    if scene.row is not None:
+        row = np.array([scene.row])
+        if (on_plane(scene, samples_of(scene).X[row])[0] == point).all():
+            point = sample_points(scene, row)[0]
+    return point
 
 
 def view_of(scene: Scene) -> View:
@@ -150,6 +242,11 @@ def view_of_all(scene: Scene) -> View:
     reach = np.maximum(reach, np.abs(centre) * 1e-10 + 1e-304)
     if not is_table(scene):
         reach[:] = reach.max()
+    for side, axis in enumerate(axes_of(scene)):
+        if axis.levels:
+            centre[side], reach[side] = (len(axis.levels) - 1) / 2, len(axis.levels) / 2
+        elif scene.jitter and axis.whole:
+            reach[side] = max(reach[side], (high - low)[side] / 2 + 0.5)
     (x0, y0), (x1, y1) = (centre - reach).tolist(), (centre + reach).tolist()
     return (*_tidy(x0, x1), *_tidy(y0, y1))
 
@@ -170,7 +267,11 @@ def checked(scene: Scene) -> Scene:
         )
     if scene.data == "upload" and scene.samples is None:
         raise InputError("data is upload, but no table came with it.")
-    for name, columns in (("features", scene.features or ()), ("axes", scene.axes)):
+    for name, columns in (
+        ("features", scene.features or ()),
+        ("axes", scene.axes),
+        ("log", scene.log),
+    ):
         if max(columns, default=0) >= width:
             raise InputError(
                 f"{name} names column {max(columns)}, but the columns run from 0 to {width - 1}."
@@ -179,6 +280,14 @@ def checked(scene: Scene) -> Scene:
         raise InputError(f"axes names column {scene.axes[0]} twice. Choose two different columns.")
     if scene.query is not None and len(scene.query) != width:
         raise InputError(f"query needs {width} numbers, one a feature, but has {len(scene.query)}.")
+    for column, value in zip(samples.columns, scene.query or (), strict=False):
+        if column.levels and value not in range(len(column.levels)):
+            raise InputError(
+                f"query has {value:g} for {quoted(column.name)}, whose levels are numbered from 0 "
+                f"to {len(column.levels) - 1}."
+            )
+    if scene.row is not None and scene.row >= len(samples):
+        raise InputError(f"row is {scene.row}, but there are {len(samples)} samples.")
     if scene.held and scene.held[-1] >= len(samples):
         raise InputError(f"held names row {scene.held[-1]}, but there are {len(samples)} samples.")
     return scene

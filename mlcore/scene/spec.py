@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from mlcore.analysis.measures import Measure
     from mlcore.analysis.model_code import Flavour, ModelCode, Script
     from mlcore.analysis.tuning import Sweep
-    from mlcore.data.samples import Samples
     from mlcore.figures.answer import Answer, Stages
     from mlcore.figures.blocks import Tab
     from mlcore.scene.fitted import Fitted
@@ -38,6 +37,7 @@ class ModelSpec(Frozen):
     picture: ClassVar[str] = ""  # The link to the scene that illustrates it there.
 
     needs_two_classes: ClassVar[bool] = True
+    drops_first_level: ClassVar[bool] = False  # of each category, where an intercept covers it
     share_name: ClassVar[str] = "probability"  # what `predict_proba` gives
     threshold_help: ClassVar[str] = ""
     map_size: ClassVar[int] = 200  # Pixels a side. More suit a model that has a fast map.
@@ -64,10 +64,6 @@ class ModelSpec(Frozen):
     @abstractmethod
     def fit(self, X: Matrix, y: Indices, seed: int) -> Any:
         """A fitted classifier of ours, or an `AnyClassifier`. Classes are whole numbers."""
-
-    def columns(self, samples: Samples, chosen: list[int]) -> list[int]:
-        """Those of the chosen features that the model is given."""
-        return chosen
 
     @property
     def gives_shares(self) -> bool:

@@ -167,7 +167,7 @@ class _WorkReader:
         if isinstance(packed, str) and len(packed) > MAX_PACKED_LENGTH:
             raise too_large
         scene = files.from_document(read.scene)
-        self._cells += scene.samples.X.size if scene.samples else 0
+        self._cells += scene.samples.nbytes // 8 if scene.samples else 0
         if self._cells > MAX_HAND_IN_CELLS:
             raise too_large
         return Attempt(scene, read.answers)

@@ -117,7 +117,7 @@ class Backup:
     def receive(self, content_id: str, data: str | None) -> None:
         """Take what was asked for, or word that the browser does not have it."""
         for digest in [each for each in self._wanted if self._store.id_of(each) == content_id]:
-            size = sum(each.X.nbytes for each in self._found.values() if isinstance(each, Samples))
+            size = sum(each.nbytes for each in self._found.values() if isinstance(each, Samples))
             found = None
             if data and size < MAX_RESTORED:
                 with suppress(ValueError):

@@ -109,7 +109,7 @@ def _perform(workspace: Workspace, action: _Action) -> None:
         table_state.redo(workspace)
     elif kind in TABLE_EDITS and workspace.drawable:
         table_state.perform(workspace, kind, action.body)
-    elif kind in (EDITS if workspace.drawable else ("Set", "Query", "FitView")):
+    elif kind in (EDITS if workspace.drawable else ("Set", "Query", "AskRow", "FitView")):
         try:
             workspace.apply(EDITS[kind].of(action.body), action.stroke)
         except InputError as error:

@@ -48,7 +48,7 @@ def test_file_saved_again_by_an_editor_still_opens(encoding):
     [
         (b"x,y\n1,2", "not a scene file"),
         (b"[" * 100_000, "not a scene file"),
-        (b'{"format": "classifier-playground-scene", "version": 2}', "newer playground"),
+        (b'{"format": "classifier-playground-scene", "version": 3}', "newer playground"),
         (bytes(41 * 2**20), "limit of 40 MB"),
     ],
     ids=["table", "deep", "newer", "huge"],

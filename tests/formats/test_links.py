@@ -106,7 +106,7 @@ def test_what_chat_apps_add_is_ignored():
         ("data=iris&features=9", "run from 0 to 3"),
         ("hide=everything", "hide is “everything”"),
         ("data=upload", "no table came with it"),
-        ("v=2&end=1", "newer playground"),
+        ("v=3&end=1", "newer playground"),
         ("samples=abc", "cut off or damaged"),
         ("k=" + "1" * 20_000, "limit is 7,500"),
     ],

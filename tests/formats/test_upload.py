@@ -40,7 +40,7 @@ def test_a_normal_file_needs_no_choice():
 @pytest.mark.parametrize("page", ["knn", "logistic", "compare"])
 def test_the_table_opens_standardised_and_out_of_the_link(page):
     scene = checked(Upload("", SEEDLINGS).opened_in(opening(page)))
-    assert (scene.data, len(scene.samples)) == ("upload", 57)
+    assert (scene.data, len(scene.samples)) == ("upload", 60)
     assert all(spec.standardise for spec in scene.models)
     assert not links.is_whole(links.write_link(scene))
 

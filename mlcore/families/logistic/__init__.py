@@ -9,7 +9,6 @@ import numpy as np
 from mlcore.analysis.model_code import ModelCode, Script
 from mlcore.analysis.tuning import Sweep, one_by_one, parts_for
 from mlcore.arrays import Indices, Matrix
-from mlcore.data.samples import Samples
 from mlcore.data.seeds import Use, stream
 from mlcore.errors import InputError
 from mlcore.families.logistic import boundary, export, fit_tab, plot, step_tab, weights_tab
@@ -21,7 +20,7 @@ from mlcore.figures.blocks import Tab
 from mlcore.models.logistic import MAX_WEIGHTS, LogisticRegression, check_size
 from mlcore.models.polynomial import term_count
 from mlcore.scene import sources
-from mlcore.scene.fitted import Fitted, columns_of
+from mlcore.scene.fitted import Fitted, input_count
 from mlcore.scene.scene import LAST_STAGE, Scene
 
 _CAVEATS = {
@@ -42,6 +41,7 @@ class Logistic(LogisticSettings):
         "by step, then add noise and try to lose it."
     )
     picture = "data=moons&n=150&noise=0.3&degree=3&l2=0.003&test=0"
+    drops_first_level = True
     map_size = 512
     tabs = {
         "fit": Tab("Fit", fit_tab.blocks),
@@ -79,12 +79,6 @@ class Logistic(LogisticSettings):
         start = stream(seed, Use.START).uniform(-1, 1, (classes - 1, terms))
         return start[0] if classes == 2 else start
 
-    def columns(self, samples: Samples, chosen: list[int]) -> list[int]:
-        """Less the first level of each text column: the intercept covers it."""
-        groups = sources.level_groups(samples).values()
-        references = {group[0] for group in groups if len(group) > 1 and set(group) <= set(chosen)}
-        return [column for column in chosen if column not in references]
-
     def explain(self, scene: Scene, fitted: Fitted[Any]) -> Answer:
         return plot.answer(scene, fitted)
 
@@ -112,5 +106,5 @@ class Logistic(LogisticSettings):
 def _weight_count(scene: Scene) -> int:
     """The size of a model of all the training rows. Raises `InputError` if it is past a limit."""
     rows, classes = sources.training_count(scene), sources.training_classes(scene)
-    terms = check_size(rows, len(columns_of(scene)), scene.settings["degree"], classes)
+    terms = check_size(rows, input_count(scene), scene.settings["degree"], classes)
     return (classes - 1) * (terms + 1)

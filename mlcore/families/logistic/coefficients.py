@@ -12,7 +12,6 @@ from mlcore.families.logistic.settings import settings_of
 from mlcore.models.inference import CoefficientTable, coefficient_table
 from mlcore.models.logistic_algorithm import products
 from mlcore.models.messages import SEPARATED
-from mlcore.scene import sources
 
 ROOM = 1e120  # A change of units within this factor leaves the variances room in a float.
 _NO_ERRORS = "so standard errors, p-values and intervals are withheld."
@@ -59,7 +58,9 @@ def coefficients(fitted: LogisticFit) -> Coefficients:
         )
     if not reason and np.isnan(table.standard_error[:, ~tangled]).any():
         withheld.append("Some standard errors are too large or small to hold. Try Standardise.")
-    return Coefficients(terms, table, spec.standardise and T is None, withheld, _references(fitted))
+    used = {column.source for column in fitted.encoding.inputs}
+    references = {name: each for name, each in fitted.encoding.references.items() if name in used}
+    return Coefficients(terms, table, spec.standardise and T is None, withheld, references)
 
 
 def to_user_units(fitted: LogisticFit) -> Matrix | None:
@@ -97,12 +98,3 @@ def _why_no_errors(fitted: LogisticFit) -> str:
     if fitted.model.l2:
         return f"L2 pulls the weights towards 0, which the usual tests ignore, {_NO_ERRORS}"
     return ""
-
-
-def _references(fitted: LogisticFit) -> dict[str, list[str]]:
-    columns, used = fitted.samples.columns, set(fitted.columns)
-    return {
-        source: [str(columns[column].level) for column in group if column not in used]
-        for source, group in sources.level_groups(fitted.samples).items()
-        if used & set(group) and set(group) - used
-    }

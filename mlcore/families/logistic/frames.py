@@ -53,7 +53,8 @@ def _pictures(scene: Scene, fitted: LogisticFit, steps: Sequence[Step], size: in
         if len(slots) == 2:
             odds = scores[1] - cut(fitted)
             predicted, lead = odds > 0, np.abs(np.tanh(odds / 2))  # |p − (1 − p)| at 0.5
-            stride = size - 1 if fitted.model.degree == 1 else 1  # Four corners fix a line.
+            straight = fitted.model.degree == 1 and sources.is_linear(scene)
+            stride = size - 1 if straight else 1  # Four corners fix a line.
             margins = [odds[:, ::stride, ::stride]]
         else:
             predicted, top = scores.argmax(axis=0), scores.max(axis=0)

@@ -99,7 +99,7 @@ def _reading(found: Coefficients, fitted: LogisticFit) -> str:
             f"Each estimate, times its term, adds to the log of {odds}. A feature is in several "
             "terms that move together, so no row tells its effect alone."
         )
-    ratio, column = found.table.odds_ratio[0, 1], fitted.samples.columns[fitted.columns[0]]
+    ratio, column = found.table.odds_ratio[0, 1], fitted.encoding.inputs[0]
     if not 0 < ratio < math.inf:
         return f"Each estimate, times its term, adds to the log of {odds}."
     change = f"one more {'standard deviation' if found.standardised else 'unit'} of {column.name}"

@@ -1,0 +1,91 @@
+"""Which rows of a table are copies of each other, and an order that owes nothing to its file.
+
+A model that is tested on a copy of a training row only has to remember it. But in a table of a few
+categories, equal rows are different people, and keeping them apart would be unfair. So equal rows
+count as copies only if chance would seldom have made them equal.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from mlcore.arrays import Indices, Mask, Matrix
+from mlcore.data.samples import Samples
+
+SURPRISE = 3  # Copies are at least this many times as numerous as chance would make them,
+LARGEST_SHARE = 0.1  # but past this share of the table, they are a common kind of row.
+MEASURED = 20  # A column of numbers with this many different values is a measurement.
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    order: Indices  # The rows, sorted by their content.
+    groups: Indices  # For each row, a number that it shares with its copies alone.
+
+    @property
+    def count(self) -> int:
+        """How many rows repeat another."""
+        return len(self.groups) - len(np.unique(self.groups))
+
+    @classmethod
+    def of(cls, samples: Samples) -> Self:
+        return samples.memo("copies", (), lambda: cls(*_find(samples)))
+
+
+def _find(samples: Samples) -> tuple[Indices, Indices]:
+    rows, y = np.arange(len(samples)), samples.y
+    if samples.table is None or not len(samples):
+        return rows, rows
+    by_name = np.argsort([name.casefold() for name in samples.names], kind="stable")
+    equal = _numbered(samples.X.take(by_name, axis=1))
+    if equal.max() + 1 == len(rows):
+        return np.argsort(equal), equal
+
+    # The other columns, such as an id, can show copies where the features cannot.
+    unused = [name for name in samples.table.names if name not in (*samples.names, samples.target)]
+    others = [_by_text(*samples.table.levels(name))[samples.origin] for name in unused]
+    same = _numbered(np.column_stack([equal, y, *others]))
+    features = [np.unique(values, return_inverse=True)[1] for values in samples.X.T]
+    measured = [
+        not column.levels and codes.max() + 1 >= MEASURED
+        for column, codes in zip(samples.columns, features, strict=True)
+    ]
+    by_features = _are_copies(equal, features, measured) & _labels_agree(equal, y)
+    by_cells = _are_copies(same, [*features, *others], [*measured, *[False] * len(others)])
+    by_cells &= any(codes.max() + 1 >= MEASURED for codes in others)
+
+    order = np.lexsort((same, y, equal))
+    kinds = np.select([by_features, by_cells], [equal, same + len(rows)], rows + 2 * len(rows))
+    _, first, kind = np.unique(kinds[order], return_index=True, return_inverse=True)
+    return order, first[kind][np.argsort(order)]
+
+
+def _are_copies(equal: Indices, columns: list[Indices], measured: list[bool]) -> Mask:
+    """Chance gives n · Π (the share of rows with its value in column j) rows like a given one.
+
+    A measurement seldom recurs, so there the equal rows themselves are left out of the share.
+    """
+    n, size = len(equal), np.bincount(equal)[equal]
+    expected = np.full(n, float(n))
+    for codes, seldom in zip(columns, measured, strict=True):
+        expected *= (np.bincount(codes)[codes] - (size if seldom else 0)) / n
+    return np.asarray((size >= SURPRISE * expected) & (size <= max(3, LARGEST_SHARE * n)))
+
+
+def _labels_agree(equal: Indices, y: Indices) -> bool:
+    """Copies share their label. If most equal rows do not, they are different people."""
+    size, pairs = np.bincount(equal)[equal], equal * (y.max() + 1) + y
+    return bool(np.mean((np.bincount(pairs)[pairs] == size)[size > 1]) > 0.5)
+
+
+def _numbered(X: Matrix) -> Indices:
+    """A number for each different row, in the order of their bytes."""
+    values = np.nan_to_num(X + 0.0, copy=False, nan=np.inf).astype("<f8", order="C", copy=False)
+    rows = values.view(np.dtype((np.void, values.shape[1] * 8))).ravel()
+    return np.unique(rows, return_inverse=True)[1]
+
+
+def _by_text(codes: Indices, levels: list[str]) -> Indices:
+    """Codes in the order of their texts, not of their first appearance."""
+    return np.argsort(sorted(range(len(levels)), key=levels.__getitem__))[codes]

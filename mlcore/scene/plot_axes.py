@@ -1,0 +1,50 @@
+"""How a column's values lie along an axis of the plot: as they are, by their log, or as levels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlcore.arrays import Vector
+from mlcore.data.samples import Samples
+
+_LARGEST_POWER = 300
+
+
+@dataclass(frozen=True)
+class Axis:
+    levels: tuple[str, ...] = ()  # Level i lies at i.
+    shift: float | None = None  # On a log axis, x lies at log₁₀(x + shift), so that 0 has a place.
+    whole: bool = False  # All its values are whole numbers, so its samples pile up.
+
+    @property
+    def is_linear(self) -> bool:
+        return not self.levels and self.shift is None
+
+    def places(self, values: Vector) -> Vector:
+        if self.shift is None:
+            return values
+        return np.log10(np.maximum(values + self.shift, 10.0**-_LARGEST_POWER))
+
+    def values(self, places: Vector) -> Vector:
+        if self.levels:
+            return np.asarray(np.rint(places).clip(0, len(self.levels) - 1) + 0.0)
+        if self.shift is None:
+            return places
+        return np.asarray(10 ** places.clip(-_LARGEST_POWER, _LARGEST_POWER) - self.shift)
+
+
+def axis_of(samples: Samples, column: int, log: bool) -> Axis:
+    return samples.memo(f"axis{column}", log, lambda: _axis(samples, column, log))
+
+
+def suits_log(samples: Samples, column: int) -> bool:
+    """Is it a column of numbers, none of them negative?"""
+    values = samples.X[:, column]
+    return not (samples.columns[column].levels or (values < 0).any() or not (values > 0).any())
+
+
+def _axis(samples: Samples, column: int, log: bool) -> Axis:
+    values = samples.X[:, column]
+    if log and suits_log(samples, column):
+        return Axis(shift=float(values[values > 0].min()) if (values == 0).any() else 0.0)
+    return Axis(samples.columns[column].levels, whole=not (np.floor(values) < values).any())
