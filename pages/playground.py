@@ -9,11 +9,12 @@ from mlcore.figures import maps, markup
 from mlcore.figures.answer import PLAIN_TABS, StageAnswer, Stages
 from mlcore.figures.markup import Html
 from mlcore.figures.playground import plot_of, samples_only
+from mlcore.scene import sources
 from mlcore.scene.parts import SHARED_TABS
 from pages.runtime import address, component, guard, session
 from pages.runtime.workspace import Workspace
-from pages.tabs import blocks, editor, export, predictions, scores, tuning
-from pages.widgets import data_controls, layout, model_controls, share, text
+from pages.tabs import blocks, editor, export, predictions, scores, tuning, why
+from pages.widgets import data_controls, layout, model_controls, query_controls, share, text
 from pages.widgets.canvas import canvas
 from pages.widgets.form import Form
 
@@ -41,7 +42,7 @@ def show(workspace: Workspace) -> None:
         with st.container(key="controls", gap="xsmall"), guard.contained():
             data_controls.data(workspace)
             model_controls.show(Form.of(workspace), workspace.scene.spec)
-            data_controls.query(workspace)
+            query_controls.show(workspace)
         with st.container(key="panel", gap="xsmall"):
             share.actions(workspace)
             layout.notice(workspace)
@@ -57,9 +58,13 @@ def show_without_model(workspace: Workspace, headline: str) -> None:
 
 
 def _tabs(workspace: Workspace) -> None:
-    spec = workspace.scene.spec
-    own = spec.tabs or PLAIN_TABS
+    spec, table = workspace.scene.spec, sources.is_table(workspace.scene)
+    own = {name: tab for name, tab in spec.tabs.items() if table or not tab.tables_only}
+    if not own or (table and "why" not in own):
+        own = PLAIN_TABS | own
     parts = {name: partial(blocks.show_tab, tab) for name, tab in own.items()}
+    if table:
+        parts["why"] = partial(why.show, own["why"])
     titles = {name: tab.title for name, tab in own.items()} | SHARED_TABS
     titles["tune"] = spec.tune_title or titles["tune"]
     layout.tabs(workspace, {**parts, **_SHARED}, titles)

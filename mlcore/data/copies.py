@@ -15,7 +15,8 @@ from mlcore.data.samples import Samples
 
 SURPRISE = 3  # Copies are at least this many times as numerous as chance would make them,
 LARGEST_SHARE = 0.1  # but past this share of the table, they are a common kind of row.
-MEASURED = 20  # A column of numbers with this many different values is a measurement.
+FEWER = 0.85  # A table with copies has under this share of the different rows that chance gives.
+MANY = 20  # different values make a column a measurement or an id, and a table more than small.
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,17 +44,16 @@ def _find(samples: Samples) -> tuple[Indices, Indices]:
         return np.argsort(equal), equal
 
     # The other columns, such as an id, can show copies where the features cannot.
-    unused = [name for name in samples.table.names if name not in (*samples.names, samples.target)]
-    others = [_by_text(*samples.table.levels(name))[samples.origin] for name in unused]
+    others = [_by_text(*samples.table.levels(name))[samples.origin] for name in samples.unused]
     same = _numbered(np.column_stack([equal, y, *others]))
     features = [np.unique(values, return_inverse=True)[1] for values in samples.X.T]
     measured = [
-        not column.levels and codes.max() + 1 >= MEASURED
+        not column.levels and codes.max() + 1 >= MANY
         for column, codes in zip(samples.columns, features, strict=True)
     ]
     by_features = _are_copies(equal, features, measured) & _labels_agree(equal, y)
     by_cells = _are_copies(same, [*features, *others], [*measured, *[False] * len(others)])
-    by_cells &= any(codes.max() + 1 >= MEASURED for codes in others)
+    by_cells &= any(codes.max() + 1 >= MANY for codes in others)
 
     order = np.lexsort((same, y, equal))
     kinds = np.select([by_features, by_cells], [equal, same + len(rows)], rows + 2 * len(rows))
@@ -64,13 +64,19 @@ def _find(samples: Samples) -> tuple[Indices, Indices]:
 def _are_copies(equal: Indices, columns: list[Indices], measured: list[bool]) -> Mask:
     """Chance gives n · Π (the share of rows with its value in column j) rows like a given one.
 
+    Equal rows are copies if they far exceed that, or if the table as a whole has too few kinds.
     A measurement seldom recurs, so there the equal rows themselves are left out of the share.
     """
     n, size = len(equal), np.bincount(equal)[equal]
     expected = np.full(n, float(n))
     for codes, seldom in zip(columns, measured, strict=True):
         expected *= (np.bincount(codes)[codes] - (size if seldom else 0)) / n
-    return np.asarray((size >= SURPRISE * expected) & (size <= max(3, LARGEST_SHARE * n)))
+    chance = max(
+        expected.mean(), 1e-9
+    )  # At that rate, n rows hold n (1 − e^−chance) / chance kinds.
+    too_alike = MANY <= equal.max() + 1 < FEWER * n * -np.expm1(-chance) / chance
+    surprising = too_alike | (size >= SURPRISE * expected)
+    return np.asarray(surprising & (size <= max(3, LARGEST_SHARE * n)))
 
 
 def _labels_agree(equal: Indices, y: Indices) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mlcore import words
 from mlcore.arrays import Indices, Labels, Mask, Matrix
 from mlcore.errors import InputError, quoted
 from mlcore.limits import MAX_CLASSES, MAX_COLUMNS, MAX_NAME_LENGTH, MAX_ROWS
@@ -40,6 +41,12 @@ class Column:
     def width(self) -> int:
         """How many inputs it gives a model, at most."""
         return len(self.levels) or 1
+
+    def written(self, value: float) -> str:
+        """A value in words."""
+        if np.isnan(value):
+            return MISSING
+        return self.levels[int(value)] if self.levels else words.significant(value, 10)
 
 
 PLANE = (Column("x"), Column("y"))
@@ -126,6 +133,12 @@ class Samples:
     def row_numbers(self) -> Indices:
         """How each row is cited: as in the user's file, or else from 0."""
         return np.arange(len(self)) if self.table is None else self.table.rows[self.origin]
+
+    @property
+    def unused(self) -> list[str]:
+        """The table's columns that are neither the label nor a feature."""
+        names = [] if self.table is None else self.table.names
+        return [name for name in names if name not in (*self.names, self.target)]
 
     def id_of(self, row: int) -> str:
         """The row's name or id in the user's table, if it has one."""

@@ -1,10 +1,7 @@
 """Seeded, stratified splits: test rows, and folds for cross-validation."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from mlcore.arrays import Indices, Mask
 from mlcore.data.copies import Copies
@@ -12,19 +9,21 @@ from mlcore.data.samples import Samples
 from mlcore.data.seeds import Use, stream
 
 
-def held_out(y: ArrayLike, share: float, seed: int) -> Mask:
+def held_out(y: ArrayLike, share: float, seed: int, sizes: Indices | None = None) -> Mask:
     """Mark round(share · n) test rows, or as many as leave every class a training row.
 
     Rows queue within their class by one draw each, and leave in order of how far along their
     queue they stand. So a higher share only adds rows, and a changed label moves only a few.
+    With `sizes`, each label stands for that many rows, which stay together.
     """
     _, codes, counts = np.unique(np.asarray(y), return_inverse=True, return_counts=True)
     draws = stream(seed, Use.SPLIT).random_sample(len(codes))
     place = _places(codes, draws) - (counts.cumsum() - counts)[codes]
     order = np.lexsort((draws, (place + 0.5) / counts[codes]))
     spare = place < counts[codes] - 1
-    test = np.zeros(len(codes), dtype=bool)
-    test[order[spare[order]][: round(share * len(codes))]] = True
+    sizes = np.ones(len(codes), dtype=np.intp) if sizes is None else sizes
+    queue, test = order[spare[order]], np.zeros(len(codes), dtype=bool)
+    test[queue] = sizes[queue].cumsum() - sizes[queue] / 2 < round(share * sizes.sum())
     return test
 
 
@@ -46,22 +45,22 @@ def shuffled(samples: Samples, seed: int) -> Indices:
 def held_samples(samples: Samples, share: float, seed: int) -> Mask:
     """`held_out`, with the copies of a row on one side."""
     rows, held = shuffled(samples, seed), np.empty(len(samples), dtype=bool)
-    held[rows] = _with_copies(samples, rows, lambda y: held_out(y, share, seed))
+    y, group = _one_of_each(samples, rows)
+    held[rows] = held_out(y, share, seed, np.bincount(group))[group]
     return held
 
 
 def sample_folds(samples: Samples, rows: Indices, folds: int, seed: int) -> Indices:
     """`stratified_folds` of these rows, with the copies of a row in one fold."""
-    return _with_copies(samples, rows, lambda y: stratified_folds(y, folds, seed))
+    y, group = _one_of_each(samples, rows)
+    return stratified_folds(y, folds, seed)[group]
 
 
-def _with_copies(
-    samples: Samples, rows: Indices, assign: Callable[[Indices], NDArray[Any]]
-) -> NDArray[Any]:
-    """Assign one of each set of copies by its label, and let the others follow it."""
+def _one_of_each(samples: Samples, rows: Indices) -> tuple[Indices, Indices]:
+    """A label for each set of copies among these rows, and each row's set."""
     groups = Copies.of(samples).groups[rows]
     _, first, group = np.unique(groups, return_index=True, return_inverse=True)
-    return assign(samples.y[rows[first]])[group]
+    return samples.y[rows[first]], group
 
 
 def _places(codes: Indices, draws: ArrayLike) -> Indices:

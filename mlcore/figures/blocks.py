@@ -51,6 +51,7 @@ Block = Html | list[Remark] | Chart | Download | Placeholder  # A tab has at mos
 class Tab:
     title: str
     blocks: Callable[[Scene, Fitted[Any]], Iterable[Block]]
+    tables_only: bool = False
 
 
 def threshold_rule(fitted: Fitted[Any]) -> str:

@@ -59,7 +59,7 @@ def disagreement_figure(scene: Scene, image: dict[str, Any], rows: Indices) -> F
     """Faint samples, with a ring round those of `rows` that are drawn, unless they are too many."""
     samples = sources.samples_of(scene)
     rows = np.intersect1d(rows, drawn_rows(len(samples)))
-    points = sources.on_plane(scene, samples.X[rows if len(rows) <= MOST_RINGS else rows[:0]])
+    points = sources.sample_points(scene, rows if len(rows) <= MOST_RINGS else rows[:0])
     rings = markers("disputed", "disputed", points, "circle-open", 20 if len(rows) < 60 else 12)
     figure = _small(scene, [image], [rings, query_trace(scene)])
     for trace in figure["data"]:

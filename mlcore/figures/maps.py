@@ -1,5 +1,6 @@
 """The decision map of any fitted scene, over its visible range."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,16 +8,20 @@ from numpy.typing import NDArray
 
 from mlcore.errors import InputError
 from mlcore.figures.images import class_image
-from mlcore.models.decision_map import decision_map
+from mlcore.models.decision_map import decision_map, pixel_centres
+from mlcore.progress import in_turn
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted, fit_key
 from mlcore.scene.scene import Scene
+
+_WORK = 1e9  # cells × training rows × inputs, for a map that has no quicker way
+_BATCH = 1_000_000  # values
 
 
 def map_key(scene: Scene) -> tuple[object, ...]:
     """Scenes with the same key have the same map. Moving the query across the plot keeps it."""
     slice_at = np.delete(sources.query_of(scene), scene.axes)
-    return fit_key(scene), sources.view_of(scene), scene.axes, slice_at.tobytes()
+    return fit_key(scene), sources.view_of(scene), scene.axes, scene.log, slice_at.tobytes()
 
 
 def model_axes(scene: Scene, fitted: Fitted[Any]) -> tuple[int | None, int | None]:
@@ -29,6 +34,8 @@ def model_axes(scene: Scene, fitted: Fitted[Any]) -> tuple[int | None, int | Non
 
 def class_map(scene: Scene, fitted: Fitted[Any], size: int) -> NDArray[Any]:
     """[y, x] indices into the model's classes, on the slice through the query."""
+    if not sources.is_linear(scene):
+        return _cell_by_cell(scene, fitted, size)
     x0, x1, y0, y1 = sources.view_of(scene)
     low, high = fitted.inputs(sources.from_plane(scene, np.array([[x0, y0], [x1, y1]]))).tolist()
     axes = model_axes(scene, fitted)
@@ -36,6 +43,25 @@ def class_map(scene: Scene, fitted: Fitted[Any], size: int) -> NDArray[Any]:
     if not all(0 < end - start < np.inf for start, end in (x_range, y_range)):
         raise InputError("This view is too far from the samples' scale to draw a map. Press Fit.")
     return decision_map(fitted.model, x_range, y_range, size, axes=axes, through=low)
+
+
+def _cell_by_cell(scene: Scene, fitted: Fitted[Any], size: int) -> NDArray[Any]:
+    """With a category or a log scale, the model is asked once for each different row in view."""
+    view, axes = sources.view_of(scene), sources.axes_of(scene)
+    affordable = int(math.sqrt(_WORK / (len(fitted.train) * len(fitted.columns))))
+    steps = size if any(axis.levels for axis in axes) else min(size, max(affordable, 48), 256)
+    places, cells = [], []
+    for axis, ends in zip(axes, (view[:2], view[2:]), strict=True):
+        centres = pixel_centres(*ends, steps)
+        _, first, cell = np.unique(axis.values(centres), return_index=True, return_inverse=True)
+        places.append(centres[first])
+        cells.append(cell[np.arange(size) * steps // size])
+    x, y = np.meshgrid(*places)
+    points = np.column_stack([x.ravel(), y.ravel()])
+    batches = np.array_split(points, 1 + len(points) * len(fitted.columns) // _BATCH)
+    slots = in_turn(lambda batch: fitted.predict(sources.from_plane(scene, batch)), batches)
+    indices = np.searchsorted(fitted.slots, np.concatenate(slots)).reshape(x.shape)
+    return indices.astype(np.uint8)[np.ix_(cells[1], cells[0])]
 
 
 def map_image(scene: Scene, fitted: Fitted[Any]) -> dict[str, Any]:

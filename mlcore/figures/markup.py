@@ -28,6 +28,12 @@ def note(text: str, tone: Tone = "info") -> Html:
     return Html('<p class="note {}" role="{}">{}</p>').format(tone, role, text)
 
 
+def details(title: str, body: Html, shown: bool = False) -> Html:
+    """A part that opens and closes on a click."""
+    opened = " open" if shown else ""
+    return Html("<details{}><summary>{}</summary>{}</details>").format(opened, title, body)
+
+
 def class_tag(samples: Samples, slot: int) -> Html:
     """A class's marker, in its colour, and its name."""
     return Html(

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlcore.arrays import Indices, Matrix
+from mlcore.arrays import Indices, Labels, Matrix
 from mlcore.figures import style
 from mlcore.figures.style import Figure, Trace
+from mlcore.figures.ticks import ticks
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
 
 MAX_DRAWN = 5_000
-_HOVER = "row %{customdata}: (%{x}, %{y})<extra></extra>"
 MARGIN = {"l": 48, "r": 6, "t": 6, "b": 48}  # Equal both ways, so a square box has a square plot.
 
 
@@ -37,22 +37,29 @@ def plane(
     over: Sequence[Trace] = (),
 ) -> Figure:
     """The scene's samples in its view, between the traces `under` and `over` them."""
-    x0, x1, y0, y1 = sources.view_of(scene)
-    names = sources.samples_of(scene).names
     across, up = scene.axes
     return style.figure(
         [*under, *_true_line(scene), *sample_traces(scene), *over],
-        style.axis(names[across], range=[x0, x1]),
-        style.axis(names[up] if up != across else "", range=[y0, y1], visible=up != across),
+        _axis(scene, 0),
+        _axis(scene, 1) | {"visible": up != across},
         images=list(images),
         margin=MARGIN,
     )
+
+
+def _axis(scene: Scene, side: int) -> dict[str, Any]:
+    axis, (low, high, *_) = sources.axes_of(scene)[side], sources.view_of(scene)[2 * side :]
+    name = sources.samples_of(scene).names[scene.axes[side]]
+    title = name if axis.shift is None else f"{name[:24]} (log scale)"
+    return style.axis(title, range=[low, high], **ticks(axis, low, high, upright=side == 1))
 
 
 def sample_traces(scene: Scene) -> list[Trace]:
     """A trace for each class's training rows, one for its test rows, and the flipped labels."""
     samples = sources.samples_of(scene)
     rows = drawn_rows(len(samples))
+    rows = rows[~sources.dropped_mask(scene)[rows]]
+    labelled = samples.table is not None or scene.jitter or not sources.is_linear(scene)
     points, slots = sources.sample_points(scene, rows), samples.y[rows]
     held, flipped = sources.held_mask(scene)[rows], sources.flipped(scene)[rows]
     size = 13 if len(rows) <= 30 else 9 if len(rows) <= 300 else 7 if len(rows) <= 1500 else 4
@@ -68,12 +75,30 @@ def sample_traces(scene: Scene) -> list[Trace]:
                 trace["marker"]["line"] = {"width": 1.5 if test else 0.5, "color": style.PAPER}
                 trace["name"] += " (test)" if test else ""
                 trace["customdata"] = rows[these].tolist()
-                trace["hovertemplate"] = f"<b>{trace['name']}</b><br>{_HOVER}"
+                if labelled:
+                    trace["hovertext"] = _hover_texts(scene)[rows[these]].tolist()
+                about = "%{hovertext}" if labelled else "row %{customdata}: (%{x}, %{y})"
+                trace["hovertemplate"] = f"<b>{trace['name']}</b><br>{about}<extra></extra>"
                 del trace["hoverinfo"]
                 traces.append(trace)
     if flipped.any():
         traces.append(markers("flipped", "flipped label", points[flipped], "x-thin-open", size + 2))
     return traces
+
+
+def _hover_texts(scene: Scene) -> Labels:
+    """For each drawn row, its name and its true values on the two axes."""
+    samples = sources.samples_of(scene)
+
+    def written() -> Labels:
+        texts = np.empty(len(samples), dtype=object)
+        for row in drawn_rows(len(samples)).tolist():
+            values = (samples.columns[at].written(samples.X[row, at]) for at in scene.axes)
+            place = ", ".join(style.plain(value, 20) for value in values)
+            texts[row] = f"row {style.plain(samples.row_name(row))}: ({place})"
+        return texts
+
+    return samples.memo("hover", scene.axes, written)
 
 
 def markers(uid: str, name: str, points: Matrix, symbol: str, size: float) -> Trace:
@@ -92,9 +117,7 @@ def markers(uid: str, name: str, points: Matrix, symbol: str, size: float) -> Tr
 
 def query_trace(scene: Scene, text: str = "", slot: int | None = None) -> Trace:
     """A star in the colour of the class that it is given, with a caption while it is in view."""
-    trace = markers(
-        "query", "query", sources.on_plane(scene, sources.query_of(scene)[None]), "star", 20
-    )
+    trace = markers("query", "query", sources.query_point(scene)[None], "star", 20)
     trace["marker"]["color"] = style.PAPER if slot is None else style.colour(slot)
     trace["marker"]["line"] = {"width": 1.8, "color": style.INK}
     x0, x1, y0, y1 = sources.view_of(scene)
@@ -114,10 +137,16 @@ def key_of(scene: Scene) -> list[KeyEntry]:
     x0, x1, y0, y1 = sources.view_of(scene)
     points = sources.on_plane(scene, samples.X)
     outside = int(((points < (x0, y0)) | (points > (x1, y1))).any(axis=1).sum())
-    held, flipped = int(sources.held_mask(scene).sum()), int(sources.flipped(scene).sum())
+    held, flipped = len(sources.held_rows(scene)), int(sources.flipped(scene).sum())
+    dropped = sources.dropped_mask(scene)
+    filled = int((np.isnan(samples.X[:, scene.axes]).any(axis=1) & ~dropped).sum())
+    jittered = scene.jitter and any(axis.piled for axis in sources.axes_of(scene))
     entries = [
         (len(samples) > MAX_DRAWN, "", "", f"{MAX_DRAWN:,} drawn, but all are used"),
         (outside, "", "", f"{outside:,} out of view"),
+        (dropped.any(), "", "", f"{dropped.sum():,} left out for gaps"),
+        (filled, "", "", f"{filled:,} with a gap, drawn at the median"),
+        (jittered, "", "", "jittered"),
         (held, "○", "", f"{held:,} held out to test"),
         (flipped, "✕", "", f"{flipped:,} flipped"),
         (scene.data == "line", "╍", style.TRUE_LINE, "true line"),
@@ -127,8 +156,7 @@ def key_of(scene: Scene) -> list[KeyEntry]:
 
 def spokes(scene: Scene, rows: Indices, name: str, opacity: float) -> Trace:
     """A line from the query to each of these samples."""
-    star = sources.on_plane(scene, sources.query_of(scene)[None])[0]
-    ends = sources.on_plane(scene, sources.samples_of(scene).X[rows])
+    star, ends = sources.query_point(scene), sources.sample_points(scene, rows)
     lines = path([np.array([star, end]) for end in ends])
     trace = style.line(name, lines["x"], lines["y"], style.INK, 1.2)
     return style.moving(trace, "spokes") | {"opacity": opacity}

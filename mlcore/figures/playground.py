@@ -59,8 +59,9 @@ def slice_note(scene: Scene, fitted: Fitted[Any]) -> str:
     """What to add when the model's features are not just the two on the plot."""
     note, chosen = "", sources.features_of(scene)
     if not set(fitted.columns) <= set(scene.axes):
+        used = {each.source for each in fitted.encoding.inputs}
         note += (
-            f" The model uses {words.counted(len(fitted.columns), 'feature')}, so this is the "
+            f" The model uses {words.counted(len(used), 'feature')}, so this is the "
             "slice through ★: those not plotted keep the star's values."
         )
     if unused := [fitted.samples.names[axis] for axis in scene.axes if axis not in chosen]:

@@ -45,7 +45,10 @@ class LinkError(InputError):
 
 def write_link(scene: Scene) -> str:
     """The query string. Samples that are private or too many appear as a fingerprint, `kept`."""
-    base, settings = with_data(opening(scene.page), scene.data).settings, scene.settings
+    base, settings = (
+        with_data(opening(scene.page), scene.data, scene.samples).settings,
+        scene.settings,
+    )
     spelled = ["data", *_in_use(scene)]
     names = spelled + [
         name

@@ -7,6 +7,7 @@ from mlcore.data.bundled import BUNDLED
 from mlcore.data.generators import GENERATORS
 from mlcore.data.samples import Samples
 from mlcore.errors import InputError
+from mlcore.scene.parts import SHARED_TABS
 from mlcore.scene.scene import TABLES, Scene
 from mlcore.scene.sources import checked, is_table, samples_of
 from mlcore.scene.spec import USUAL_THRESHOLD, ModelSpec
@@ -22,7 +23,11 @@ def with_data(scene: Scene, data: str, samples: Samples | None = None) -> Scene:
     table = data in TABLES
     scene = without_thresholds(scene)
     changes: dict[str, Any] = dict.fromkeys(("held", "features", "iteration", "row"))
-    changes |= {"log": (), "gaps": "fill", "jitter": bool(samples and samples.table)}
+    changes |= {
+        "log": (),
+        "gaps": "fill",
+        "jitter": samples is not None and samples.table is not None,
+    }
     if not (data in GENERATORS and scene.data in GENERATORS):
         scene = scaled_for(scene, table)
         changes |= {
@@ -35,6 +40,8 @@ def with_data(scene: Scene, data: str, samples: Samples | None = None) -> Scene:
         changes |= _opening_undone(scene.spec)
     if data in GENERATORS and ("line" in (data, scene.data) or scene.data not in GENERATORS):
         changes["noise"] = 0.05 if data == "line" else 0.15
+    if samples is not None and samples.table is not None and scene.tab not in SHARED_TABS:
+        changes["tab"] = "why"
     if samples is not None and len(samples.columns) == 1:
         changes["axes"] = (0, 0)
     return scene.but(data=data, samples=samples, public=False, remember=False, **changes)

@@ -7,6 +7,7 @@ import numpy as np
 from mlcore.arrays import Vector
 from mlcore.data.samples import Samples
 
+WIDEST_PILED = 40  # Over a wider range, jitter would not show.
 _LARGEST_POWER = 300
 
 
@@ -14,7 +15,7 @@ _LARGEST_POWER = 300
 class Axis:
     levels: tuple[str, ...] = ()  # Level i lies at i.
     shift: float | None = None  # On a log axis, x lies at log₁₀(x + shift), so that 0 has a place.
-    whole: bool = False  # All its values are whole numbers, so its samples pile up.
+    piled: bool = False  # It holds levels or a few whole numbers, so samples hide each other.
 
     @property
     def is_linear(self) -> bool:
@@ -47,4 +48,6 @@ def _axis(samples: Samples, column: int, log: bool) -> Axis:
     values = samples.X[:, column]
     if log and suits_log(samples, column):
         return Axis(shift=float(values[values > 0].min()) if (values == 0).any() else 0.0)
-    return Axis(samples.columns[column].levels, whole=not (np.floor(values) < values).any())
+    levels, known = samples.columns[column].levels, values[~np.isnan(values)]
+    few = len(known) and known.max() <= known.min() + WIDEST_PILED
+    return Axis(levels, piled=bool(levels or (few and (np.floor(known) == known).all())))

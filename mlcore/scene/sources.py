@@ -1,5 +1,7 @@
 """What a scene's data settings stand for: its samples, test rows, query and view."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from mlcore.arrays import Indices, Mask, Matrix, Vector
@@ -90,16 +92,18 @@ def split_key(scene: Scene) -> tuple[object, ...]:
     return scene.test, scene.split, scene.held, scene.gaps, scene.features
 
 
-def filled(scene: Scene, X: Matrix) -> Matrix:
-    """Rows as the model sees them: a missing number takes the median of the training rows."""
+def filled(scene: Scene, X: Matrix, only: Sequence[int] | None = None) -> Matrix:
+    """Rows, or `only` some of their columns, with each gap at the median of the training rows."""
     samples = samples_of(scene)
+    wanted = slice(None) if only is None else list(only)
+    X = X[:, wanted]
     if samples.table is None or not (gaps := np.isnan(X)).any():
         return X
     columns = range(len(samples.columns))
     fills = samples.memo(
         "medians", split_key(scene), lambda: medians(samples.X, training_rows(scene), columns)
     )
-    return np.where(gaps, fills, X)
+    return np.where(gaps, fills[wanted], X)
 
 
 def training_count(scene: Scene) -> int:
@@ -183,9 +187,9 @@ def is_linear(scene: Scene) -> bool:
 
 def on_plane(scene: Scene, X: Matrix) -> Matrix:
     """Where rows fall on the plot. A table with a single column lies along y = 0."""
-    (across, up), (x_axis, y_axis), X = scene.axes, axes_of(scene), filled(scene, X)
-    y = y_axis.places(X[:, up]) if up != across else np.zeros(len(X))
-    return np.column_stack([x_axis.places(X[:, across]), y])
+    (x, y), (x_axis, y_axis) = filled(scene, X, scene.axes).T, axes_of(scene)
+    y = y_axis.places(y) if scene.axes[0] != scene.axes[1] else np.zeros(len(X))
+    return np.column_stack([x_axis.places(x), y])
 
 
 def from_plane(scene: Scene, points: Matrix) -> Matrix:
@@ -205,7 +209,7 @@ def sample_points(scene: Scene, rows: Indices | slice = slice(None)) -> Matrix:
     shifts = samples.memo(
         "jitter", (), lambda: stream(0, Use.JITTER).uniform(-JITTER, JITTER, (len(samples), 2))
     )
-    return np.asarray(points + shifts[rows].round(3) * [axis.whole for axis in axes_of(scene)])
+    return np.asarray(points + shifts[rows].round(3) * [axis.piled for axis in axes_of(scene)])
 
 
 def query_point(scene: Scene) -> Vector:
@@ -245,7 +249,7 @@ def view_of_all(scene: Scene) -> View:
     for side, axis in enumerate(axes_of(scene)):
         if axis.levels:
             centre[side], reach[side] = (len(axis.levels) - 1) / 2, len(axis.levels) / 2
-        elif scene.jitter and axis.whole:
+        elif scene.jitter and axis.piled:
             reach[side] = max(reach[side], (high - low)[side] / 2 + 0.5)
     (x0, y0), (x1, y1) = (centre - reach).tolist(), (centre + reach).tolist()
     return (*_tidy(x0, x1), *_tidy(y0, y1))

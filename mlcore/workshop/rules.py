@@ -15,7 +15,7 @@ from mlcore.scene.scene import Scene
 
 MAX_SAMPLES = 2_000  # So that a roomful of hand-ins is graded in seconds.
 
-_VIEWING = LOOKING | {"axes", "hide", "public"}
+_VIEWING = LOOKING | {"axes", "log", "jitter", "row", "hide", "public"}
 _RECIPE = ("n", "noise", "seed", "classes", "test", "split")
 _Row = tuple[tuple[float, ...], int]  # values, slot
 

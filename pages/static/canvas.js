@@ -150,10 +150,11 @@ function pick(rows) {
   for (const each of canvases.values()) each.painter.ask()
 }
 
-// Tables elsewhere on the page point at samples and iterations through these two attributes.
+// Tables elsewhere on the page point at samples and iterations through these attributes.
 function activate(target) {
-  const { rows, iteration } = target.closest?.("[data-rows], [data-iteration]")?.dataset ?? {}
+  const { rows, iteration, ask } = target.closest?.("[data-rows], [data-iteration], [data-ask]")?.dataset ?? {}
   if (iteration) [...canvases.values()][0]?.player.rest(+iteration)
+  else if (ask) [...canvases.values()][0]?.edit("AskRow", { row: +ask })
   else if (/^[\d,]+$/.test(rows ?? "")) pick(rows === picked ? null : rows)
   else return false
   return true

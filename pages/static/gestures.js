@@ -68,9 +68,9 @@ function nearest(canvas, rule, at, reach, wanted) {
 // Each tool starts at a place, and returns what to do as the pointer moves on and when it lifts.
 const TOOLS = {
   query(canvas, rule, at, stroke, reach) {
-    const put = place => canvas.edit("Query", { at: place }, { stroke, merge: latest })
+    const put = (place, row) => canvas.edit("Query", { at: place, row }, { stroke, merge: latest })
     const sample = nearest(canvas, rule, at, reach / 3, trace => trace.customdata)
-    put(sample?.place ?? rule.value(at)) // A click on a sample asks about exactly that place.
+    put(sample?.place ?? rule.value(at), sample?.row) // A click on a sample asks about exactly that one.
     let dragging = false
     return { move: to => (dragging ||= apart(at, to) > 2) && put(rule.value(rule.clamp(to))) }
   },

@@ -17,7 +17,7 @@ from mlcore.scene import sources
 from mlcore.scene.scene import FEWEST_MODELS
 from mlcore.scene.spec import USUAL_THRESHOLD, ModelSpec
 from pages.runtime.workspace import Workspace
-from pages.widgets import data_controls, model_controls, share, text
+from pages.widgets import data_controls, model_controls, query_controls, share, text
 from pages.widgets.form import Form
 
 DATA = "Data"
@@ -80,7 +80,7 @@ def controls(workspace: Workspace) -> None:
         _removal_note(workspace)
         data_controls.data(workspace)
         form.slider("test", format="percent")
-        data_controls.query(workspace)
+        query_controls.show(workspace)
     else:
         _model(workspace, LETTERS.index(chosen))
     if len(models) < len(LETTERS):

@@ -1,8 +1,7 @@
-"""The controls that choose the data, its features, and the query."""
+"""The controls that choose the data, its features and the axes."""
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -10,10 +9,11 @@ from mlcore.data.generators import GENERATORS
 from mlcore.data.seeds import MAX_SEED
 from mlcore.families.switching import carried
 from mlcore.scene import sources
+from mlcore.scene.plot_axes import suits_log
 from mlcore.scene.scene import DATA, Scene
 from pages.runtime import address, backup
 from pages.runtime.workspace import Workspace
-from pages.widgets import text, upload
+from pages.widgets import upload
 from pages.widgets.form import Form
 
 
@@ -45,29 +45,6 @@ def data(workspace: Workspace) -> None:
         if form.shows("features"):
             _features(form)
         _axes(form)
-
-
-def query(workspace: Workspace) -> None:
-    """Boxes for the query. A table has many features, so there one is chosen at a time."""
-    scene, form = workspace.scene, Form.of(workspace)
-    if not form.shows("query"):
-        return
-    samples = sources.samples_of(scene)
-    with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
-        if not sources.is_table(scene):
-            for column in scene.axes:
-                _coordinate(form, column, label=f"Query {text.label(samples.names[column])}")
-            return
-        columns = [*scene.axes, *sources.features_of(scene)]
-        names = list(dict.fromkeys(samples.columns[column].source for column in columns))
-        name, key = form.remembered("queried", names)
-        about = "Choose a feature, then set the star's value of it."
-        st.selectbox("Query", names, names.index(name), key=key, help=about)
-        box: dict[str, Any] = {"label": "Query value", "label_visibility": "collapsed", "width": 96}
-        if group := sources.level_groups(samples).get(name):
-            _level(form, group, **box)
-        else:
-            _coordinate(form, samples.names.index(name), **box)
 
 
 def _choose(workspace: Workspace, data: str) -> None:
@@ -130,34 +107,26 @@ def _axes(form: Form) -> None:
     if form.shows("axes") and len(names) > 1:
         for place, column in enumerate(workspace.scene.axes):
             key = form.key(f"axis{place}", names[column], partial(change, place))
-            st.selectbox(("Across", "Up")[place], names, column, key=key)
+            with st.container(
+                horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"
+            ):
+                st.selectbox(("Across", "Up")[place], names, column, key=key)
+                _scale(form, place)
 
 
-def _coordinate(form: Form, column: int, **box: Any) -> None:
-    value = float(sources.query_of(form.workspace.scene)[column])
+def _scale(form: Form, side: int) -> None:
+    """Beside an axis: jitter if its samples pile up, and otherwise a log scale if it suits."""
+    workspace, scene = form.workspace, form.workspace.scene
+    column, piled = scene.axes[side], [axis.piled for axis in sources.axes_of(scene)]
 
-    def change(new: float | None) -> None:
-        _move(form.workspace, {column: value if new is None else new})
+    def log(on: bool) -> None:
+        others = set(workspace.scene.log) - {column}
+        workspace.set(log=[*others, column] if on else [*others])
 
-    key = form.key(f"query{column}", value, change)
-    st.number_input(value=value, step=0.1, format="%g", key=key, **box)
-
-
-def _level(form: Form, group: list[int], **box: Any) -> None:
-    """A text column is several 0/1 columns, of which one is 1."""
-    scene = form.workspace.scene
-    levels = [sources.samples_of(scene).columns[column].level for column in group]
-    at = int(sources.query_of(scene)[group].argmax())
-
-    def change(new: str) -> None:
-        values = {column: float(level == new) for column, level in zip(group, levels, strict=True)}
-        _move(form.workspace, values)
-
-    key = form.key(f"level{group[0]}", levels[at], change)
-    st.selectbox(options=levels, index=at, key=key, **box)
-
-
-def _move(workspace: Workspace, values: dict[int, float]) -> None:
-    before = sources.query_of(workspace.scene).tolist()
-    query = [values.get(column, old) for column, old in enumerate(before)]
-    workspace.set(query=query, view=sources.pinned_view(workspace.scene))
+    if piled[side]:
+        if side == piled.index(True):  # One box serves both axes.
+            key = form.key("jitter", scene.jitter, lambda on: workspace.set(jitter=on))
+            st.checkbox(form.about("jitter").title, scene.jitter, key=key, width=72)
+    elif suits_log(sources.samples_of(scene), column):
+        key = form.key(f"log{side}-{column}", column in scene.log, log)
+        st.checkbox("Log", column in scene.log, key=key, width=72)

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
+from mlcore import words
+from mlcore.errors import quoted
 from mlcore.families import FAMILIES, pages
 from mlcore.families.switching import carried
 from mlcore.figures import markup
@@ -87,6 +89,10 @@ def _dialog(workspace: Workspace) -> None:
     with options:
         if workspace.scene.data == "upload":
             Form.of(workspace).switch("public")
+            if workspace.scene.samples and (unused := workspace.scene.samples.unused):
+                names = words.listed([quoted(name) for name in unused], 4)
+                says = f"Such a link, or a scene file, holds the whole table, even {names}."
+                text.show(markup.paragraph(says, "quiet"))
         compared = workspace.scene.is_comparison
         parts = parts_of(FAMILIES.values() if compared else [type(workspace.scene.spec)])
         wanted = workspace.scene.hide if workspace.link_hides is None else workspace.link_hides

@@ -19,20 +19,23 @@ def answer(scene: Scene, fitted: KNN) -> Answer:
     lines = spokes(scene, fitted.train[why.neighbors], "to the neighbours", 0.6)
     over = []
     if len(why.tied_rows):
-        tied = sources.on_plane(scene, fitted.samples.X[fitted.train[why.tied_rows[:200]]])
+        tied = sources.sample_points(scene, fitted.train[why.tied_rows[:200]])
         over.append(markers("tied", "tied in distance", tied, "diamond-open", 24))
-    key = [KeyEntry("◌", "", "as far as the k-th neighbour")]
-    return Answer(why.label, verdict(fitted, why), [*_ball(scene, fitted, why), lines], over, key)
+    ball = _ball(scene, fitted, why)
+    key = [KeyEntry("◌", "", "as far as the k-th neighbour")] if ball else []
+    return Answer(why.label, verdict(fitted, why), [*ball, lines], over, key)
 
 
 def _ball(scene: Scene, fitted: KNN, why: Explanation) -> list[Trace]:
     """Every place in the plot's plane that is as far from the query as the k-th neighbour."""
     across, up = model_axes(scene, fitted)
-    if across is None or up is None:
+    x_axis, y_axis = sources.axes_of(scene)
+    if across is None or up is None or x_axis.levels or y_axis.levels:
         return []
     centre = sources.query_of(scene)[list(scene.axes)]
     with np.errstate(all="ignore"):
         ball = unit_ball(fitted.model.p, 96) * why.radius * fitted.scaler.scale[[across, up]]
-        outline = path([centre + ball])
+        x, y = (centre + ball).T
+        outline = path([np.column_stack([x_axis.places(x), y_axis.places(y)])])
     trace = style.line("as far as the k-th", outline["x"], outline["y"], style.INK, 1.5, "dot")
     return [style.moving(trace, "ball") | {"fill": "toself", "fillcolor": "rgba(128,128,128,0.12)"}]

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 
 from mlcore import words
+from mlcore.arrays import Indices
+from mlcore.families.knn import neighbours
 from mlcore.families.knn.working import Working, working
 from mlcore.figures import markup
 from mlcore.figures.blocks import Block, threshold_remarks
@@ -56,12 +58,14 @@ def blocks(scene: Scene, fitted: KNN) -> Iterator[Block]:
     if len(ranks) > MOST_ROWS:
         ranks = [*ranks[: MOST_ROWS - 2 * RUNNERS_UP], *ranks[-2 * RUNNERS_UP :]]
     steps = [working(why, int(why.order[rank]), p) for rank in ranks]
-    how = "Choose a row to see its point. Rows count from 0."
+    whole = fitted.samples.table is not None
+    how = "Choose a row to see its point." + ("" if whole else " Rows count from 0.")
     if fitted.spec.standardise:
         how += " Differences are in standard deviations."
     if left_out := len(why.order) - len(ranks):
         how += f" {words.counted(left_out, 'other row is', 'other rows are')} not listed."
     yield threshold_remarks(scene, fitted)
+    remarks = Html().join(remarks_on(scene, fitted, why))
     parts = [
         markup.paragraph(
             Html(
@@ -70,10 +74,10 @@ def blocks(scene: Scene, fitted: KNN) -> Iterator[Block]:
             ),
             "quiet",
         ),
-        *remarks_on(scene, fitted, why),
+        Html() if sources.is_table(scene) else remarks,
         markup.heading("1. Measure the distance to every sample"),
         markup.paragraph(
-            formula(fitted, p) + worked(steps[0], int(fitted.train[why.order[0]]), p), "formula"
+            formula(fitted, p) + worked(steps[0], _numbers(fitted, why.order[:1])[0], p), "formula"
         ),
         markup.heading(f"2. Rank them, and keep the nearest {k}"),
         ranking(fitted, why, ranks, steps, p),
@@ -81,7 +85,20 @@ def blocks(scene: Scene, fitted: KNN) -> Iterator[Block]:
         markup.heading("3. Count the votes"),
         vote_bars(fitted, why),
     ]
-    yield Html().join(parts)
+    if not sources.is_table(scene):
+        yield Html().join(parts)
+        return
+    yield (
+        markup.heading(f"Its {words.counted(k, 'nearest neighbour')}")
+        + neighbours.table(scene, fitted, why)
+        + remarks
+        + markup.details("The working, step by step", Html().join(parts), shown=not whole)
+    )
+
+
+def _numbers(fitted: KNN, places: Indices) -> list[int]:
+    """How the page numbers these of the model's samples."""
+    return list(fitted.samples.row_numbers[fitted.train[places]].tolist())
 
 
 def _tie_matters(fitted: KNN, why: Explanation) -> bool:
@@ -101,11 +118,11 @@ def remarks_on(scene: Scene, fitted: KNN, why: Explanation) -> list[Html]:
             "Below p = 1 this is no true norm: a detour can be shorter than the direct way."
         )
     if len(why.tied_rows):
-        rows = words.listed(fitted.train[why.tied_rows].tolist())
-        remarks.append(
-            f"Rows {rows} tie for the last place, at {number(why.radius)}. "
-            "The earlier row comes first."
-        )
+        rows = words.listed(_numbers(fitted, why.tied_rows))
+        rule = "The earlier row comes first."
+        if fitted.samples.table is not None:
+            rule = "A shuffle by the split seed decides, so the file's order plays no part."
+        remarks.append(f"Rows {rows} tie for the last place, at {number(why.radius)}. {rule}")
     if why.tied_classes:
         names = words.listed([fitted.samples.classes[slot] for slot in why.tied_classes])
         remarks.append(
@@ -171,7 +188,8 @@ def ranking(
             Html("<b>{}</b>").format(step.distance),
             number(why.weights[rank], 3) if votes else "",
         ]
-        lead = [rank + 1, row, markup.class_tag(fitted.samples, int(fitted.samples.y[row]))]
+        tag = markup.class_tag(fitted.samples, int(fitted.samples.y[row]))
+        lead = [rank + 1, fitted.samples.row_numbers[row], tag]
         body = [*outcome, *cells] if wide else [*cells, *outcome]
         rows.append(
             markup.row([*lead, *body], markup.pointing([row]), "chosen" if votes else "faint")

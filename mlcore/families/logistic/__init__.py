@@ -11,7 +11,15 @@ from mlcore.analysis.tuning import Sweep, one_by_one, parts_for
 from mlcore.arrays import Indices, Matrix
 from mlcore.data.seeds import Use, stream
 from mlcore.errors import InputError
-from mlcore.families.logistic import boundary, export, fit_tab, plot, step_tab, weights_tab
+from mlcore.families.logistic import (
+    boundary,
+    export,
+    fit_tab,
+    plot,
+    step_tab,
+    waterfall,
+    weights_tab,
+)
 from mlcore.families.logistic.frames import frames
 from mlcore.families.logistic.measures import MEASURES
 from mlcore.families.logistic.settings import MAX_DEGREE, LogisticSettings
@@ -44,6 +52,7 @@ class Logistic(LogisticSettings):
     drops_first_level = True
     map_size = 512
     tabs = {
+        "why": Tab("Why", waterfall.blocks, tables_only=True),
         "fit": Tab("Fit", fit_tab.blocks),
         "step": Tab("Step", step_tab.blocks),
         "weights": Tab("Weights", weights_tab.blocks),

@@ -1,0 +1,62 @@
+"""Single rows of a table: finding one, and those that a model gets most wrong."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlcore.analysis.scorecard import scorecard
+from mlcore.arrays import Indices, Vector
+from mlcore.data.samples import Samples
+from mlcore.limits import MAX_NAME_LENGTH
+from mlcore.scene.fitted import Fitted
+
+MOST_CHECKED = 5_000  # training rows, where there are no test rows
+
+
+def find_rows(samples: Samples, text: str) -> list[int]:
+    """The rows with this id or name, then the one with this number, then partial matches.
+
+    Ids and names are looked for in the columns that are neither the label nor a feature.
+    """
+    text = text.strip()[:MAX_NAME_LENGTH]
+    cited = re.fullmatch(r"(?i)(row\s*)?([0-9]{1,9})", text)
+    by_number = np.flatnonzero(samples.row_numbers == int(cited[2]) if cited else [])
+    if samples.table is None or not text or (cited and cited[1]):
+        return [int(row) for row in by_number]
+
+    import pyarrow.compute as pc
+
+    exact, partial = [], []
+    for name in sorted(samples.unused, key=lambda name: name != samples.named_by):
+        cells = pc.utf8_lower(samples.table.columns[name].take(samples.origin))
+        wanted = pc.utf8_lower(text.encode(errors="replace").decode()).as_py()
+        exact += np.flatnonzero(pc.equal(cells, wanted)).tolist()
+        if name not in samples.table.formats:
+            parts = [pc.match_substring(cells, word) for word in wanted.split()[:8]]
+            partial += np.flatnonzero(np.logical_and.reduce(parts)).tolist()
+    sure = [*exact, *by_number.tolist()]
+    return list(dict.fromkeys(sure or partial))
+
+
+@dataclass(frozen=True, eq=False)
+class Mistakes:
+    """The wrong answers among `checked` rows, the surest first."""
+
+    checked: int
+    rows: Indices
+    predicted: Indices
+    shares: Vector  # that the model gave its wrong answer; NaN if it gives none
+
+
+def surest_mistakes(fitted: Fitted[Any]) -> Mistakes:
+    """On the test rows, or on the training rows if there are none."""
+    card = scorecard(fitted, fitted.test if len(fitted.test) else fitted.train[:MOST_CHECKED])
+    wrong = card.predicted != card.truth
+    rows, predicted = card.rows[wrong], card.predicted[wrong]
+    shares = np.full(len(rows), np.nan)
+    if len(rows) and fitted.spec.gives_shares:
+        shares = fitted.probabilities(fitted.samples.X[rows])[np.arange(len(rows)), predicted]
+    order = np.lexsort((rows, -shares))
+    return Mistakes(len(card.rows), rows[order], predicted[order], shares[order])

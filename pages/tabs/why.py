@@ -1,0 +1,98 @@
+"""A table's first tab: why the model answers as it does for one row, and over all of them."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import streamlit as st
+
+from mlcore.analysis.rows import find_rows, surest_mistakes
+from mlcore.errors import quoted
+from mlcore.figures import markup, rows
+from mlcore.figures.blocks import Tab, finished_note
+from mlcore.scene import sources
+from mlcore.scene.edits import AskRow
+from pages.runtime.workspace import Workspace
+from pages.tabs import blocks
+from pages.widgets import query_controls, text
+from pages.widgets.form import Form
+from pages.widgets.layout import Part
+
+ON_CARD = 8  # features; the others are one click away
+ROW, FEATURES, MISTAKES = "Why this row?", "Which features?", "Surest mistakes"
+
+
+@dataclass
+class _Search:
+    text: str = ""
+    digest: str = ""  # of the samples that were searched
+    found: list[int] = field(default_factory=list)
+
+
+def show(explanation: Tab, workspace: Workspace) -> None:
+    views: dict[str, Part] = {ROW: partial(_row, explanation), MISTAKES: _mistakes}
+    view, key = Form.of(workspace).remembered("why", list(views))
+    st.segmented_control(
+        "Question", list(views), default=view, required=True, label_visibility="collapsed", key=key
+    )
+    with st.container(key=f"why-{list(views).index(view)}"):
+        views[view](workspace)
+
+
+def _row(explanation: Tab, workspace: Workspace) -> None:
+    if workspace.scene.shows("query"):
+        with st.container(key="card", gap="xsmall"):
+            _search(workspace)
+            _card(workspace)
+    blocks.show_tab(explanation, workspace)
+
+
+def _search(workspace: Workspace) -> None:
+    scene, state = workspace.scene, workspace.states.of(_Search)
+    samples = sources.samples_of(scene)
+    if state.digest != samples.digest or (state.found and scene.row not in state.found):
+        state.text, state.digest, state.found = "", samples.digest, []
+
+    def search(wanted: str) -> None:
+        state.text, state.found = wanted, find_rows(sources.samples_of(workspace.scene), wanted)
+        if state.found:
+            workspace.apply(AskRow(row=state.found[0]))
+
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
+        st.text_input(
+            "Find a row",
+            state.text,
+            placeholder=f"Find a row by its {'name, id or ' if samples.named_by else ''}number",
+            label_visibility="collapsed",
+            icon=":material/search:",
+            key=Form.of(workspace).key("find", state.text, search),
+        )
+        if scene.row is not None and rows.changed_features(scene):
+            st.button("Reset ★", on_click=partial(workspace.apply, AskRow(row=scene.row)))
+    outcome = rows.matches_table(scene, state.found) if len(state.found) > 1 else markup.Html()
+    if state.text.strip() and not state.found:
+        outcome = markup.note(f"No row matches {quoted(state.text)}.", "warning")
+    text.show(outcome, rows.card_title(scene))
+
+
+def _card(workspace: Workspace) -> None:
+    scene, form = workspace.scene, replace(Form.of(workspace), prefix="card-")
+    samples = sources.samples_of(scene)
+    names = list(dict.fromkeys(samples.columns[at].source for at in sources.features_of(scene)))
+
+    def boxes(features: list[str], key: str) -> None:
+        with st.container(key=key, gap="xsmall"):
+            for name in features:
+                query_controls.box(form, name, label=text.label(name))
+
+    boxes(names[:ON_CARD], "card-boxes")
+    if rest := names[ON_CARD:]:
+        more = st.expander(f"{len(rest)} more", key="card-more", on_change="rerun", type="compact")
+        if more.open:
+            with more:
+                boxes(rest, "card-more-boxes")
+
+
+def _mistakes(workspace: Workspace) -> None:
+    scene, fitted = workspace.scene, workspace.fitted()
+    mistakes = fitted.memo("mistakes", (), partial(surest_mistakes, fitted))
+    text.show(finished_note(scene, fitted), rows.mistakes_table(scene, fitted, mistakes))
