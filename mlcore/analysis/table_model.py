@@ -7,10 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from mlcore.arrays import Labels, Matrix
-from mlcore.data.preparation import queries
-from mlcore.data.samples import Samples
+from mlcore.data.encoding import medians
+from mlcore.data.new_rows import NewRows, training_format
+from mlcore.data.samples import MISSING, Samples
 from mlcore.errors import InputError, quoted
 from mlcore.models.base import Classifier
 from mlcore.scene.fitted import fit
@@ -28,7 +30,7 @@ def class_values(samples: Samples) -> Labels:
 
 
 class TableModel:
-    """Encodes and standardises rows as the page does, and hands them to `estimator`."""
+    """Fills, encodes and standardises rows as the page does, and hands them to `estimator`."""
 
     __sklearn_tags__ = Classifier.__sklearn_tags__
 
@@ -36,6 +38,7 @@ class TableModel:
         self.feature_names_in_ = np.array(features, dtype=object)
         self.n_features_in_ = len(features)
         self._learn(scene)
+        self._original = self.fitted.samples, self.fitted.train  # New rows are read as these were.
 
     def __repr__(self) -> str:
         return f"<{self.estimator!r}, for rows of {', '.join(self.feature_names_in_)}>"
@@ -46,8 +49,17 @@ class TableModel:
     def fit(self, X: Any, y: Any) -> Self:
         """Learn afresh from other rows of the same columns, as cross-validation does."""
         classes, slots = np.unique(np.ravel(y).astype(str), return_inverse=True)
-        samples = replace(self.fitted.samples, X=self._encoded(X), y=slots, classes=(*classes,))
-        self._learn(self._scene.but(samples=samples, test=0, held=None))
+        old, rows = self._original[0], self._encoded(X)
+        columns = [*old.columns]
+        fills = medians(rows, np.arange(len(rows)), range(len(columns)))
+        for place, column in enumerate(columns):
+            if column.levels and MISSING not in column.levels:
+                columns[place] = replace(column, levels=(*column.levels, MISSING))
+                fills[place] = len(column.levels)
+        # Filling leaves each median as it was. With no table, the rows stay in the given order.
+        rows = np.where(np.isnan(rows), fills, rows)
+        samples = Samples(rows, slots, (*classes,), (*columns,), old.target)
+        self._learn(self._scene.but(samples=samples, test=0, held=None, gaps="fill"))
         return self
 
     def predict(self, X: Any) -> Labels:
@@ -72,7 +84,7 @@ class TableModel:
 
     def _encoded(self, X: Any) -> Matrix:
         """A DataFrame's columns are found by name, and other rows are taken in order."""
-        names, columns = list(self.feature_names_in_), self.fitted.samples.columns
+        names = list(self.feature_names_in_)
         if not isinstance(X, pd.DataFrame):
             rows = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)
             if rows.ndim != 2 or rows.shape[1] != len(names):
@@ -82,9 +94,25 @@ class TableModel:
             raise InputError(f"These rows have no column called {quoted(missing[0])}.")
         if X.empty:
             raise InputError("There are no rows. A scene has test rows if its link has test=0.3.")
-        encoded = np.zeros((len(X), len(columns)))
-        places = [place for place, column in enumerate(columns) if column.source in names]
-        encoded[:, places], usable, notes = queries(X, [columns[place] for place in places])
-        if not usable.all():
-            raise InputError(" ".join(notes))
-        return encoded
+        new, given = NewRows(*self._original, len(X)), {str(name): each for name, each in X.items()}
+        for name in names:
+            self._take(new, name, given[name])
+        if unusable := [remark for remark in new.remarks if remark.kind == "unusable"]:
+            remark, row = unusable[0], int(unusable[0].rows.argmax())
+            cell = quoted(given[remark.feature].iloc[row])
+            raise InputError(f"{remark.text}: {cell}, in row {X.index[row]}.")
+        for place, column in enumerate(self.fitted.samples.columns):
+            if MISSING in column.levels:  # A refit may have met gaps that the table has not.
+                new.X[np.isnan(new.X[:, place]), place] = column.levels.index(MISSING)
+        return new.X
+
+    def _take(self, new: NewRows, name: str, given: "pd.Series[Any]") -> None:
+        given = given.infer_objects()
+        if given.dtype.kind in "biuf" and not new.is_category(name):
+            new.take_numbers(name, given.to_numpy(np.float64, na_value=np.nan))
+            return
+        codes, values = pd.factorize(given)
+        cells = pa.array(["", *(str(value).strip() for value in values)]).take(codes + 1)
+        as_written = all(isinstance(value, str) for value in values)
+        decimal = training_format(self._original[0], name).decimal if as_written else "."
+        new.take_cells(name, cells, decimal)

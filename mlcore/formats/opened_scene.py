@@ -13,7 +13,8 @@ import pandas as pd
 from mlcore import words
 from mlcore.analysis import comparison
 from mlcore.analysis.table_model import TableModel, class_values
-from mlcore.arrays import Mask
+from mlcore.arrays import Indices
+from mlcore.data.samples import MISSING
 from mlcore.errors import InputError, quoted
 from mlcore.families.custom import load_named_file
 from mlcore.families.switching import opening
@@ -29,19 +30,22 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 Table = str | PathLike[str] | bytes | pd.DataFrame
+_TABLE_SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".arff", ".libsvm", ".svm", ".dta"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".sav", ".jasp"),
+)
 
 
 class OpenedScene:
-    """Rows are indexed by the numbers that the page shows, and text features are text."""
+    """Rows are indexed by the numbers that the page shows. Categories are text, and gaps NaN."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._samples = scene, sources.samples_of(scene)
         columns = (self._samples.columns[column] for column in sources.features_of(scene))
         self.label = self._samples.target
         self.features = list(dict.fromkeys(column.source for column in columns))
-        held = sources.held_mask(scene)
-        self.X_train, self.y_train = self._rows(~held)
-        self.X_test, self.y_test = self._rows(held)
+        self.X_train, self.y_train = self._rows(sources.training_rows(scene))
+        self.X_test, self.y_test = self._rows(np.sort(sources.held_rows(scene)))
 
     def __repr__(self) -> str:
         rows = f"{len(self.X_train):,} training and {len(self.X_test):,} test rows"
@@ -65,18 +69,20 @@ class OpenedScene:
             figures, list(map(comparison.title, self._scene.per_model()))
         )
 
-    def _rows(self, these: Mask) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
-        samples, rows = self._samples, np.flatnonzero(these)
-        X, groups = samples.X[rows], sources.level_groups(samples)
+    def _rows(self, rows: Indices) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
+        samples = self._samples
+        X, groups, index = samples.X[rows], sources.level_groups(samples), samples.row_numbers[rows]
 
         def column(name: str) -> Any:
-            if name not in groups:
-                return X[:, samples.names.index(name)]
-            levels = np.array([samples.columns[at].level for at in groups[name]], dtype=object)
-            return levels[X[:, groups[name]].argmax(axis=1)]
+            if name in groups:
+                levels = np.array([samples.columns[at].level for at in groups[name]], dtype=object)
+                return levels[X[:, groups[name]].argmax(axis=1)]
+            place = samples.names.index(name)
+            texts = [np.nan if each == MISSING else each for each in samples.columns[place].levels]
+            return np.array(texts, dtype=object)[X[:, place].astype(int)] if texts else X[:, place]
 
-        frame = pd.DataFrame({name: column(name) for name in self.features}, index=rows)
-        return frame, pd.Series(class_values(samples)[samples.y[rows]], index=rows, name=self.label)
+        frame = pd.DataFrame({name: column(name) for name in self.features}, index=index)
+        return frame, pd.Series(class_values(samples)[samples.y[rows]], index, name=self.label)
 
 
 def open_scene(
@@ -93,7 +99,7 @@ def open_scene(
         raise InputError("label names a column of a table. Give the table too, as table=.")
     upload = None if table is None else _upload(table, label)
     if _is_file(source):
-        if Path(source).suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx"):
+        if Path(source).suffix.lower() in _TABLE_SUFFIXES:
             raise InputError("That is a table, not a scene file. Give a link, and this as table=.")
         scene = files.read_scene(_bytes_of(source, MAX_SCENE_BYTES))
     else:
@@ -127,7 +133,7 @@ def _upload(table: Table, label: str | None) -> Upload:
     else:
         raise InputError(f"The table is {quoted(table)}. Give a path, bytes or a DataFrame.")
     if label is not None:
-        if label not in (names := list(upload.table().frame.columns)):
+        if label not in (names := upload.table().table.names):
             known = words.listed(list(map(quoted, names)), 30)
             raise InputError(f"The table has no column called {quoted(label)}. It has {known}.")
         upload.pick_label(label)

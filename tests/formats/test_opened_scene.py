@@ -5,16 +5,23 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
+from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_wine
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.impute import SimpleImputer
 from sklearn.inspection import permutation_importance
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from mlcore import InputError, decision_map, open_scene, read_table
+from mlcore import InputError, decision_map, open_scene, read_table, register
+from mlcore.families import FAMILIES
 from mlcore.formats.files import write_scene
 from mlcore.formats.links import read_url
+from tests.scene.scenes_to_score import with_a_text_feature
 
 SEEDLINGS = Path(__file__).parents[1] / "cases" / "seedlings.csv"
 
@@ -51,7 +58,8 @@ def test_scikit_learns_tools_take_the_model_as_they_take_a_pipeline():
 def test_labels_come_back_as_they_were_given(labels):
     frame = pd.DataFrame({"x": np.arange(20) * 0.7, "label": np.repeat(labels, 10)})
     scene = open_scene("/knn?k=1&test=0", frame)
-    assert scene.model.predict(frame).tolist() == scene.y_train.tolist() == frame["label"].tolist()
+    given = scene.y_train.sort_index().tolist()
+    assert scene.model.predict(frame).tolist() == given == frame["label"].tolist()
     assert scene.model.classes_.tolist() == sorted(labels)
 
 
@@ -72,7 +80,7 @@ def test_a_table_keeps_its_columns_and_its_text(page):
             "variety",
             ["height (cm)", "leaf width (cm)", "soil"],
         )
-        assert set(scene.X_test["soil"]) == {"clay", "sand"} and abs(len(scene.X_test) - 28) <= 1
+        assert set(scene.X_test["soil"]) == {"clay", "sand"} and len(scene.X_test) == 30
         assert scene.model.score(scene.X_test, scene.y_test) > 0.8
     assert open_scene(f"/{page}?data=moons", SEEDLINGS, label="soil").label == "soil"
 
@@ -119,3 +127,85 @@ def test_rows_that_the_model_cannot_use_are_refused():
         model.predict(rows)
     with pytest.raises(InputError, match="each with its height"):
         model.predict([10, 2, "clay"])
+
+
+def gappy_table():
+    random = np.random.RandomState(0)
+    age, fare = random.uniform(1, 80, 240).round(2), random.lognormal(3, 1, 240).round(2)
+    port = random.choice(np.array(["Cobh", "Dover", "Hull", None]), 240)
+    lived = np.where(age / 20 - 2 + (port == "Hull") + random.logistic(size=240) > 0, "yes", "no")
+    age[random.rand(240) < 0.2] = np.nan
+    return pd.DataFrame({"age": age, "fare": fare, "port": port, "label": lived})
+
+
+def prepared(estimator, drop=None):
+    levels = make_pipeline(
+        SimpleImputer(strategy="constant", fill_value="~"),
+        OneHotEncoder(drop=drop, sparse_output=False),
+    )
+    columns = make_column_transformer(
+        (SimpleImputer(strategy="median"), ["age", "fare"]), (levels, ["port"])
+    )
+    return make_pipeline(columns, StandardScaler(), estimator)
+
+
+@pytest.fixture
+def forest():
+    register("forest", "Forest", RandomForestClassifier(20, random_state=0))
+    yield
+    del FAMILIES["forest"]
+
+
+@pytest.mark.parametrize("gaps", ["fill", "drop"])
+@pytest.mark.parametrize(
+    ("link", "peer"),
+    [
+        ("/knn?k=5", prepared(KNeighborsClassifier(5))),
+        ("/logistic?l2=0", prepared(LogisticRegression(C=np.inf, tol=1e-10), "first")),
+        ("/forest?test=0.3", prepared(RandomForestClassifier(20, random_state=0))),
+    ],
+)
+def test_scores_equal_scikit_learns_on_a_table_with_gaps_and_text(link, peer, gaps, forest):
+    scene = open_scene(f"{link}&gaps={gaps}", gappy_table(), "label")
+    model, X, y = scene.model, scene.X_test, scene.y_test
+    peer.fit(scene.X_train, scene.y_train)
+    assert model.predict_proba(X) == pytest.approx(peer.predict_proba(X), abs=1e-6)
+    assert model.score(X, y) == peer.score(X, y)
+    ours, theirs = (cross_val_score(each, X, y, cv=3, scoring="roc_auc") for each in (model, peer))
+    assert ours == pytest.approx(theirs)
+    assert model.score(X, y) == peer.score(X, y)
+
+
+def test_rows_are_the_files_own_under_the_files_numbers():
+    frame = gappy_table()
+    for gaps, expected in (("fill", frame), ("drop", frame.dropna())):
+        scene = open_scene(f"/knn?gaps={gaps}", frame, "label")
+        rows = pd.concat([scene.X_train.join(scene.y_train), scene.X_test.join(scene.y_test)])
+        pd.testing.assert_frame_equal(
+            rows.sort_index(), expected.set_axis(expected.index + 2), check_dtype=False
+        )
+        fitted = scene.model.fitted
+        assert scene.X_train.index.tolist() == fitted.samples.row_numbers[fitted.train].tolist()
+
+
+def test_a_refit_can_meet_gaps_that_the_table_has_not():
+    frame = gappy_table()
+    X, y = frame.drop(columns="label"), frame["label"]
+    model = clone(open_scene("/knn?k=5", frame.dropna(), "label").model).fit(X, y)
+    expected = prepared(KNeighborsClassifier(5)).fit(X, y).predict_proba(X)
+    assert model.predict_proba(X) == pytest.approx(expected)
+
+
+def test_a_table_saved_as_one_column_for_each_level_keeps_its_text(tmp_path):
+    (tmp_path / "old.json").write_bytes(write_scene(with_a_text_feature("logistic")))
+    scene = open_scene(tmp_path / "old.json")
+    fitted = scene.model.fitted
+    assert set(scene.X_test["town"]) == {"Ayr", "Bath", "Cork"}
+    expected = fitted.probabilities(fitted.samples.X[fitted.test])
+    assert scene.model.predict_proba(scene.X_test) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("name", ["plain.arff", "sheet.ods", "stata.dta", "sparse.libsvm"])
+def test_a_table_of_any_format_is_not_taken_for_a_scene(name):
+    with pytest.raises(InputError, match="That is a table"):
+        open_scene(str(SEEDLINGS.parent / "intake" / name))
