@@ -3,6 +3,8 @@
 import numpy as np
 
 from mlcore.data.samples import Column, Samples
+from mlcore.data.table_samples import samples_from
+from mlcore.data.tables.reading import read
 from mlcore.families import FAMILIES
 from mlcore.families.switching import of_family
 from mlcore.scene.changes import with_data
@@ -20,6 +22,12 @@ def under(scene, page, **settings):
 
 def drawn(page, X, y, **settings):
     return scene_of(page, "drawn", Samples(np.array(X), np.array(y), ("a", "b", "c")), **settings)
+
+
+def from_frame(frame, label="y"):
+    """The samples of a DataFrame, uploaded as a CSV file."""
+    table = read(frame.to_csv(index=False).encode()).table
+    return samples_from(table, label, [name for name in frame if name != label])
 
 
 def with_a_text_feature(page, **settings):
