@@ -20,6 +20,7 @@ class Use(IntEnum):
     START = 7
     ORDER = 8
     JITTER = 9
+    SHUFFLES = 10
 
 
 def stream(seed: int, use: Use) -> RandomState:

@@ -128,6 +128,10 @@ class ModelSpec(Frozen):
         """The map's size for this fit."""
         return self.map_size
 
+    def prediction_seconds(self, fitted: Fitted[Any]) -> float:
+        """Roughly how long it takes to predict one row of many. It sets the size of a sample."""
+        return 1e-5
+
     def caveat(self, fitted: Fitted[Any]) -> str:
         """A few words on a fit that should not be trusted."""
         return ""

@@ -4,6 +4,7 @@ import { chart } from "./chart.js"
 import { element } from "./dom.js"
 import { file } from "./downloads.js"
 import { askEarly, listenEarly } from "./early.js"
+import { importance } from "./importance.js"
 import { storeLocally } from "./local_storage.js"
 import { frames } from "./player.js"
 import { share } from "./share.js"
@@ -14,7 +15,7 @@ import { table } from "./table.js"
 const outdated = "playgroundRun" in document.documentElement.dataset
 if (outdated) location.reload()
 
-const parts = { canvas, chart, file, frames, local_storage: storeLocally, share, sync, table }
+const parts = { canvas, chart, file, frames, importance, local_storage: storeLocally, share, sync, table }
 
 // In the body, so that our rules come after those that Streamlit adds to the head.
 document.body.append(element("link", { rel: "stylesheet", href: new URL("all.css", import.meta.url) }))

@@ -87,6 +87,11 @@ class NearestNeighbours(ModelSpec):
     def explain(self, scene: Scene, fitted: Fitted[Any]) -> Answer:
         return plot.answer(scene, fitted)
 
+    def prediction_seconds(self, fitted: Fitted[Any]) -> float:
+        rows, inputs = len(fitted.train), len(fitted.columns)
+        each = 2.3e-11 * (inputs + 16) if self.p == 2 else (4e-10 if self.p >= 1 else 2e-9) * inputs
+        return 2e-6 + 4e-7 * self.k + rows * each
+
     def code(self, script: Script) -> ModelCode:
         return export.code(script)
 

@@ -95,6 +95,9 @@ class Logistic(LogisticSettings):
         pictures, answers = partial(frames, scene, fitted), partial(plot.answers, scene, fitted)
         return Stages("iteration", fitted.model.n_iter_, pictures, answers)
 
+    def prediction_seconds(self, fitted: Fitted[Any]) -> float:
+        return 1e-7 + 6e-9 * float(fitted.model.weights_.size)
+
     def caveat(self, fitted: Fitted[Any]) -> str:
         return _CAVEATS.get(boundary.ending(fitted), "")
 
