@@ -1,30 +1,33 @@
 """A fitted model's answers for the rows of a second table."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from mlcore.arrays import Indices, Mask, Matrix
-from mlcore.data.preparation import queries
-from mlcore.data.spreadsheet import cells, to_csv
+from mlcore.data.new_rows import NewRows, Remark
+from mlcore.data.spreadsheet import extended, to_csv
+from mlcore.data.tables.table import Table
+from mlcore.errors import quoted
 from mlcore.models.base import Classifier
 from mlcore.scene.fitted import Fitted
+from mlcore.words import counted
 
-UNUSABLE = "not predicted: a feature is missing or has an unknown value"
+_BATCH = 2_000  # rows that are Python objects at once
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """One entry for each row of `frame`. An unusable row has slot −1 and NaN for its shares."""
+    """One entry for each row of `table`. An unusable row has slot −1 and NaN for its shares."""
 
-    frame: pd.DataFrame
+    table: Table
     fitted: Fitted[Any]
+    new: NewRows
+    empty: Mask  # the rows that have no feature at all
     slots: Indices
     shares: Matrix  # by row, and class in the order of the model's `classes_`
-    notes: list[str]
 
     @property
     def usable(self) -> Mask:
@@ -41,39 +44,92 @@ class Predictions:
         slots, counts = np.unique(self.slots[self.usable], return_counts=True)
         return dict(zip(slots.tolist(), counts.tolist(), strict=True))
 
+    @property
+    def notes(self) -> list[str]:
+        """How the columns were read, and each remark with the first row that it is about."""
+        notes = [*self.new.notes]
+        for remark in self.new.remarks:
+            if len(rows := np.flatnonzero(remark.rows & ~self.empty)):
+                cell = self.table.columns[self.new.found[remark.feature]][rows[0]].as_py()
+                example = f" has {quoted(cell)}" if cell else ""
+                filled = remark.kind == "gap" and self.usable[rows].any()
+                notes.append(
+                    f"{remark.text}: {self._cited(rows, example)}."
+                    + (f" {self._filling(remark)}" if filled else "")
+                )
+        if self.empty.any():
+            notes.append(f"Every feature is missing: {self._cited(np.flatnonzero(self.empty))}.")
+        return notes
+
+    def shown_rows(self, count: int) -> Indices:
+        """The first rows, where some make way for later ones that have a remark."""
+        rows = np.arange(len(self.table))
+        firsts = np.unique([remark.rows.argmax() for remark in self.new.remarks]).astype(np.intp)
+        marked = firsts[: count // 2]
+        return np.union1d(marked, np.setdiff1d(rows[:count], marked)[: count - len(marked)])
+
+    def marks(self, row: int) -> dict[str, str]:
+        """What is amiss in a row, by the table's column."""
+        remarks = (remark for remark in self.new.remarks if remark.rows[row])
+        return {self.new.found[remark.feature]: remark.text for remark in remarks}
+
+    def note(self, row: int) -> str:
+        if self.empty[row]:
+            return "not predicted: every feature is missing"
+        done = self.slots[row] >= 0
+        said = "; ".join(
+            remark.text + (", and was filled in" if done and remark.kind == "gap" else "")
+            for remark in self.new.remarks
+            if remark.rows[row]
+        )
+        return said if done else f"not predicted: {said}"
+
     def csv(self) -> bytes:
         """The table as it came, then the predicted class, each class's share and a note."""
         shares = [f"{self.fitted.spec.share_name} of {name}" for name in self.share_classes]
-        header = list(self.frame.columns)
-        for name in (f"predicted {self.fitted.samples.target}", *shares, "prediction note"):
-            while name in header:
-                name += " (new)"
-            header.append(name)
-        return to_csv(header, self._rows())
+        more = f"predicted {self.fitted.samples.target}", *shares, "prediction note"
+        return to_csv(extended(self.table.names, more), self._rows())
 
     def _rows(self) -> Iterator[list[object]]:
-        classes = self.fitted.samples.classes
-        for row, slot, shares in zip(cells(self.frame), self.slots, self.shares, strict=True):
-            label, note = (classes[slot], None) if slot >= 0 else (None, UNUSABLE)
-            yield [*row, label, *shares.tolist(), note]
+        classes = (*self.fitted.samples.classes, "")
+        for first in range(0, len(self.table), _BATCH):
+            for row, cells in enumerate(self.table.text(slice(first, first + _BATCH)), first):
+                yield [*cells, classes[self.slots[row]], *self.shares[row].tolist(), self.note(row)]
+
+    def _cited(self, rows: Indices, example: str = "") -> str:
+        first = f"row {self.table.rows[rows[0]]}{example}"
+        return first if len(rows) == 1 else f"{first}, and {counted(len(rows) - 1, 'more row')}"
+
+    def _filling(self, remark: Remark) -> str:
+        if not self.new.is_category(remark.feature):
+            return "The median of the training rows fills the gap."
+        return "A gap counts as a level of its own."
 
 
-def predict(fitted: Fitted[Any], frame: pd.DataFrame) -> Predictions:
-    """Only the columns that the model uses are looked for."""
-    used = [fitted.samples.columns[index] for index in fitted.columns]
-    # A level that has no column in the model, such as the reference level, is still a known one.
-    wanted = {column.source for column in used}
-    columns = [column for column in fitted.samples.columns if column.source in wanted]
-    X, usable, notes = queries(frame, columns)
-    slots = np.full(len(X), -1)
-    shares = np.full((len(X), len(fitted.slots) if fitted.spec.gives_shares else 0), np.nan)
+def predict(
+    fitted: Fitted[Any], table: Table, gaps: str = "fill", chosen: Collection[str] = ()
+) -> Predictions:
+    """Only the columns that the model uses are looked for.
+
+    `gaps` is the scene's setting, and `chosen` are the columns whose decimal mark the user chose.
+    """
+    features = [*dict.fromkeys(column.source for column in fitted.encoding.inputs)]
+    new = NewRows(fitted.samples, fitted.train, len(table))
+    new.take_table(table, features, chosen)
+    missing, unusable = (
+        sum((each.rows for each in new.remarks if each.kind == kind), np.zeros(len(table), int))
+        for kind in ("gap", "unusable")
+    )
+    empty = missing == len(features)
+    usable = ~empty & (unusable == 0) & ((missing == 0) | (gaps == "fill"))
+    slots = np.full(len(table), -1)
+    shares = np.full((len(table), len(fitted.slots) if fitted.spec.gives_shares else 0), np.nan)
     if usable.any():
-        places = np.array([columns.index(column) for column in used])
-        inputs = fitted.scaler.transform(X[np.ix_(usable, places)])
+        inputs = fitted.inputs(new.X[usable])
         if fitted.spec.gives_shares:
             shares[usable] = fitted.model.predict_proba(inputs)
         slots[usable] = _answers(fitted, inputs, shares[usable])
-    return Predictions(frame, fitted, slots, shares, notes)
+    return Predictions(table, fitted, new, empty, slots, shares)
 
 
 def _answers(fitted: Fitted[Any], inputs: Matrix, shares: Matrix) -> Indices:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -12,11 +12,13 @@ import numpy as np
 from mlcore.arrays import Indices, Mask, Matrix, Vector
 from mlcore.data.samples import MISSING, Samples
 from mlcore.data.table_samples import means_missing
+from mlcore.data.tables import numerals
 from mlcore.data.tables.grid import Cells
 from mlcore.data.tables.table import NumberFormat, Table
 from mlcore.data.units import converted, quantities
 from mlcore.errors import InputError, quoted
 from mlcore.limits import MAX_CELLS
+from mlcore.progress import tracked
 from mlcore.typed_numbers import read_number
 from mlcore.words import listed, number
 
@@ -41,7 +43,13 @@ class NewRows:
     """`X` has all the samples' columns, and is filled in one feature at a time. NaN is a gap."""
 
     def __init__(self, samples: Samples, train: Indices, count: int) -> None:
+        if (cells := count * len(samples.columns)) > MAX_CELLS:
+            raise InputError(
+                f"{count:,} rows of {len(samples.columns):,} features make {cells:,} values, and "
+                f"the limit is {MAX_CELLS:,}. Use fewer rows."
+            )
         self._samples, self._train = samples, train
+        self.found: dict[str, str] = {}  # The new table's column for each feature.
         self.X: Matrix = np.zeros((count, len(samples.columns)))
         self.remarks: list[Remark] = []
         self.notes: list[str] = []  # about whole columns
@@ -49,6 +57,43 @@ class NewRows:
     def is_category(self, feature: str) -> bool:
         column = self._samples.columns[self._places(feature)[0]]
         return bool(column.levels) or column.level is not None
+
+    def take_table(self, table: Table, features: Sequence[str], chosen: Collection[str]) -> None:
+        """`chosen` are the table's columns whose decimal mark the user has chosen."""
+        self.found = _matched(table, self._samples, features)
+        if not table.source.header:
+            order = sorted(features, key=lambda feature: table.names.index(self.found[feature]))
+            self.notes.append(
+                "The file has no header, so its features are taken to be "
+                f"{listed([*map(quoted, order)], 12)}, in that order."
+            )
+        for feature, name in tracked(list(self.found.items())):
+            decimal = table.formats.get(name, NumberFormat()).decimal
+            if name not in chosen and not self.is_category(feature):
+                decimal = self._decimal(feature, table, name)
+            self.take_cells(feature, table.columns[name], decimal)
+
+    def _decimal(self, feature: str, table: Table, name: str) -> str:
+        """What the new file shows, or else the training column's mark."""
+        found = numerals.parse(table.columns[name])
+        if not found.two_ways.any():
+            return min(found.marks, default=".")
+        at = int(found.two_ways.argmax())
+        cell = table.columns[name][at].as_py()
+        if len(marks := found.marks or _marks_shown(table, cell)) == 1:
+            return min(marks)
+        mark = training_format(self._samples, feature).decimal
+        if self._samples.table is None and "," in cell:
+            either = " or ".join(number(values[at]) for values in found.values.values())
+            raise InputError(
+                f"{quoted(cell)} in row {table.rows[at]:,} of {quoted(name)} could be {either}. "
+                "Choose the decimal mark."
+            )
+        self.notes.append(
+            f"{quoted(feature)} has {quoted(cell)}. With the decimal mark of the training values, "
+            f"it is read as {number(found.values[mark][at])}."
+        )
+        return mark
 
     def take_cells(self, feature: str, cells: Cells, decimal: str = ".") -> None:
         if self.is_category(feature):
@@ -116,13 +161,17 @@ def training_format(samples: Samples, feature: str) -> NumberFormat:
     return (samples.table.formats if samples.table else {}).get(feature, NumberFormat())
 
 
-def matched(table: Table, samples: Samples, features: Sequence[str]) -> dict[str, str]:
+def _marks_shown(table: Table, cell: str) -> frozenset[str]:
+    """The decimal marks that the rest of the file shows, for a column of cells like this one."""
+    text, separator = table.source.format == "csv", table.source.separator
+    if "," not in cell and (not text or (separator == "," and len(table.names) > 1)):
+        return frozenset(".")
+    others = (numerals.parse(table.columns[name]).marks for name in table.formats if text)
+    return frozenset().union(*others)
+
+
+def _matched(table: Table, samples: Samples, features: Sequence[str]) -> dict[str, str]:
     """The table's column for each feature: by name, or by place if it has no header."""
-    if (cells := len(table) * len(samples.columns)) > MAX_CELLS:
-        raise InputError(
-            f"{len(table):,} rows of {len(samples.columns):,} features make {cells:,} values, and "
-            f"the limit is {MAX_CELLS:,}. Use fewer rows."
-        )
     if not table.source.header:
         whole = samples.table.names if samples.table else []
         for names in (features, [name for name in whole if name != samples.target], whole):

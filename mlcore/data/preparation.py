@@ -1,4 +1,4 @@
-"""Turns a table into samples, and a second table into queries for the same model."""
+"""Turns a table into samples."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ from mlcore.data.tables.layout import and_more
 from mlcore.errors import InputError, quoted
 from mlcore.limits import MAX_CELLS, MAX_CLASSES, MAX_COLUMNS
 
-__all__ = ["Prepared", "Proposal", "prepare", "propose", "queries"]
+__all__ = ["Prepared", "Proposal", "prepare", "propose"]
 
 
 @dataclass(frozen=True)
@@ -67,60 +67,6 @@ def prepare(frame: pd.DataFrame, label: str, features: Sequence[str]) -> Prepare
     notes += _doubtful_classes(target, keep, values)
     samples = Samples(X, y, tuple(classes), columns, label)
     return Prepared(samples, int((~keep).sum()), missing, (*notes, *_lookalikes(target, chosen)))
-
-
-def queries(frame: pd.DataFrame, columns: Sequence[Column]) -> tuple[Matrix, Mask, list[str]]:
-    """A row of `columns` for every row of the frame, which of them are usable, and why not.
-
-    The rows that are not usable hold zeros.
-    """
-    sources = list(dict.fromkeys(column.source for column in columns))
-    fields, notes = _matched(frame, sources)
-    _check_cells(len(frame), len(columns))
-    usable = np.ones(len(frame), dtype=bool)
-    for source, field in fields.items():
-        levels = [c.level for c in columns if c.source == source and c.level is not None]
-        if levels:
-            bad = _places(*field.levels, levels) < 0
-            unseen = bad & (field.answers[0] >= 0)
-            if new := _used(*field.levels, unseen):
-                notes.append(
-                    f"{quoted(field.name)} has {quoted(new[0])}{and_more(len(new))}, which the "
-                    f"model has never seen, in {_rows(unseen)}."
-                )
-        else:
-            bad, unseen = np.isnan(field.numbers), field.strays
-            notes += field.stray_notes()
-        if (bad & ~unseen).any():
-            notes.append(f"{quoted(field.name)} has no value in {_rows(bad & ~unseen)}.")
-        usable &= ~bad
-    X = _encoded(fields, columns, np.ones_like(usable))
-    X[~usable] = 0
-    return X, usable, notes
-
-
-def _matched(frame: pd.DataFrame, sources: list[str]) -> tuple[dict[str, Field], list[str]]:
-    """The frame's column for each source, and a note if that went by position."""
-    fields = fields_of(frame)
-    if len(fields) == len(sources) and not any(field.has_header for field in fields.values()):
-        order = ", ".join(map(quoted, sources))
-        note = f"The file has no header, so its columns are taken to be {order}."
-        return dict(zip(sources, fields.values(), strict=True)), [note]
-    matched = {}
-    for source in sources:
-        alike = [name for name in fields if _folded(name) == _folded(source)]
-        if source in fields:
-            matched[source] = fields[source]
-        elif len(alike) > 1:
-            raise InputError(f"Several columns could be {quoted(source)}. Keep only one of them.")
-        elif alike and alike[0] not in sources:
-            matched[source] = fields[alike[0]]
-    if absent := [source for source in sources if source not in matched]:
-        names = ", ".join(map(quoted, absent[:10])) + and_more(len(absent) - 9)
-        raise InputError(
-            f"The file has no column called {names}. Give it a header that names every feature."
-        )
-    return matched, []
 
 
 def _folded(text: str) -> str:

@@ -11,7 +11,8 @@ import numpy as np
 
 # Leading apostrophes count too, so that `unguarded` can tell the user's from ours.
 _FORMULA = re.compile(r"'*(\s*[-=+@＝＋－＠]|[\t\r\n])")
-_NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+# A lone number, such as -1,5 or -$3 or +49 30 1234, has nothing to run.
+_NUMBER = re.compile(r"[-+][$€£¥₹]?[.,]?[0-9][0-9., ]*([eE][-+]?[0-9]+|[%€]|°[CF]?)?|-")
 
 
 def to_csv(header: Iterable[object], rows: Iterable[Iterable[object]]) -> bytes:
@@ -21,6 +22,16 @@ def to_csv(header: Iterable[object], rows: Iterable[Iterable[object]]) -> bytes:
     writer.writerow(map(_cell, header))
     writer.writerows(map(_cell, row) for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def extended(header: Iterable[str], more: Iterable[str]) -> list[str]:
+    """The header with more columns, none of which has the name of another."""
+    names = list(header)
+    for name in more:
+        while name in names:
+            name += " (new)"
+        names.append(name)
+    return names
 
 
 def unguarded(text: str) -> str:

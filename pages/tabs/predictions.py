@@ -34,7 +34,7 @@ def show(workspace: Workspace) -> None:
     if upload is None:
         workspace.memo("predictions", None, lambda: None)  # Lets go of the last table.
         text.show(markup.paragraph(table_input.PRIVACY, "quiet"))
-    elif not upload.problem:
+    elif upload.reading:
         _answers(workspace, upload)
 
 
@@ -42,8 +42,10 @@ def _answers(workspace: Workspace, upload: "Upload") -> None:
     from mlcore.analysis.predictions import predict
 
     fitted, reading = workspace.fitted(), upload.table()
-    key = fit_key(workspace.scene), reading
-    made = workspace.memo("predictions", key, lambda: predict(fitted, reading.frame))
+    scene, table = workspace.scene, reading.table
+    chosen = table.names if upload.choices["decimal"] else ()
+    key = fit_key(scene), reading
+    made = workspace.memo("predictions", key, lambda: predict(fitted, table, scene.gaps, chosen))
     counts = Html(", ").join(
         Html("{} ({:,})").format(markup.class_tag(fitted.samples, slot), count)
         for slot, count in made.counts.items()
@@ -56,24 +58,35 @@ def _answers(workspace: Workspace, upload: "Upload") -> None:
     )
     told = [f"Percentages are each class's {fitted.spec.share_name}."] if made.share_classes else []
     if rows > FIRST_ROWS:
-        told.append(f"The first {FIRST_ROWS} rows are shown.")
+        told.append(f"{FIRST_ROWS} rows are shown, and the download has them all.")
     text.show(
         markup.paragraph(summary + (Html(": {}.").format(counts) if done else ".")),
         table_input.notes_box([unusable if done < rows else "", *made.notes, *reading.notes]),
-        _first_rows(upload, made),
+        _first_rows(made),
         markup.paragraph(" ".join(told), "quiet"),
     )
     downloads.button("Download predictions", made.csv, "predictions.csv", type="primary")
 
 
-def _first_rows(upload: "Upload", made: "Predictions") -> Html:
-    names, rows = upload.first_rows(FIRST_ROWS)
+def _first_rows(made: "Predictions") -> Html:
+    table, rows, body = made.table, made.shown_rows(FIRST_ROWS), []
     percent = made.fitted.spec.percent
-    body = [
-        markup.row([markup.class_tag(made.fitted.samples, slot), *map(percent, shares), *cells])
-        if slot >= 0
-        else markup.row(["not predicted", *["–"] * len(shares), *cells], kind="faint")
-        for cells, slot, shares in zip(rows, made.slots, made.shares, strict=False)
-    ]
-    header = ["predicted", *made.share_classes, *names]
-    return markup.table("The first predictions", header, body, "log")
+    for row, texts in zip(rows.tolist(), table.text(rows), strict=True):
+        slot, shares, marks = made.slots[row], made.shares[row], made.marks(row)
+        cells = [
+            _marked(cell[:100], marks[name]) if name in marks else cell[:100]
+            for name, cell in zip(table.names, texts, strict=True)
+        ]
+        number = _marked(str(table.rows[row]), made.note(row)) if marks else table.rows[row]
+        if slot >= 0:
+            answer = markup.class_tag(made.fitted.samples, slot), *map(percent, shares)
+            body.append(markup.row([number, *answer, *cells]))
+        else:
+            dashes = ["–"] * len(shares)
+            body.append(markup.row([number, "not predicted", *dashes, *cells], kind="faint"))
+    header = ["row", "predicted", *made.share_classes, *table.names]
+    return markup.table("The first predictions", header, body, "log predictions")
+
+
+def _marked(cell: str, why: str) -> Html:
+    return Html('<mark title="{}">{}</mark>').format(why, cell or "missing")

@@ -105,7 +105,7 @@ def test_awkward_names_stay_text_from_paste_to_predictions_to_comparison(visit):
     expect(page.locator(".xtitle, .ytitle")).to_have_text(AWKWARD[:2])
     expect(page.locator(".chips")).to_contain_text(re.compile(".*".join(map(re.escape, AWKWARD))))
 
-    paste(visitor.tab("Predict"), [AWKWARD[:2], [20.1, 2], ["?", 1], [0.1, 0]])
+    paste(visitor.tab("Predict"), [AWKWARD[:2], [20.1, 2], ["big", 1], [0.1, 0]])
     visitor.sees("2 of 3 rows predicted")
     header, *answers = csv.reader(download(visitor, "Download predictions").splitlines())
     assert header[2] == "predicted =1+1"

@@ -3,13 +3,11 @@ import pandas as pd
 import pytest
 
 from mlcore import InputError, read_table
-from mlcore.data.preparation import prepare, propose, queries
-from mlcore.data.samples import Column
+from mlcore.data.preparation import prepare, propose
 
 PETS = read_table(
     b"mass,coat,kind\n4.5,short,cat\n30,long,dog\n?,NA,cat\n5,NA,dog\n3.5,long,\n6,None,NA\n"
 )
-COLUMNS = (Column("mass"), Column("coat", "long"), Column("coat", "short"))
 ROW = np.arange(60)
 
 
@@ -137,28 +135,3 @@ def test_an_impossible_choice_is_refused_with_the_way_out(label, features, messa
     )
     with pytest.raises(InputError, match=message):
         prepare(frame, label, features)
-
-
-def test_queries_match_columns_by_name_and_say_why_a_row_is_unusable():
-    frame = read_table(b"COAT,extra,Mass\nlong,1,2.5\nbald,1,3\nshort,1,\nshort,1,big\nshort,1,4\n")
-    X, usable, notes = queries(frame, COLUMNS)
-    assert usable.tolist() == [True, False, False, False, True]
-    assert X[usable].tolist() == [[2.5, 1, 0], [4, 0, 1]]
-    assert ["row 5 has “big”" in notes[0], "no value in 1 row" in notes[1]] == [True, True]
-    assert "“bald”, which the model has never seen" in notes[2]
-
-
-def test_queries_without_a_header_match_by_position():
-    X, _, notes = queries(read_table(b"2.5,long\n3,short\n"), COLUMNS)
-    assert X.tolist() == [[2.5, 1, 0], [3, 0, 1]]
-    assert "“mass”, “coat”" in notes[0]
-
-
-def test_levels_that_look_like_numbers_in_the_second_file_still_match():
-    columns = [Column("doors", level) for level in ("2", "4", "more")]
-    assert queries(read_table(b"doors\n4\n2\n"), columns)[0].tolist() == [[0, 1, 0], [1, 0, 0]]
-
-
-def test_queries_name_the_columns_that_they_lack():
-    with pytest.raises(InputError, match="no column called “mass”, “coat”"):
-        queries(read_table(b"a,b\n1,2\n"), COLUMNS)

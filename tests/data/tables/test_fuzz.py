@@ -4,7 +4,7 @@ import os
 import random
 
 from mlcore import InputError
-from mlcore.data.preparation import prepare, propose, queries
+from mlcore.data.preparation import prepare, propose
 from mlcore.data.tables import DECIMALS, ENCODINGS, SEPARATORS, read
 
 TRIES = 300 * int(os.environ.get("PLAYGROUND_FUZZ", "1"))
@@ -31,10 +31,9 @@ def is_usable(data, **options):
         frame = read(data, **options).frame
         proposal = propose(frame)
         prepared = prepare(frame, proposal.label, proposal.features)
-        _, usable, _ = queries(frame, prepared.samples.columns)
     except InputError:
         return False
-    assert len(frame) - prepared.dropped == len(prepared.samples) <= usable.sum()
+    assert len(frame) - prepared.dropped == len(prepared.samples)
     return True
 
 
