@@ -52,12 +52,16 @@ class Scores:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval for the accuracy."""
-        n, right = int(self.confusion.sum()), int(self.confusion.trace())
-        if not n:
-            return math.nan, math.nan
-        centre = (right + Z_95**2 / 2) / (n + Z_95**2)
-        half = Z_95 * math.sqrt(right * (n - right) / n + Z_95**2 / 4) / (n + Z_95**2)
-        return (centre - half if right else 0.0), (centre + half if right < n else 1.0)
+        return wilson(int(self.confusion.trace()), int(self.confusion.sum()))
+
+
+def wilson(right: int, n: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a share of `right` in `n`."""
+    if not n:
+        return math.nan, math.nan
+    centre = (right + Z_95**2 / 2) / (n + Z_95**2)
+    half = Z_95 * math.sqrt(right * (n - right) / n + Z_95**2 / 4) / (n + Z_95**2)
+    return (centre - half if right else 0.0), (centre + half if right < n else 1.0)
 
 
 @dataclass(frozen=True, eq=False)

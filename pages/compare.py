@@ -18,7 +18,7 @@ from mlcore.scene import sources
 from mlcore.scene.scene import Scene
 from pages.runtime import address, guard
 from pages.runtime.workspace import Workspace
-from pages.widgets import compare_controls, compare_results, layout, share, text
+from pages.widgets import compare_controls, compare_ranking, compare_results, layout, share, text
 from pages.widgets.canvas import canvas
 from pages.widgets.compare_results import Entry
 
@@ -37,10 +37,12 @@ def page() -> None:
     with main:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="legend"):
             _legend(workspace.scene)
+            compare_ranking.button(workspace)
             st.button("Undo", disabled=not workspace.history.past, on_click=workspace.undo)
             share.actions(workspace)
         layout.notice(workspace)
         _displaced_note(workspace)
+        compare_ranking.show(workspace)
         cards = st.container(key="models")
     with controls, guard.contained():
         compare_controls.controls(workspace)

@@ -1,6 +1,7 @@
 """Tries one setting at many values, on folds of the training rows. Test rows play no part."""
 
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
@@ -8,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from mlcore.analysis.scoring import Fold, fold_accuracy, folds_of, for_folds
-from mlcore.arrays import Vector
+from mlcore.arrays import Indices, Vector
 from mlcore.data.splits import held_out
 from mlcore.errors import InputError, quoted
 from mlcore.progress import in_turn
@@ -20,6 +21,9 @@ from mlcore.scene.spec import Family, ModelSpec
 
 SAMPLE_SIZES = (500, 1_000, 2_000, 5_000, 10_000, 20_000)
 USUAL_ROWS = 2_000  # On this many, any model can be tuned in seconds.
+
+# What `parts_for` gives out while `best_value` runs, in place of all the training rows.
+_only: ContextVar[Indices | None] = ContextVar("only", default=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,13 +85,35 @@ def sweep(scene: Scene, name: str) -> Sweep:
     return scene.spec.tune(scene, name) or one_by_one(scene, name, parts_for(scene, USUAL_ROWS))
 
 
+def best_value(scene: Scene, name: str, rows: Indices) -> Any:
+    """The value that validates best on these training rows, with no other row seen.
+
+    The scene stays whole, so that a family checks its limits against all the training rows.
+    """
+    token = _only.set(rows)
+    try:
+        found = sweep(scene, name)
+        if found.rows > len(rows):  # The family's `tune` made folds of its own, from other rows.
+            found = one_by_one(for_folds(scene), name, parts_for(scene, USUAL_ROWS))
+        return found.best
+    finally:
+        _only.reset(token)
+
+
 def parts_for(scene: Scene, affordable: float) -> list[Fold]:
     """The training rows scored on themselves, then their folds. Too many rows are sampled."""
-    rows = sources.training_rows(scene)
     size = max((size for size in SAMPLE_SIZES if size <= affordable), default=SAMPLE_SIZES[0])
-    if len(rows) > size:
-        rows = rows[~held_out(sources.samples_of(scene).y[rows], 1 - size / len(rows), scene.split)]
-    return [(rows, rows), *folds_of(scene, rows)]
+    only = _only.get()
+    rows = sampled(scene, sources.training_rows(scene) if only is None else only, size)
+    scored = rows if only is None else rows[:1]  # `best_value` has no use for training accuracy.
+    return [(rows, scored), *folds_of(scene, rows)]
+
+
+def sampled(scene: Scene, rows: Indices, size: int) -> Indices:
+    """A stratified sample of the rows, in their order, or all of them if they are no more."""
+    if len(rows) <= size:
+        return rows
+    return rows[~held_out(sources.samples_of(scene).y[rows], 1 - size / len(rows), scene.split)]
 
 
 def one_by_one(

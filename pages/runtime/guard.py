@@ -15,11 +15,12 @@ from pages.runtime import session, work_queue
 from pages.widgets import text
 
 PATIENCE = 0.6  # Seconds of work before the bar appears.
+_WORKING = "Working… any other action stops this."
 _log = logging.getLogger("classifier_playground")
 
 
 @contextmanager
-def watched(key: str = "progress") -> Iterator[None]:
+def watched(key: str = "progress", says: str = _WORKING) -> Iterator[None]:
     """Long work inside shows its progress, and stops as soon as the user does something else."""
     slot = st.container(key=key)
     started = last = monotonic()
@@ -35,7 +36,7 @@ def watched(key: str = "progress") -> Iterator[None]:
         session.visit()  # Any call into Streamlit lets it end this rerun for a newer one.
         if now - started > PATIENCE:
             bar = bar or slot.empty()
-            bar.progress(min(max(float(done), 0.0), 1.0), "Working… any other action stops this.")
+            bar.progress(min(max(float(done), 0.0), 1.0), says)
 
     with progress.watched(listen):
         yield

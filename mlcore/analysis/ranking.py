@@ -1,0 +1,143 @@
+"""Tunes and ranks every family by nested cross-validation. Test rows play no part.
+
+The best of many settings owes some of its score to luck. So each fold is scored by a model that
+was both tuned and fitted without it, and a family gains nothing from having more settings.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from mlcore import words
+from mlcore.analysis.fold_scores import LEVEL, FoldScores
+from mlcore.analysis.scorecard import scorecard
+from mlcore.analysis.scoring import Fold, folds_of
+from mlcore.analysis.tuning import USUAL_ROWS, best_value, sampled, tunings
+from mlcore.arrays import Indices, Mask
+from mlcore.errors import InputError
+from mlcore.memo import Memo
+from mlcore.progress import in_turn
+from mlcore.scene import sources
+from mlcore.scene.fitted import fit, fit_key
+from mlcore.scene.scene import Scene
+from mlcore.scene.spec import Family, ModelSpec
+
+FEWEST_ROWS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    """A family's model, tuned on all the ranking's rows, and how well such tuning scores."""
+
+    spec: ModelSpec
+    scores: FoldScores
+
+
+class Ranking:
+    """Filled one family at a time. It keeps no samples, so `add` is given the scene again."""
+
+    def __init__(self, scene: Scene, families: Iterable[Family]) -> None:
+        self.families = list(families)
+        self._key = self._key_of(scene)
+        training, y = sources.training_rows(scene), sources.samples_of(scene).y
+        self.training_count = len(training)
+        self.rows = sampled(scene, training, USUAL_ROWS)
+        if len(self.rows) < FEWEST_ROWS:
+            raise InputError(
+                f"Ranking needs {FEWEST_ROWS} or more training samples, and these data have "
+                f"{len(self.rows)}. Add samples, or lower the test share."
+            )
+        self.folds = folds_of(scene, self.rows)
+        if not np.ptp(y[self.rows]):
+            raise InputError("Every training sample is of one class. Add some of another class.")
+        commonest = np.bincount(y[self.rows]).argmax()
+        self.baseline = FoldScores([y[held] == commonest for _, held in self.folds])
+        self.refused: dict[Family, str] = {}  # each with the reason
+        self._ranked: dict[Family, Ranked] = {}
+        self._chosen = Memo()  # So that work which was interrupted goes on where it stopped.
+
+    def is_for(self, scene: Scene) -> bool:
+        """Are its data, features and split this scene's? The scene's own models do not matter."""
+        return self._key == self._key_of(scene)
+
+    def _key_of(self, scene: Scene) -> object:
+        return fit_key(_untuned(scene, self.families[0]))
+
+    @property
+    def waiting(self) -> list[Family]:
+        return [each for each in self.families if each not in {*self._ranked, *self.refused}]
+
+    @property
+    def ranked(self) -> list[Ranked]:
+        """The best first."""
+        return sorted(self._ranked.values(), key=lambda each: -round(each.scores.mean, 12))
+
+    def add(self, scene: Scene, family: Family) -> None:
+        """Tune and score a family, or note why it refuses."""
+        scene = _untuned(scene, family)
+        parts = [self.rows, *(train for train, _ in self.folds)]
+        try:
+            final, *tuned = in_turn(lambda at: self._tuned(scene, at, parts[at]), range(len(parts)))
+            right = list(map(_right, tuned, self.folds))
+        except InputError as error:
+            self.refused[family] = str(error)
+        else:
+            self._ranked[family] = Ranked(final.spec, FoldScores(right))
+
+    def _tuned(self, scene: Scene, part: int, rows: Indices) -> Scene:
+        """Each setting in turn takes its best value, if it has an effect beside the others."""
+        left = list(tunings(scene.spec))
+
+        def tune_next(_: Any) -> None:
+            nonlocal scene
+            if name := next((name for name in left if name in scene.spec.in_use()), None):
+                left.remove(name)
+                best = partial(best_value, scene, name, rows)
+                scene = scene.but(**{name: self._chosen(f"{scene.page} {part} {name}", (), best)})
+
+        if np.ptp(sources.samples_of(scene).y[rows]):
+            in_turn(tune_next, range(len(left)))
+        return scene
+
+    def verdict(self) -> str:
+        """What the ranking shows, and no more. It is for when no family is waiting."""
+        if not self.ranked:
+            return "No model could be scored on these data."
+        best, *rest = self.ranked
+        guessing = f"always guessing the commonest class ({words.percent(self.baseline.mean)})"
+        useful = [each for each in self.ranked if self._beats(each.scores, self.baseline)]
+        if not useful:
+            if best.scores.mean < self.baseline.mean + 1e-12:
+                return f"No model beats {guessing}."
+            return f"No model clearly beats {guessing}: the lead over it could be luck."
+        winner = "It" if useful[0] is best else useful[0].spec.title
+        return f"{self._lead(best, rest)} {winner} beats {guessing}."
+
+    def _lead(self, best: Ranked, rest: list[Ranked]) -> str:
+        title = best.spec.title
+        if not rest:
+            return f"{title} is the only model that could be scored."
+        level = [each.spec.title for each in rest if not self._beats(best.scores, each.scores)]
+        if not level:
+            return f"{title} is clearly ahead on these samples."
+        rivals = "the others" if len(level) == len(rest) > 1 else words.listed(level, len(level))
+        return f"No clear winner: on these samples {title} cannot be told apart from {rivals}."
+
+    def _beats(self, first: FoldScores, second: FoldScores) -> bool:
+        """Each family is one more chance of a lucky lead, so they share the level (Bonferroni)."""
+        return first.p_value(second) < LEVEL / max(len(self._ranked), 2)
+
+
+def _untuned(scene: Scene, family: Family) -> Scene:
+    return scene.with_model(family(standardise=sources.is_table(scene)))
+
+
+def _right(scene: Scene, fold: Fold) -> Mask:
+    """Which of the held rows a model of the others gets right."""
+    y, (train, held) = sources.samples_of(scene).y, fold
+    if not np.ptp(y[train]):  # A model that has seen one class can only answer with it.
+        return np.asarray(y[held] == y[train[0]])
+    return np.asarray(scorecard(fit(scene, train), held).predicted == y[held])
