@@ -103,7 +103,7 @@ def _legend(scene: Scene) -> None:
     marks = [markup.class_tag(samples, slot) for slot, name in enumerate(samples.classes) if name]
     shown = [*marks, *(f"{mark} {meaning}" for mark, _, meaning in key_of(scene))]
     sliced = not set(sources.features_of(scene)) <= set(scene.axes)
-    says = "Each colour is the answer a query would get there" + (
+    says = "The background shows the prediction for a new point" + (
         ", on the slice through ★: features not plotted keep the star's values."
         if sliced
         else ". Click to move ★; scroll to zoom."

@@ -103,8 +103,12 @@ def title(scene: Scene) -> str:
 
 
 def disputed(compared: Sequence[Results]) -> Indices:
-    """The places in the cards' `rows` at which they do not all give the same answer."""
-    return np.flatnonzero(np.ptp([each.card.predicted for each in compared], axis=0))
+    """The places in the cards' `rows` at which they do not all give the same answer.
+
+    They are in the order of the samples.
+    """
+    places = np.flatnonzero(np.ptp([each.card.predicted for each in compared], axis=0))
+    return places[np.argsort(compared[0].card.rows[places])]
 
 
 def verdict(folds: Mapping[str, Folds]) -> str:

@@ -14,13 +14,14 @@ from mlcore.data.splits import held_out
 from mlcore.errors import InputError, quoted
 from mlcore.progress import in_turn
 from mlcore.scene import sources
-from mlcore.scene.fitted import fit_key
+from mlcore.scene.fitted import fit_key, input_count
 from mlcore.scene.scene import Scene
 from mlcore.scene.settings import Tuning
 from mlcore.scene.spec import Family, ModelSpec
 
 SAMPLE_SIZES = (500, 1_000, 2_000, 5_000, 10_000, 20_000)
-USUAL_ROWS = 2_000  # On this many, any model can be tuned in seconds.
+USUAL_ROWS = 2_000  # On this many, any model can be tuned in seconds,
+USUAL_INPUTS = 200  # unless its categories give it more inputs than this.
 
 # What `parts_for` gives out while `best_value` runs, in place of all the training rows.
 _only: ContextVar[Indices | None] = ContextVar("only", default=None)
@@ -82,7 +83,7 @@ def sweep(scene: Scene, name: str) -> Sweep:
     if name not in tunings(scene.spec):
         raise InputError(f"This model has no setting {quoted(name)} to tune.")
     scene = for_folds(scene)
-    return scene.spec.tune(scene, name) or one_by_one(scene, name, parts_for(scene, USUAL_ROWS))
+    return scene.spec.tune(scene, name) or one_by_one(scene, name, _usual_parts(scene))
 
 
 def best_value(scene: Scene, name: str, rows: Indices) -> Any:
@@ -94,10 +95,14 @@ def best_value(scene: Scene, name: str, rows: Indices) -> Any:
     try:
         found = sweep(scene, name)
         if found.rows > len(rows):  # The family's `tune` made folds of its own, from other rows.
-            found = one_by_one(for_folds(scene), name, parts_for(scene, USUAL_ROWS))
+            found = one_by_one(for_folds(scene), name, _usual_parts(scene))
         return found.best
     finally:
         _only.reset(token)
+
+
+def _usual_parts(scene: Scene) -> list[Fold]:
+    return parts_for(scene, USUAL_ROWS * min(1, USUAL_INPUTS / input_count(scene)))
 
 
 def parts_for(scene: Scene, affordable: float) -> list[Fold]:

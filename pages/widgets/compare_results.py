@@ -96,7 +96,8 @@ def _disputed_samples(compared: dict[str, Results]) -> None:
         truth = int(samples.y[row])
         answers = [int(each.card.predicted[place]) for each in compared.values()]
         cells = ["✓" if slot == truth else class_cell(samples, slot) for slot in answers]
-        rows.append(markup.row([row, class_cell(samples, truth), *cells], markup.pointing([row])))
+        name = Html('<span title="{0}">{0}</span>').format(samples.row_name(row))
+        rows.append(markup.row([name, class_cell(samples, truth), *cells], markup.pointing([row])))
     says = f"On none of the {among}. Hatching marks any place at which the maps differ."
     table = Html()
     if rows:
@@ -105,7 +106,8 @@ def _disputed_samples(compared: dict[str, Results]) -> None:
             f"On {len(places):,} of the {among}, which stand out on this plot. Its hatching "
             f"marks where the maps differ. ✓ is a right answer.{listed}"
         )
-        table = markup.table("Disputed samples", ["row", "truth", *compared], rows, "disputed")
+        kind = "disputed named" if samples.id_of(row) else "disputed"
+        table = markup.table("Disputed samples", ["row", "truth", *compared], rows, kind)
     text.show(markup.heading("Where they disagree"), markup.paragraph(says, "quiet"), table)
 
 

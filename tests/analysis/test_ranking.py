@@ -2,6 +2,7 @@ from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -234,3 +235,18 @@ def test_a_degenerate_scene_gets_a_ranking_or_a_reason(case):
 def test_one_class_is_refused():
     with pytest.raises(InputError, match="one class"):
         ranked(noise(0, share=0))
+
+
+def test_copies_gaps_and_row_order_give_a_table_of_noise_no_score():
+    random = np.random.RandomState(0)
+    table = pd.DataFrame(random.randn(60, 3).round(4), columns=list("abc"))
+    table = table.mask(random.rand(60, 3) < 0.1).assign(
+        town=random.choice(["Ayr", "Bath", "Cork"], 60), label=random.choice(["no", "yes"], 60)
+    )
+    thrice = pd.concat([table] * 3)
+    one, other = (
+        ranked(mlcore.open_scene("/knn", table=rows, label="label")._scene, NearestNeighbours)
+        for rows in (thrice, thrice.sort_values("label"))
+    )
+    assert one.verdict().startswith("No model")
+    assert numbers(one) == numbers(other)

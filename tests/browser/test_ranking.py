@@ -42,6 +42,10 @@ def click(visitor, name):
     visitor.page.get_by_role("button", name=name).first.click()
 
 
+def open_best(visitor):
+    visitor.page.locator(".st-key-ranked").get_by_role("button", name="Open").first.click()
+
+
 @pytest.mark.parametrize("viewport", [LAPTOP, PHONE], ids=["laptop", "phone"])
 def test_one_button_ranks_every_family_in_view_and_a_result_opens(visit, viewport):
     visitor = visit("/compare?data=wine&split=3&features=0,1,2", viewport=viewport)
@@ -65,7 +69,7 @@ def test_one_button_ranks_every_family_in_view_and_a_result_opens(visit, viewpor
         assert along == pytest.approx((each.scores.mean - baseline) / (low - baseline), rel=0.03)
 
     best = ranking.ranked[0].spec
-    page.get_by_role("button", name="Open", exact=True).first.click()
+    open_best(visitor)
     page.wait_for_url(f"**/{best.name}?*")
     assert visitor.scene() == scene.with_model(best)
     page.go_back()
@@ -124,7 +128,8 @@ def test_a_private_table_opens_on_the_models_page(visit, tmp_path):
     visitor.sees("on the 28 training samples")
     visitor.sees("always guessing")
     title = rows(visitor).first.locator("b").first.inner_text()
-    visitor.press("Open").page.wait_for_url(lambda url: "/compare" not in url)
+    open_best(visitor)
+    visitor.page.wait_for_url(lambda url: "/compare" not in url)
     assert visitor.settle().page.title().startswith(title)
     visitor.sees("40 samples")
     assert visitor.plot("gd.layout.xaxis.title.text") in ("width", "height")
