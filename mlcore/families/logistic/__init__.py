@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mlcore import words
 from mlcore.analysis.model_code import ModelCode, Script
 from mlcore.analysis.tuning import Sweep, one_by_one, parts_for
 from mlcore.arrays import Indices, Matrix
@@ -20,6 +21,7 @@ from mlcore.families.logistic import (
     waterfall,
     weights_tab,
 )
+from mlcore.families.logistic.empty_cells import limit_of
 from mlcore.families.logistic.frames import frames
 from mlcore.families.logistic.measures import MEASURES
 from mlcore.families.logistic.settings import MAX_DEGREE, LogisticSettings
@@ -99,6 +101,9 @@ class Logistic(LogisticSettings):
         return 1e-7 + 6e-9 * float(fitted.model.weights_.size)
 
     def caveat(self, fitted: Fitted[Any]) -> str:
+        if (limit := limit_of(fitted)) and limit.reached:
+            levels = words.listed([cell.level for cell in limit.cells], most=2)
+            return f"It is too sure of rows with {levels}, where it has not seen every class."
         return _CAVEATS.get(boundary.ending(fitted), "")
 
     def code(self, script: Script) -> ModelCode:

@@ -11,12 +11,14 @@ from mlcore.arrays import Indices, Matrix
 from mlcore.data.generators import Line
 from mlcore.families.logistic.settings import settings_of
 from mlcore.models.logistic import LogisticRegression, Step
+from mlcore.models.logistic_algorithm import products
 from mlcore.models.polynomial import term_names
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted
 from mlcore.scene.scene import Scene
 
 LogisticFit = Fitted[LogisticRegression]
+ROOM = 1e120  # A change of units within this factor leaves the variances room in a float.
 
 
 def step_at(fitted: LogisticFit, iteration: int | None) -> Step:
@@ -69,6 +71,26 @@ def unscaling(fitted: LogisticFit) -> Matrix:
         T = np.diag([1.0, *(1 / scaler.scale)])
         T[0, 1:] = -scaler.mean / scaler.scale
     return T
+
+
+def to_user_units(fitted: LogisticFit) -> Matrix | None:
+    """T such that T·w weighs the terms of x as w weighs those of z. None if it would overflow.
+
+    Each z is a + b·x, so a product of them multiplies out into terms of no higher degree. Column
+    t of T holds term t multiplied out: the column of its first factors, times its last factor.
+    """
+    linear, terms = unscaling(fitted), products(len(fitted.columns), fitted.model.degree)
+    a, b = linear[0, 1:], linear.diagonal()[1:]
+    place = {factors: index for index, factors in enumerate(terms)}
+    T = np.zeros((len(terms), len(terms)))
+    T[0, 0] = 1
+    with np.errstate(all="ignore"):
+        for term, (*first, last) in enumerate(terms[1:], 1):
+            before = T[:, place[tuple(first)]]
+            for part in np.flatnonzero(before):
+                T[part, term] += before[part] * a[last]
+                T[place[tuple(sorted((*terms[part], last)))], term] += before[part] * b[last]
+    return T if np.abs(T).max() < ROOM and T.diagonal().min() > 1 / ROOM else None
 
 
 def is_straight(fitted: LogisticFit) -> bool:

@@ -5,15 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlcore import words
-from mlcore.arrays import Matrix
-from mlcore.families.logistic import boundary
+from mlcore.families.logistic import boundary, empty_cells
 from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.families.logistic.settings import settings_of
 from mlcore.models.inference import CoefficientTable, coefficient_table
-from mlcore.models.logistic_algorithm import products
 from mlcore.models.messages import SEPARATED
 
-ROOM = 1e120  # A change of units within this factor leaves the variances room in a float.
 _NO_ERRORS = "so standard errors, p-values and intervals are withheld."
 
 
@@ -35,7 +32,7 @@ def coefficients(fitted: LogisticFit) -> Coefficients:
     weights = model.weights_.reshape(-1, len(terms))
     covariance = None if spec.by_hand else model.covariance_
     tangled = np.isin(range(len(terms)), [term for group in model.collinear_ for term in group])
-    T = to_user_units(fitted) if spec.standardise else None
+    T = boundary.to_user_units(fitted) if spec.standardise else None
     if T is not None:
         tangled = (T[:, tangled] != 0).any(axis=1)
         with np.errstate(all="ignore"):
@@ -43,11 +40,14 @@ def coefficients(fitted: LogisticFit) -> Coefficients:
             if covariance is not None:  # Cov(Tw) = T Cov(w) Tᵀ, for every class at once.
                 each = np.kron(np.eye(len(weights)), T)
                 covariance = each @ np.nan_to_num(covariance) @ each.T
+    endless = np.full(weights.shape, model.status_ == "separated" and not spec.by_hand)
+    if (limit := empty_cells.limit_of(fitted)) and limit.reached:
+        endless, covariance = np.isnan(limit.weights), limit.covariance
+        weights = np.where(endless, weights, limit.weights)
     if covariance is not None:
         covariance = np.where(np.tile(tangled, len(weights)), np.nan, covariance)
     table = coefficient_table(weights, covariance)
-    arbitrary = tangled | (model.status_ == "separated" and not spec.by_hand)
-    table = replace(table, odds_ratio=np.where(arbitrary, np.nan, table.odds_ratio))
+    table = replace(table, odds_ratio=np.where(tangled | endless, np.nan, table.odds_ratio))
 
     withheld = [reason] if (reason := _why_no_errors(fitted)) else []
     if tangled.any():
@@ -63,26 +63,6 @@ def coefficients(fitted: LogisticFit) -> Coefficients:
     return Coefficients(terms, table, spec.standardise and T is None, withheld, references)
 
 
-def to_user_units(fitted: LogisticFit) -> Matrix | None:
-    """T such that T·w weighs the terms of x as w weighs those of z. None if it would overflow.
-
-    Each z is a + b·x, so a product of them multiplies out into terms of no higher degree. Column
-    t of T holds term t multiplied out: the column of its first factors, times its last factor.
-    """
-    linear, terms = boundary.unscaling(fitted), products(len(fitted.columns), fitted.model.degree)
-    a, b = linear[0, 1:], linear.diagonal()[1:]
-    place = {factors: index for index, factors in enumerate(terms)}
-    T = np.zeros((len(terms), len(terms)))
-    T[0, 0] = 1
-    with np.errstate(all="ignore"):
-        for term, (*first, last) in enumerate(terms[1:], 1):
-            before = T[:, place[tuple(first)]]
-            for part in np.flatnonzero(before):
-                T[part, term] += before[part] * a[last]
-                T[place[tuple(sorted((*terms[part], last)))], term] += before[part] * b[last]
-    return T if np.abs(T).max() < ROOM and T.diagonal().min() > 1 / ROOM else None
-
-
 def _why_no_errors(fitted: LogisticFit) -> str:
     if settings_of(fitted).by_hand:
         return f"These weights were set by hand, not fitted, {_NO_ERRORS}"
@@ -91,6 +71,11 @@ def _why_no_errors(fitted: LogisticFit) -> str:
         if fitted.model.status_ == "separated":
             says += " So are odds ratios, as the classes are also separated."
         return says
+    if limit := empty_cells.limit_of(fitted):
+        cause = empty_cells.described(limit, fitted.samples.target)
+        if not limit.reached:
+            return f"{cause} The solver has not converged either, so only estimates are given."
+        return f"{cause} Odds ratios that depend on this are withheld, and the others hold."
     if fitted.model.status_ == "separated":
         return f"{SEPARATED} These are only where the solver stopped, and all else is withheld."
     if fitted.model.status_ != "converged":

@@ -6,7 +6,7 @@ from functools import partial
 
 from mlcore import words
 from mlcore.data.generators import Line
-from mlcore.families.logistic import boundary, log
+from mlcore.families.logistic import boundary, empty_cells, log
 from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.families.logistic.loss_figure import loss_chart
 from mlcore.families.logistic.settings import settings_of
@@ -103,4 +103,8 @@ def _remarks(scene: Scene, fitted: LogisticFit) -> Iterator[Remark]:
         fewer = " With fewer features, the classes may overlap." if len(fitted.columns) > 2 else ""
         button = "Add L2" if scene.shows("l2") and scene.shows("advice") else ""
         about = "A penalty on large weights gives the fit a finite best."
-        yield Remark(SEPARATED + fewer, "warning", button, {"l2": SUGGESTED_L2}, about)
+        says = SEPARATED + fewer
+        if limit := empty_cells.limit_of(fitted):
+            cause = empty_cells.described(limit, fitted.samples.target)
+            says = f"{cause} The model is too sure of such rows, but the rest of it is not harmed."
+        yield Remark(says, "warning", button, {"l2": SUGGESTED_L2}, about)

@@ -1,12 +1,16 @@
-"""The Weights tab: the coefficient table, and how to read it."""
+"""The Weights tab: a picture of the odds ratios, the coefficient table, and how to read them."""
 
 import math
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 from mlcore import words
 from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.families.logistic.coefficients import Coefficients, coefficients
+from mlcore.families.logistic.digits import fixed, odds, short
+from mlcore.families.logistic.odds_ratios import OddsRatios, picture
 from mlcore.figures import markup
 from mlcore.figures.blocks import Block, Remark, finished_note
 from mlcore.figures.markup import Html
@@ -45,14 +49,17 @@ def _written(fitted: LogisticFit) -> list[Html]:
         units += ", with the standardising undone"
     if found.standardised:
         units = "Weights are for the standardised features, as they would overflow in your units"
-    notes = [f"{units}. The intercept's odds ratio is the odds where every term is 0."]
+    notes = [
+        f"{units}. In the table, an odds ratio is for a step of 1, and the intercept's is the odds "
+        "where every term is 0."
+    ]
     notes += [
         f"Each level of {source} is compared with {words.listed(levels)}."
         for source, levels in found.references.items()
     ]
     return [
-        markup.paragraph(_reading(found, fitted)),
         *(markup.note(reason, "warning") for reason in found.withheld),
+        *_overview(found, fitted),
         markup.table("The weights of the fit", _HEADER, rows, "named coefficients"),
         markup.paragraph(" ".join(notes), "quiet"),
     ]
@@ -63,46 +70,46 @@ def _cells(found: Coefficients, index: int, term: int) -> list[str]:
     low, high, p = table.odds_low[at], table.odds_high[at], table.p_value[at]
     return [
         Html('<span title="{0}">{0}</span>').format(found.terms[term]),
-        _short(table.estimate[at]),
-        _short(table.standard_error[at]),
-        _fixed(table.z[at], 2),
-        f"<{SMALLEST_P}" if p < SMALLEST_P else _fixed(p, 3),
-        _odds(table.odds_ratio[at]),
-        "–" if math.isnan(low) else f"{_odds(low)} to {_odds(high)}",
+        short(table.estimate[at]),
+        short(table.standard_error[at]),
+        fixed(table.z[at], 2),
+        f"<{SMALLEST_P}" if p < SMALLEST_P else fixed(p, 3),
+        odds(table.odds_ratio[at]),
+        "–" if math.isnan(low) else f"{odds(low)} to {odds(high)}",
     ]
 
 
-def _fixed(value: float, decimals: int) -> str:
-    return "–" if math.isnan(value) else f"{value:.{decimals}f}".replace("-", "−")
-
-
-def _short(value: float) -> str:
-    """Three significant digits, or every digit before the point."""
-    if 0.001 <= abs(value) < 1e7:
-        return _fixed(value, max(0, 2 - math.floor(math.log10(abs(value)))))
-    return words.number(value, 2)
-
-
-def _odds(ratio: float) -> str:
-    """Near 1, it is the difference from 1 that needs the digits."""
-    if 0 < abs(ratio - 1) < 0.1:
-        return _fixed(ratio, min(1 - math.floor(math.log10(abs(ratio - 1))), 8))
-    return _short(ratio)
-
-
-def _reading(found: Coefficients, fitted: LogisticFit) -> str:
-    """One row of this very table, in words."""
-    reference, first = fitted.class_names[:2]
-    odds = f"the odds of {first} against {reference}"
+def _overview(found: Coefficients, fitted: LogisticFit) -> list[Html]:
+    """The picture, if there is a ratio to draw, with one of its rows read out."""
+    adds = f"Each estimate, times its term, adds to the log of {_odds_of(fitted, 0)}."
     if fitted.model.degree > 1:
-        return (
-            f"Each estimate, times its term, adds to the log of {odds}. A feature is in several "
-            "terms that move together, so no row tells its effect alone."
-        )
-    ratio, column = found.table.odds_ratio[0, 1], fitted.encoding.inputs[0]
-    if not 0 < ratio < math.inf:
-        return f"Each estimate, times its term, adds to the log of {odds}."
-    change = f"one more {'standard deviation' if found.standardised else 'unit'} of {column.name}"
+        why = "A feature is in several terms that move together, so no row tells its effect alone."
+        return [markup.paragraph(f"{adds} {why}")]
+    if np.isnan(found.table.odds_ratio[:, 1:]).all():
+        return [markup.paragraph(adds)]
+    ratios = OddsRatios.of(found, fitted)
+    key = "Each ratio is for the step beside its name, on a log scale. Right of 1, the odds rise."
+    if np.isnan(ratios.table.odds_low).all():
+        key += " The dots are hollow, as they have no intervals."
+    else:
+        key += " Grey marks an interval that includes 1, where the odds may go either way."
+    return [
+        markup.paragraph(_reading(ratios, found, fitted)),
+        picture(ratios, fitted),
+        markup.paragraph(key, "quiet"),
+        markup.heading("Coefficient table"),
+    ]
+
+
+def _reading(ratios: OddsRatios, found: Coefficients, fitted: LogisticFit) -> str:
+    index, at = np.argwhere(~np.isnan(ratios.table.odds_ratio))[0]
+    column = fitted.encoding.inputs[at]
+    change = f"a step of {ratios.steps[at]} in {column.name}"
     if column.source in found.references and not found.standardised:
         change = f"{column.name} rather than {words.listed(found.references[column.source])}"
-    return f"How to read a row: with all else equal, {change} multiplies {odds} by {_odds(ratio)}."
+    ratio = odds(ratios.table.odds_ratio[index, at])
+    return f"With all else equal, {change} multiplies {_odds_of(fitted, index)} by {ratio}."
+
+
+def _odds_of(fitted: LogisticFit, index: int) -> str:
+    return f"the odds of {fitted.class_names[index + 1]} against {fitted.class_names[0]}"
