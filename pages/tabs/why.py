@@ -12,7 +12,7 @@ from mlcore.figures.blocks import Tab, finished_note
 from mlcore.scene import sources
 from mlcore.scene.edits import AskRow
 from pages.runtime.workspace import Workspace
-from pages.tabs import blocks
+from pages.tabs import blocks, importance
 from pages.widgets import query_controls, text
 from pages.widgets.form import Form
 from pages.widgets.layout import Part
@@ -29,7 +29,11 @@ class _Search:
 
 
 def show(explanation: Tab, workspace: Workspace) -> None:
-    views: dict[str, Part] = {ROW: partial(_row, explanation), MISTAKES: _mistakes}
+    views: dict[str, Part] = {
+        ROW: partial(_row, explanation),
+        FEATURES: importance.show,
+        MISTAKES: _mistakes,
+    }
     view, key = Form.of(workspace).remembered("why", list(views))
     st.segmented_control(
         "Question", list(views), default=view, required=True, label_visibility="collapsed", key=key
