@@ -8,14 +8,12 @@ import numpy as np
 
 from mlcore.arrays import Indices, Mask, Matrix
 from mlcore.data.new_rows import NewRows, Remark
-from mlcore.data.spreadsheet import extended, to_csv
+from mlcore.data.spreadsheet import extended, text_rows, to_csv
 from mlcore.data.tables.table import Table
 from mlcore.errors import quoted
 from mlcore.models.base import Classifier
 from mlcore.scene.fitted import Fitted
 from mlcore.words import counted
-
-_BATCH = 2_000  # rows that are Python objects at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +90,8 @@ class Predictions:
 
     def _rows(self) -> Iterator[list[object]]:
         classes = (*self.fitted.samples.classes, "")
-        for first in range(0, len(self.table), _BATCH):
-            for row, cells in enumerate(self.table.text(slice(first, first + _BATCH)), first):
-                yield [*cells, classes[self.slots[row]], *self.shares[row].tolist(), self.note(row)]
+        for row, cells in enumerate(text_rows(self.table)):
+            yield [*cells, classes[self.slots[row]], *self.shares[row].tolist(), self.note(row)]
 
     def _cited(self, rows: Indices, example: str = "") -> str:
         first = f"row {self.table.rows[rows[0]]}{example}"

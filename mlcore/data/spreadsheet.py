@@ -4,10 +4,13 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from mlcore.data.tables.table import Table
 
 # Leading apostrophes count too, so that `unguarded` can tell the user's from ours.
 _FORMULA = re.compile(r"'*(\s*[-=+@＝＋－＠]|[\t\r\n])")
@@ -32,6 +35,12 @@ def extended(header: Iterable[str], more: Iterable[str]) -> list[str]:
             name += " (new)"
         names.append(name)
     return names
+
+
+def text_rows(table: "Table") -> Iterator[list[str]]:
+    """A table's rows, few of which are ever Python objects at once."""
+    for first in range(0, len(table), 2_000):
+        yield from table.text(slice(first, first + 2_000))
 
 
 def unguarded(text: str) -> str:

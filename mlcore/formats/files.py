@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.data.spreadsheet import to_csv
+from mlcore.data.spreadsheet import extended, text_rows, to_csv
 from mlcore.errors import InputError
 from mlcore.families import check_parts, family_named
 from mlcore.formats import links, packing
 from mlcore.formats.migrations import FIRST_FAMILY, migrated
 from mlcore.limits import MAX_SCENE_BYTES
 from mlcore.scene.scene import COMPARE, FEWEST_MODELS, TABLES, Scene
-from mlcore.scene.sources import checked, held_mask, samples_of
+from mlcore.scene.sources import checked, dropped_mask, held_mask, samples_of
 from mlcore.scene.spec import ModelSpec
 
 FORMAT = "classifier-playground-scene"
@@ -90,6 +90,14 @@ def read_json(data: bytes, what: str, limit: int) -> Any:
 def samples_csv(scene: Scene) -> bytes:
     """The samples for a spreadsheet, with a column that marks the test rows if there are any."""
     samples, held = samples_of(scene), held_mask(scene)
+    if (table := samples.table) is not None:  # All of it, as it was written.
+        if not held.any():
+            return to_csv(table.names, text_rows(table))
+        sides = np.full(len(table), "left out", dtype=object)
+        used = ~dropped_mask(scene)
+        sides[samples.origin[used]] = np.where(held[used], "test", "train")
+        rows = ([*cells, side] for cells, side in zip(text_rows(table), sides, strict=True))
+        return to_csv(extended(table.names, ["split"]), rows)
     extra = [samples.labels, *([np.where(held, "test", "train")] if held.any() else [])]
     header = [*samples.names, samples.target, "split"][: len(samples.names) + len(extra)]
     return to_csv(

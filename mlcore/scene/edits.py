@@ -13,11 +13,11 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, FiniteFloat
 
-from mlcore.arrays import Mask, Matrix
+from mlcore.arrays import Indices, Mask, Matrix
 from mlcore.data.samples import Samples
 from mlcore.errors import InputError, quoted
 from mlcore.limits import MAX_CLASSES, MAX_EDITABLE, MAX_EDITABLE_CELLS
-from mlcore.scene import sources
+from mlcore.scene import placing, sources
 from mlcore.scene.changes import changed, with_data
 from mlcore.scene.scene import Scene
 from mlcore.scene.settings import Frozen
@@ -26,7 +26,8 @@ Point = tuple[FiniteFloat, FiniteFloat]
 Points = Annotated[tuple[Point, ...], Field(min_length=1, max_length=MAX_EDITABLE)]
 Reach = Annotated[FiniteFloat, Field(gt=0)]
 Slot = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
-Sample = tuple[tuple[float, ...], str]  # values, label
+Value = float | str  # In a user's table, an id or a level is text, and a gap is "".
+Sample = tuple[tuple[Value, ...], str]  # values, label
 
 
 class Edit(Frozen):
@@ -83,10 +84,10 @@ class Add(Edit):
     slot: Slot
 
     def apply(self, scene: Scene) -> Scene:
-        old = editable_samples(scene)
-        X = np.vstack([old.X, sources.from_plane(scene, np.array(self.points))])
-        y = np.append(old.y, [self.slot] * len(self.points))
-        return _edited(scene, replace(old, X=X, y=y))
+        old, points = editable_samples(scene), np.array(self.points)
+        new = placing.with_values_at(scene, sources.from_plane(scene, points), points)
+        y = np.append(old.y, [self.slot] * len(points))
+        return _changed(scene, X=np.vstack([old.X, new]), y=y)
 
 
 class Move(Edit):
@@ -97,14 +98,16 @@ class Move(Edit):
     row: int = 0
 
     def apply(self, scene: Scene) -> Scene:
-        old = editable_samples(scene)
-        there = np.flatnonzero((sources.sample_points(scene) == self.start).all(axis=1))
-        if not len(there):
+        old, level = editable_samples(scene), placing.level_with(scene, self.start)
+        if not level.all(axis=1).any() and self.row in range(len(old)):
+            # A log axis follows its smallest value, so the last move may have shifted it.
+            level[self.row] |= [axis.shift is not None for axis in sources.axes_of(scene)]
+        if not len(there := np.flatnonzero(level.all(axis=1))):
             return scene
         row = there[np.abs(there - float(self.row)).argmin()]
-        X = old.X.copy()
-        X[row, scene.axes[1]], X[row, scene.axes[0]] = self.to[1], self.to[0]
-        return _edited(scene, replace(old, X=X))
+        X, moved = old.X.copy(), (~placing.level_with(scene, self.to)[row]).tolist()
+        X[[row]] = placing.with_values_at(scene, X[[row]], np.array([self.to]), moved)
+        return _changed(scene, X=X)
 
 
 class PathEdit(Edit):
@@ -126,8 +129,7 @@ class PathEdit(Edit):
 class Erase(PathEdit):
     def apply(self, scene: Scene) -> Scene:
         old, kept = editable_samples(scene), np.flatnonzero(~self.touched(scene))
-        held = sources.held_mask(scene)[kept]
-        return _edited(scene, replace(old, X=old.X[kept], y=old.y[kept]), held)
+        return _changed(scene, kept, X=old.X[kept], y=old.y[kept])
 
 
 class Relabel(PathEdit):
@@ -135,7 +137,7 @@ class Relabel(PathEdit):
 
     def apply(self, scene: Scene) -> Scene:
         old = editable_samples(scene)
-        return _edited(scene, replace(old, y=np.where(self.touched(scene), self.slot, old.y)))
+        return _changed(scene, y=np.where(self.touched(scene), self.slot, old.y))
 
 
 class NameClass(Edit):
@@ -152,7 +154,7 @@ class NameClass(Edit):
             )
         classes = [*old.classes, *[""] * (self.slot + 1 - len(old.classes))]
         classes[self.slot] = name
-        return _edited(scene, replace(old, classes=tuple(classes)))
+        return _changed(scene, classes=tuple(classes))
 
 
 class Clear(Edit):
@@ -188,9 +190,22 @@ EDITS: dict[str, type[Edit]] = {
 }  # The ones that the plot can send.
 
 
-def rows_of(samples: Samples) -> list[Sample]:
-    """The samples as the table holds them."""
-    return list(zip(map(tuple, samples.X.tolist()), samples.labels.tolist(), strict=True))
+def header_of(samples: Samples) -> tuple[str, ...]:
+    """The names of a row's values, then of its label. A table's ids or names come first."""
+    return *filter(None, [samples.named_by]), *samples.names, samples.target
+
+
+def rows_of(samples: Samples, most: int | None = None) -> list[Sample]:
+    """The samples, or the first of them, as the sample table holds them."""
+    X = samples.X[:most]
+    values = X.astype(object)
+    for at, column in enumerate(samples.columns):
+        if column.levels:
+            values[:, at] = np.array(column.levels, dtype=object)[X[:, at].astype(np.intp)]
+    values[samples.gaps[:most]] = ""
+    if samples.named_by:
+        values = np.column_stack([np.array([*map(samples.id_of, range(len(X)))], object), values])
+    return list(zip(map(tuple, values.tolist()), samples.labels[:most].tolist(), strict=True))
 
 
 def with_rows(
@@ -198,19 +213,27 @@ def with_rows(
 ) -> Scene:
     """The scene with just these rows, each with the number it had, or None if it is new.
 
-    `keep_classes` keeps even a class that loses its last row.
+    `keep_classes` keeps even a class that loses its last row. In a user's table, new rows go last.
     """
     old = editable_samples(scene)
+    if old.table is not None:
+        rows = sorted(rows, key=lambda row: len(old) if row[0] is None else row[0])
     values, labels = [row[0] for _, row in rows], [row[1] for _, row in rows]
-    if any(len(each) != len(old.columns) for each in values):
+    if any(len(each) != len(header_of(old)) - 1 for each in values):
         raise InputError("That row was typed for data with other columns, so it is left out.")
     check_editable(len(rows), len(old.columns))
     classes = _classes_for(labels, old, keep_classes)
-    X: Matrix = np.array(values).reshape(-1, len(old.columns))
     y = np.array([classes.index(label) for label in labels], dtype=np.intp)
     was_held = sources.held_mask(scene)
     held = np.array([at is not None and was_held[at] for at, _ in rows], dtype=bool)
-    return _edited(scene, replace(old, X=X, y=y, classes=classes), held)
+    if old.table is None:
+        X: Matrix = np.array(values).reshape(-1, len(old.columns))
+        return _edited(scene, replace(old, X=X, y=y, classes=classes), held)
+    from mlcore.data import table_editing  # It loads pyarrow, which only a table needs.
+
+    kept = np.array([at for at, _ in rows if at is not None], dtype=np.intp)
+    new = table_editing.with_values(old, old.table, kept, values, y, classes)
+    return _edited(scene, new, held)
 
 
 def next_class(samples: Samples) -> tuple[int, str] | None:
@@ -256,17 +279,35 @@ def _classes_for(labels: Sequence[str], old: Samples, keep: bool) -> tuple[str, 
     return tuple(classes)
 
 
+def _changed(scene: Scene, kept: Indices | None = None, **changes: Any) -> Scene:
+    """The scene with these fields of its samples changed. The rows that are `kept` come first."""
+    old = sources.samples_of(scene)
+    new = replace(old, **changes)
+    held = None if kept is None else sources.held_mask(scene)[kept]
+    if old.table is not None:
+        from mlcore.data import table_editing
+
+        kept = np.arange(len(old)) if kept is None else kept
+        new = table_editing.rewritten(old, old.table, kept, new)
+    return _edited(scene, new, held)
+
+
 def _edited(scene: Scene, samples: Samples, held: Mask | None = None) -> Scene:
     """The scene with new samples. `held` marks the test rows, if their numbers have changed."""
     if samples == sources.samples_of(scene):
         return scene
     check_editable(*samples.X.shape)
     rows = np.flatnonzero(sources.held_mask(scene) if held is None else held).tolist()
+    old, query = sources.samples_of(scene), sources.query_of(scene).tolist()
+    relevelled = [at for at, column in enumerate(samples.columns) if column != old.columns[at]]
+    for at in relevelled:
+        level, levels = old.columns[at].written(query[at]), samples.columns[at].levels
+        query[at] = levels.index(level) if level in levels else 0
     return scene.but(
         samples=samples,
         held=rows if scene.test or rows else None,
-        view=sources.pinned_view(scene),
-        query=sources.query_of(scene).tolist() if sources.is_table(scene) else scene.query,
+        view=None if set(relevelled) & set(scene.axes) else sources.pinned_view(scene),
+        query=query if sources.is_table(scene) else scene.query,
         row=None,
         iteration=None,
     )

@@ -206,10 +206,10 @@ def sample_points(scene: Scene, rows: Indices | slice = slice(None)) -> Matrix:
     points = on_plane(scene, samples.X[rows])
     if not scene.jitter:
         return points
-    shifts = samples.memo(
-        "jitter", (), lambda: stream(0, Use.JITTER).uniform(-JITTER, JITTER, (len(samples), 2))
-    )
-    return np.asarray(points + shifts[rows].round(3) * [axis.piled for axis in axes_of(scene)])
+    # By row number, so that erasing a row of a table leaves the others where they are.
+    shifts = stream(0, Use.JITTER).uniform(-JITTER, JITTER, (4096, 2)).round(3)
+    shifts = shifts[samples.row_numbers[rows] % len(shifts)]
+    return np.asarray(points + shifts * [axis.piled for axis in axes_of(scene)])
 
 
 def query_point(scene: Scene) -> Vector:

@@ -6,6 +6,7 @@ from typing import Any
 
 from mlcore.errors import InputError
 from mlcore.scene import sources
+from mlcore.scene.edits import header_of
 from mlcore.scene.scene import Scene
 from mlcore.scene.table.edits import TABLE_EDITS, RestoreDrafts, TableEdit
 from mlcore.scene.table.sheet import Draft, Sheet
@@ -46,8 +47,7 @@ class TableState:
 
 def table_of(scene: Scene) -> tuple[str, ...]:
     """Typing belongs to one kind of data, with one header."""
-    samples = sources.samples_of(scene)
-    return scene.data, *samples.names, samples.target
+    return scene.data, *header_of(sources.samples_of(scene))
 
 
 def state_of(workspace: Workspace) -> TableState:

@@ -19,9 +19,10 @@ export class Grid {
   draw(rows, cursor, selected) {
     const { header, count } = rows
     refill(this.head, header, () => ["row", ...header].map(name => element("th", { scope: "col", title: name }, name)))
+    header.forEach((_, column) => this.head.cells[column + 1].toggleAttribute("data-text", rows.isText(column)))
     const shown = Math.min(count, Math.ceil(this.node.clientHeight / ROW_PX) + 2 * SPARE_ROWS)
     const first = Math.max(0, Math.min(Math.floor(this.node.scrollTop / ROW_PX) - SPARE_ROWS, count - shown))
-    const widths = header.map(name => Math.min(Math.max(6.5, 1.2 + 0.5 * name.length), 16)) // In rem, to fit the names.
+    const widths = rows.lengths.map(length => Math.min(Math.max(6.5, 1.2 + 0.5 * length), 16)) // In rem, to fit the text.
     widths.push(Math.min(widths.pop(), 8)) // The class is always in view, and must leave room.
     const columns = widths.map(width => `minmax(0, ${width}fr)`).join(" ")
     this.sheet.style.cssText = `--columns: ${columns}; --width: ${widths.reduce((a, b) => a + b)}rem; height: ${(count + 1) * ROW_PX}px`
@@ -38,7 +39,7 @@ export class Grid {
 
     const { offsetLeft, offsetWidth } = this.head.cells[cursor.column + 1]
     this.field.style.cssText = `top: ${(cursor.row + 1) * ROW_PX}px; left: ${offsetLeft}px; width: ${offsetWidth}px`
-    this.field.classList.toggle("label", cursor.column === header.length - 1)
+    this.field.toggleAttribute("data-text", rows.isText(cursor.column))
   }
 
   get rowsInView() {
@@ -86,6 +87,7 @@ function fill(line, rows, row, cursor, selected) {
     cell.id = row === cursor.row && column === cursor.column ? `pg-cell-${row}-${column}` : ""
     cell.title = fault || rows.text(row, column)
     cell.className = fault ? "wrong" : fault === "" ? "missing" : ""
+    cell.toggleAttribute("data-text", rows.isText(column))
     cell.ariaInvalid = Boolean(fault)
     cell.ariaReadOnly = !rows.canType(row, column)
   }

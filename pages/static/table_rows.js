@@ -27,9 +27,11 @@ export class Rows {
       setTabItem(`drafts ${this.workspace}`, message.private || !drafts?.length ? null : this.kept)
     }
     this.message = message
-    this.list = message.values.map((values, row) => ({ cells: [...values.map(String), message.labels[row]], isSample: true }))
+    this.lengths = message.header.map((name, at) => // Of each column's longest text.
+      message.texts.includes(at) ? message.values.reduce((most, values) => Math.max(most, values[at].length), name.length) : name.length)
+    this.list = message.values.map((values, row) => ({ cells: [...values.map(String), message.labels[row]], isSample: true, number: message.numbers[row] }))
     for (const { row, cells, faults, sample } of drafts ?? []) {
-      this.list.splice(row, sample ? 1 : 0, { cells, faults, isSample: Boolean(sample), sample })
+      this.list.splice(row, sample ? 1 : 0, { cells, faults, isSample: Boolean(sample), sample, number: this.list[row]?.number })
     }
     for (const action of this.actions) this.preview(action)
     this.number()
@@ -37,9 +39,8 @@ export class Rows {
 
   // Samples have the plot's numbers. Unfinished rows are counted apart, as in Python's messages.
   number() {
-    let samples = 0
     let unfinished = 0
-    for (const row of this.list) row.name = row.isSample ? String(samples++) : `new ${++unfinished}`
+    for (const row of this.list) row.name = row.isSample ? String(row.number) : `new ${++unfinished}`
   }
 
   get header() {
@@ -49,6 +50,10 @@ export class Rows {
   // With the blank row, if there is one.
   get count() {
     return this.list.length + (this.allows("add") ? 1 : 0)
+  }
+
+  isText(column) {
+    return column === this.header.length - 1 || this.message.texts.includes(column)
   }
 
   allows(tool) {

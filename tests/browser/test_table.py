@@ -7,6 +7,7 @@ from mlcore.families.switching import opening
 from mlcore.formats.links import write_link
 from mlcore.scene.changes import with_data
 from mlcore.scene.sources import samples_of
+from tests.browser import test_upload as uploads
 from tests.browser.cells import (
     FIELD,
     cell,
@@ -172,3 +173,17 @@ def test_only_the_rows_in_view_are_drawn(visit):
     rows = shown_rows(visitor)
     assert len(rows) < 50 and rows[-1][0] == "0.125"
     assert visitor.download("Download CSV").splitlines()[-1].startswith(b"0.125,")
+
+
+def test_a_users_table_is_edited_by_its_own_rows_and_levels(visit):
+    visitor = visit("/knn").press("Upload")
+    rows = [[f"Pet {i}", i + 0.5, ["long", "short"][i % 2], "ab"[i // 6]] for i in range(12)]
+    rows[1][1] = "NA"
+    uploads.use(uploads.paste(visitor, [["name", "mass", "coat", "label"], *rows])).tab("Samples")
+    assert shown_rows(visitor)[1] == ["Pet 1", "", "short", "a"]
+    expect(cell(visitor, 1, -1)).to_have_text("3")
+    type_cell(visitor, 0, 2, "bald")
+    click_cell(visitor, 0, 1).page.keyboard.press("Delete")
+    assert shown_rows(visitor)[0] == ["Pet 0", "", "bald", "a"]
+    lines = uploads.download(visitor, "Download CSV").replace('"', "").splitlines()
+    assert lines[1].startswith("Pet 0,,bald,a,") and lines[2].startswith("Pet 1,NA,short,a,")

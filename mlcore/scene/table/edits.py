@@ -56,7 +56,7 @@ class TypeCell(_TextInCell):
 class PasteCells(_TextInCell):
     def changes(self, sheet: Sheet) -> tuple[Changes, str]:
         first, _ = self.target(sheet)
-        pasted = read_pasted(self.text, sheet.header, self.column)
+        pasted = read_pasted(self.text, sheet.header, self.column, sheet.texts)
         rows = range(first, first + len(pasted.rows))
         changes = {
             row: _overwritten(sheet.cells(row), texts)
@@ -82,7 +82,7 @@ def _named(rows: list[int], sheet: Sheet) -> str:
     """Rows that follow one another: by their numbers, if all have one."""
     if any(row not in sheet.numbers for row in rows):
         return counted(len(rows), "row")
-    first, last = sheet.numbers[rows[0]], sheet.numbers[rows[-1]]
+    first, last = sheet.cited(rows[0]), sheet.cited(rows[-1])
     return f"rows {first} to {last}" if len(rows) > 1 else f"row {first}"
 
 

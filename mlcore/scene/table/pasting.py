@@ -17,14 +17,20 @@ class Pasted:
     notes: list[str]  # What was left out, or could have been read otherwise.
 
 
-def read_pasted(text: str, header: Cells, column: int) -> Pasted:
-    """Text pasted in `column` of a table with this header. No cell is dropped without a word."""
+def read_pasted(text: str, header: Cells, column: int, texts: list[int]) -> Pasted:
+    """Text pasted in `column` of a table with this header. No cell is dropped without a word.
+
+    The columns `texts` hold ids or categories.
+    """
     rows = _split(text, header, column)
+    short = any(rows) and len(rows[0]) < len(header) - 1
+    if column in texts and short and len(_named_columns(rows[0], header)) < 2:
+        rows = _cells(text.strip("\r\n"), "\t")  # The commas or spaces are part of a name.
     if not any(rows):
         raise InputError("There is no text to paste.")
     if _names_a_column(rows, header, column):
         return _by_name(rows[0], rows[1:], header)
-    return _by_position(rows, header, column)
+    return _by_position(rows, header, column, texts)
 
 
 def _by_name(top: list[str], rows: list[list[str]], header: Cells) -> Pasted:
@@ -54,15 +60,16 @@ def _by_name(top: list[str], rows: list[list[str]], header: Cells) -> Pasted:
     return Pasted(placed, notes)
 
 
-def _by_position(rows: list[list[str]], header: Cells, column: int) -> Pasted:
+def _by_position(rows: list[list[str]], header: Cells, column: int, texts: list[int]) -> Pasted:
     top, width, notes = rows[0], max(map(len, rows)), []
     start = 0 if width >= len(header) else column  # Whole rows go in whole, from any cell.
     _check_width(width, header[start:], "there is room for")
     features = len(header) - 1 - start  # from `start` on
-    if len(rows) > 1 and _is_heading(top[:features]):
+    numbers = [cell for at, cell in enumerate(top[:features], start) if at not in texts]
+    if len(rows) > 1 and _is_heading(numbers):
         rows = rows[1:]
         notes.append(f"Left out as a heading: {quoted(', '.join(top))}.")
-    elif len(rows) > 1 and not top[0] and _is_heading(top[1:features]):
+    elif len(rows) > 1 and not top[0] and not texts and _is_heading(top[1:features]):
         raise InputError(
             "Nothing was pasted: the first column has no name, and may just count the rows. "
             "Copy the other columns without it."

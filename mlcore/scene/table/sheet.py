@@ -2,9 +2,19 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
+from mlcore.data.samples import Samples
 from mlcore.errors import InputError, quoted
-from mlcore.scene.edits import Sample, check_editable, editable_samples, rows_of, with_rows
+from mlcore.scene.edits import (
+    Sample,
+    Value,
+    check_editable,
+    editable_samples,
+    header_of,
+    rows_of,
+    with_rows,
+)
 from mlcore.scene.scene import Scene
 from mlcore.scene.settings import Frozen
 from mlcore.typed_numbers import read_number
@@ -37,12 +47,13 @@ class Draft(Frozen):
 class Sheet:
     """The samples in order, with each unfinished new row where it was typed.
 
-    A `row` is a place on the screen, from 0. Only samples have a number, which is the plot's.
+    A `row` is a place on the screen, from 0. Only samples have a number, which is their place
+    among the samples. In a user's table, a sample may have empty cells.
     """
 
     def __init__(self, scene: Scene, drafts: Sequence[Draft] = ()) -> None:
         self.scene, self.samples = scene, editable_samples(scene)
-        self.header = (*self.samples.names, self.samples.target)
+        self.header, self.texts = header_of(self.samples), text_columns(self.samples)
         self.blank = ("",) * len(self.header)
         fitting = [draft for draft in drafts if len(draft.cells) == len(self.header)]
         merged = _merged(rows_of(self.samples), fitting)
@@ -72,12 +83,12 @@ class Sheet:
         but the count has not, it is known by its number. A row that has gone is left out.
         """
         places = _places(
-            _content(self.drafts[row].cells) if row in self.drafts else sample
+            self._content(self.drafts[row].cells) if row in self.drafts else sample
             for row, sample in enumerate(self.rows)
         )
         found = []
         for row, cells in seen.items():
-            if alike := places.get(_content(cells)):
+            if alike := places.get(self._content(cells)):
                 found.append(_take_nearest(alike, row))
             elif count == len(self) and 0 <= row < count:
                 found.append(row)
@@ -85,7 +96,7 @@ class Sheet:
 
     def edited(self, changes: Changes) -> tuple[Scene, list[Draft]]:
         """The scene with all that is good among the changes, and the drafts that hold the rest."""
-        check_editable(max(changes, default=0) + 1, len(self.header) - 1)
+        check_editable(max(changes, default=0) + 1, len(self.samples.columns))
         samples: list[tuple[int | None, Sample]] = []
         unfinished = []
         new_rows = 0  # that stay unfinished
@@ -122,32 +133,58 @@ class Sheet:
             messages.append(f"Also unfinished: {counted(len(drafts) - most, 'more row')}.")
         return messages
 
+    def cited(self, row: int) -> int:
+        """The number that is shown beside a sample."""
+        return int(self.samples.row_numbers[self.numbers[row]])
+
     def _sample(self, row: int) -> Sample | None:
         return self.rows[row] if row < len(self) else None
 
     def _name(self, row: int) -> str:
         """As the table's first column has it, where unfinished rows are "new 1", "new 2"..."""
         if row in self.numbers:
-            return f"Row {self.numbers[row]}"
+            return f"Row {self.cited(row)}"
         return f"New row {self.rows[: row + 1].count(None)}"
 
     def _read(self, cells: Cells, old: Sample | None) -> tuple[Sample | None, dict[int, str]]:
         """A cell with a fault keeps its old value. A new row with a fault is no sample yet."""
-        values, label = (list(old[0]), old[1]) if old else ([0.0] * (len(cells) - 1), "")
+        values: list[Value] = list(old[0]) if old else [0.0] * (len(cells) - 1)
+        label = old[1] if old else ""
         faults = {}
         for column, cell in enumerate(cells):
             try:
-                if not cell:
+                if not cell and (column == len(values) or self.samples.table is None):
                     faults[column] = ""
                 elif column < len(values):
-                    values[column] = read_number(cell)
+                    values[column] = self._value(column, cell)
                 else:
                     label = self._class_named(cell)
             except InputError as error:
                 faults[column] = str(error)
         return (None if faults and not old else (tuple(values), label)), faults
 
+    def _value(self, column: int, cell: str) -> Value:
+        """A number may carry its column's unit."""
+        if column in self.texts or not cell:
+            return cell
+        written = (
+            self.samples.table.formats.get(self.header[column]) if self.samples.table else None
+        )
+        unit = written.unit if written else ""
+        return read_number(cell.removeprefix(unit).removesuffix(unit) or cell)
+
+    def _content(self, cells: Cells) -> Sample:
+        """The same for every spelling of a row's numbers, and equal to the row as a sample."""
+        *texts, label = cells or ("",)
+        values: list[Value] = [*texts]
+        for column, cell in enumerate(texts[: len(self.header)]):
+            with suppress(InputError):
+                values[column] = self._value(column, cell)
+        return tuple(values), label
+
     def _class_named(self, name: str) -> str:
+        if self.samples.table is not None and name in self.samples.no_label:
+            raise InputError(f"{quoted(name)} marks a row with no label. Type a class.")
         if name not in self.samples.classes and not self.scene.shows("naming"):
             classes = listed([quoted(each) for each in self.samples.classes if each])
             raise InputError(f"There is no class {quoted(name)}. The classes are {classes}.")
@@ -172,6 +209,12 @@ class Sheet:
         if draft.sample:
             return f"{problem} The last good value is used for now."
         return f"{problem} The row is left out for now."
+
+
+def text_columns(samples: Samples) -> list[int]:
+    """The places in the header of ids and categories."""
+    texts = {samples.named_by, *(column.name for column in samples.columns if column.levels)}
+    return [at for at, name in enumerate(header_of(samples)[:-1]) if name in texts - {""}]
 
 
 def _merged(samples: list[Sample], drafts: list[Draft]) -> list[tuple[Sample | None, Draft | None]]:
@@ -223,17 +266,5 @@ def _place_between(draft: Draft, places: Mapping[object, list[int]], before: int
 
 def _as_text(sample: Sample) -> Cells:
     values, label = sample
-    return *(repr(value).removesuffix(".0") for value in values), label
-
-
-def _content(cells: Cells) -> tuple[tuple[float | str, ...], str]:
-    """The same for every spelling of a row's numbers, and equal to the row as a sample."""
-    *values, label = cells or ("",)
-    return tuple(map(_number_or_text, values)), label
-
-
-def _number_or_text(cell: str) -> float | str:
-    try:
-        return read_number(cell)
-    except InputError:
-        return cell
+    cells = (each if isinstance(each, str) else repr(each).removesuffix(".0") for each in values)
+    return *cells, label
