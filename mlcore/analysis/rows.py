@@ -52,7 +52,7 @@ class Mistakes:
 
 def surest_mistakes(fitted: Fitted[Any]) -> Mistakes:
     """On the test rows, or on the training rows if there are none."""
-    card = scorecard(fitted, fitted.test if len(fitted.test) else fitted.train[:MOST_CHECKED])
+    card = scorecard(fitted, None if len(fitted.test) else fitted.train[:MOST_CHECKED])
     wrong = card.predicted != card.truth
     rows, predicted = card.rows[wrong], card.predicted[wrong]
     shares = np.full(len(rows), np.nan)

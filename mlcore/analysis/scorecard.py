@@ -63,7 +63,9 @@ class Curves:
 
 def scorecard(fitted: Fitted[Any], rows: Indices | None = None) -> Scorecard:
     """How the model does on the test rows, of which there must be some, or else on `rows`."""
-    rows, samples = fitted.test if rows is None else rows, fitted.samples
+    if rows is None:
+        return fitted.memo("scorecard", (), lambda: scorecard(fitted, fitted.test))
+    samples = fitted.samples
     predicted = fitted.predict(samples.X[rows])
     scores = score(samples.y[rows], predicted, len(samples.classes), samples.y[fitted.train])
     return Scorecard(rows, samples.y[rows], predicted, scores)
@@ -83,11 +85,11 @@ def has_curves(fitted: Fitted[Any]) -> bool:
 
 
 def curves(fitted: Fitted[Any]) -> Curves:
-    model, inputs = fitted.model, fitted.inputs(fitted.samples.X[fitted.test])
+    model, X = fitted.model, fitted.samples.X[fitted.test]
     if ranking_method(fitted) == "decision_function":
-        strength = model.decision_function(inputs)
+        strength = fitted.in_batches(model.decision_function, X)
     else:  # Shares that differ only by rounding error are tied.
-        strength = model.predict_proba(inputs)[:, 1].round(12)
+        strength = fitted.in_batches(model.predict_proba, X)[:, 1].round(12)
     positive = int(model.classes_[1])
     wanted = fitted.samples.y[fitted.test] == positive
     return Curves(positive, roc_curve(wanted, strength), precision_recall_curve(wanted, strength))

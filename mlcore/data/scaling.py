@@ -10,6 +10,7 @@ from mlcore.arrays import Matrix, Vector
 from mlcore.errors import InputError
 
 LARGEST = np.finfo(np.float64).max
+_AT_ONCE = 2**20  # values
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,9 @@ class Scaler:
         X = np.asarray(X, dtype=np.float64)
         if X.ndim != 2 or not len(X) or not np.isfinite(X).all():
             raise InputError("Standardising needs a table of finite numbers, with a row or more.")
+        if X.size > _AT_ONCE and X.shape[1] > 1:  # By halves, so that the copy below stays small.
+            halves = [cls.fit(half) for half in np.array_split(X, 2, axis=1)]
+            return cls(*np.hstack([(half.mean, half.scale) for half in halves]))
         low, high = X.min(axis=0), X.max(axis=0)
         # Dividing by a power of two is exact, and keeps the squares from overflowing or vanishing.
         _, exponent = np.frexp(np.maximum(-low, high))
@@ -41,10 +45,10 @@ class Scaler:
         """The scaler that changes nothing."""
         return cls(np.zeros(features), np.ones(features))
 
-    def transform(self, X: ArrayLike) -> Matrix:
-        """From the user's units to standard ones."""
+    def transform(self, X: ArrayLike, out: Matrix | None = None) -> Matrix:
+        """From the user's units to standard ones. `out` may be `X` itself."""
         with np.errstate(over="ignore"):  # Halves, since x − mean can overflow where z does not.
-            Z: Matrix = np.asarray(X, dtype=np.float64) / 2
+            Z: Matrix = np.divide(np.asarray(X, dtype=np.float64), 2, out=out)
             Z -= self.mean / 2
             Z /= self.scale
             Z *= 2

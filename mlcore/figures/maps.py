@@ -58,7 +58,7 @@ def _cell_by_cell(scene: Scene, fitted: Fitted[Any], size: int) -> NDArray[Any]:
         cells.append(cell[np.arange(size) * steps // size])
     x, y = np.meshgrid(*places)
     points = np.column_stack([x.ravel(), y.ravel()])
-    batches = np.array_split(points, 1 + len(points) * len(fitted.columns) // _BATCH)
+    batches = np.array_split(points, 1 + len(points) * len(fitted.samples.columns) // _BATCH)
     slots = in_turn(lambda batch: fitted.predict(sources.from_plane(scene, batch)), batches)
     indices = np.searchsorted(fitted.slots, np.concatenate(slots)).reshape(x.shape)
     return indices.astype(np.uint8)[np.ix_(cells[1], cells[0])]

@@ -45,6 +45,11 @@ def as_matrix(X: Any, features: int | None = None) -> Matrix:
     return matrix
 
 
+def unchanging(X: Matrix) -> Matrix:
+    """Samples that a model can keep: a copy, unless they are read-only already."""
+    return X if X.flags.owndata and X.flags.c_contiguous and not X.flags.writeable else X.copy()
+
+
 def dense(X: Any) -> Any:
     """A sparse matrix as an array, and anything else as it is."""
     if not hasattr(X, "toarray"):

@@ -11,8 +11,9 @@ import numpy as np
 
 from mlcore.arrays import Indices, Mask, Matrix
 from mlcore.models.base import Classifier
+from mlcore.models.batches import batches
 from mlcore.models.fast.candidate_search import CandidateSearch
-from mlcore.models.inputs import check_settings, training_set
+from mlcore.models.inputs import check_settings, training_set, unchanging
 from mlcore.models.knn_checks import RULES, check_measurable, checked_k
 from mlcore.models.knn_explanation import Explanation as Explanation
 from mlcore.models.knn_explanation import describe
@@ -90,7 +91,7 @@ class KNNClassifier(Classifier):
         check_settings(vars(self), RULES)
         samples, classes, codes = training_set(X, y)
         self.k_, self.p_ = checked_k(self.k, len(samples)), float(self.p)
-        self.X_, self.y_, self.classes_ = samples.copy(), codes, classes
+        self.X_, self.y_, self.classes_ = unchanging(samples), codes, classes
         self.n_features_in_, self._columns = samples.shape[1], list(getattr(X, "columns", []))
         self.by_distance_ = self.weights == "distance"
         has_threshold = len(classes) == 2 and self.threshold != 0.5
@@ -140,7 +141,8 @@ class KNNClassifier(Classifier):
     def explain(self, query: Any) -> Explanation:
         """Classify one query, and keep each step."""
         point = self._one_query(query)
-        distances = minkowski(self.X_, point, self.p_)
+        runs = batches(*self.X_.shape)
+        distances = np.concatenate([minkowski(self.X_[run], point, self.p_) for run in runs])
         order = rank(distances)
         neighbors = order[None, : self.k_]
         vote = self.vote(neighbors, distances[neighbors])

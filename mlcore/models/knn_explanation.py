@@ -16,7 +16,7 @@ class Explanation:
     """Every step from one query to its label. Rows count from 0."""
 
     query: Vector
-    differences: Matrix  # |sample − query|, by row and feature
+    samples: Matrix
     distances: Vector  # by row
     order: Indices  # every row, nearest first
     neighbors: Indices  # the first k of those
@@ -26,6 +26,15 @@ class Explanation:
     radius: float  # the k-th neighbour's distance
     tied_rows: Indices  # a distance tie that left some rows in and some out, else empty
     tied_classes: tuple[Any, ...]  # the labels that share the top vote, if more than one does
+
+    @property
+    def differences(self) -> Matrix:
+        """|sample − query|, by row and feature."""
+        return self.differences_of(slice(None))
+
+    def differences_of(self, rows: int | slice) -> Matrix:
+        with np.errstate(over="ignore"):
+            return np.asarray(np.abs(self.samples[rows] - self.query))
 
 
 def describe(
@@ -38,8 +47,6 @@ def describe(
 ) -> Explanation:
     """Name the results of each step. `tie_groups` goes by place in `order`."""
     k, labels = model.k_, model.classes_.tolist()
-    with np.errstate(over="ignore"):
-        differences = np.abs(model.X_ - query)
     # Votes are shares of the nearest one's. Show them as 1/distance, where a float can hold that.
     nearest = distances[order[0]]
     unit = nearest if model.by_distance_ and nearest > 1e-304 else 1
@@ -48,7 +55,7 @@ def describe(
     leaders = tuple(labels[index] for index in np.flatnonzero(vote.leaders[0]))
     return Explanation(
         query=query,
-        differences=differences,
+        samples=model.X_,
         distances=distances,
         order=order,
         neighbors=order[:k],

@@ -15,7 +15,7 @@ from mlcore.arrays import Indices, Matrix, Vector
 from mlcore.errors import InputError
 from mlcore.models import messages
 from mlcore.models.base import Classifier
-from mlcore.models.inputs import Rules, check_settings, training_set
+from mlcore.models.inputs import Rules, check_settings, training_set, unchanging
 from mlcore.models.log_odds import log_odds
 from mlcore.models.logistic_algorithm import likelihood, softmax
 from mlcore.models.numerics.covariance import covariance_root
@@ -74,7 +74,7 @@ class LogisticRegression(Classifier):
         run = solve(problem, self.solver, start, float(self.learning_rate), int(self.max_iter))
 
         # The samples are copied only now, so that a large fit does not hold them twice.
-        kept = samples.copy() if run.copy_of_X is None else run.copy_of_X
+        kept = unchanging(samples) if run.copy_of_X is None else run.copy_of_X
         self._problem, self._run, self.classes_ = replace(problem, X=kept), run, classes
         self.n_features_in_, self._columns = features, list(getattr(X, "columns", []))
         self._root: Matrix | None = None

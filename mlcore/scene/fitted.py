@@ -1,9 +1,11 @@
 """A scene's model, fitted on its training rows, and asked in the user's units."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlcore.arrays import Indices, Matrix
 from mlcore.data.encoding import Encoding
@@ -13,11 +15,14 @@ from mlcore.errors import InputError, quoted
 from mlcore.memo import Memo
 from mlcore.models.any_classifier import AnyClassifier
 from mlcore.models.base import Classifier
+from mlcore.models.batches import batches
+from mlcore.progress import in_turn
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
 from mlcore.scene.spec import USUAL_THRESHOLD, ModelSpec
 
 M = TypeVar("M", bound=Classifier | AnyClassifier)
+_BATCH = 2**19  # values
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,17 +73,23 @@ class Fitted(Generic[M]):
 
     def inputs(self, X: Matrix) -> Matrix:
         """What the model sees of rows that have all the samples' columns."""
-        return self.scaler.transform(self.encoding.transform(X))
+        encoded = self.encoding.transform(X)
+        return self.scaler.transform(encoded, out=encoded)
 
     def predict(self, X: Matrix) -> Indices:
         """Each row's predicted slot."""
-        return self.model.predict(self.inputs(X))
+        return self.in_batches(self.model.predict, X)
 
     def probabilities(self, X: Matrix) -> Matrix:
         """Each row's share for each slot; 0 for a class with no training rows."""
         shares = np.zeros((len(X), len(self.samples.classes)))
-        shares[:, self.slots] = self.model.predict_proba(self.inputs(X))
+        shares[:, self.slots] = self.in_batches(self.model.predict_proba, X)
         return shares
+
+    def in_batches(self, ask: Callable[[Matrix], NDArray[Any]], X: Matrix) -> NDArray[Any]:
+        """Ask the model about these rows. Encoded all at once, they could take much memory."""
+        runs = batches(len(X), len(self.columns), _BATCH)
+        return np.concatenate(in_turn(lambda run: ask(self.inputs(X[run])), runs))
 
 
 def fit_key(scene: Scene) -> tuple[object, ...]:
@@ -114,6 +125,5 @@ def fit(scene: Scene, train: Indices | None = None) -> Fitted[Any]:
     encoding = _encoding(scene, train)
     X = encoding.transform(samples.X[train])
     scaler = Scaler.fit(X) if spec.standardise else Scaler.identity(X.shape[1])
-    X = scaler.transform(X)  # The unscaled copy goes before the fit needs the memory.
-    model = spec.fit(X, y, scene.seed)
+    model = spec.fit(scaler.transform(X, out=X), y, scene.seed)
     return Fitted(spec, samples, train, sources.held_rows(scene), encoding, scaler, model)

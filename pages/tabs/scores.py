@@ -29,7 +29,7 @@ def show(workspace: Workspace) -> None:
     if not len(fitted.test):
         _without_test_rows(workspace)
         return
-    card = workspace.memo("scorecard", fit_key(scene), partial(scorecard.scorecard, fitted))
+    card = scorecard.scorecard(fitted)
     matrix = workspace.memo("confusion", card, partial(confusion.tables, fitted.samples, card))
     text.show(finished_note(scene, fitted), _headline(workspace, card), matrix)
     _threshold(workspace)

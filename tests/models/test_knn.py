@@ -208,3 +208,12 @@ def test_a_fit_outlives_changes_to_its_input_and_a_refused_refit():
 def test_bad_input_is_named(settings, query, message):
     with pytest.raises(InputError, match=message):
         KNNClassifier(**settings).fit(*SIX).explain(query)
+
+
+def test_the_model_keeps_its_own_copy_of_samples_that_could_change():
+    X = np.array([[0.0], [1.0]])
+    view = X[:]
+    view.flags.writeable = False
+    models = [KNNClassifier(1).fit(each, ["a", "b"]) for each in (X, view)]
+    X[0] = 5
+    assert [model.predict([[0]])[0] for model in models] == ["a", "a"]

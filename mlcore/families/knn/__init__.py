@@ -76,6 +76,7 @@ class NearestNeighbours(ModelSpec):
     weights: Annotated[str, _VOTES] = "uniform"
 
     def fit(self, X: Matrix, y: Indices, seed: int) -> KNNClassifier:
+        X.flags.writeable = False  # So the model needs no copy of its own.
         return KNNClassifier(self.k, self.p, self.weights, self.threshold).fit(X, y)
 
     def summary(self) -> list[str]:

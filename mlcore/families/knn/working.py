@@ -20,7 +20,7 @@ class Working:
 
 def working(why: Explanation, row: int, p: float) -> Working:
     """Differences, their powers, the sum and its root, for a row of the training set."""
-    gaps = why.differences[row].tolist()
+    gaps = why.differences_of(row).tolist()
     powers = [] if p == math.inf else _powers(gaps, p)
     return Working(
         list(map(number, gaps)),

@@ -73,6 +73,7 @@ class Logistic(LogisticSettings):
         )
         if classes == 2:
             model.set_params(threshold=self.threshold)
+        X.flags.writeable = False  # So the model needs no copy of its own.
         return model.fit(X, y, start=self._start(seed, classes, X.shape[1]))
 
     def _start(self, seed: int, classes: int, features: int) -> Matrix | None:
