@@ -1,7 +1,5 @@
 """Reads new rows as the training table was read: with its columns, types, levels and units."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from mlcore.arrays import Indices, Mask, Matrix, Vector
+from mlcore.data.remarks import folded
 from mlcore.data.samples import MISSING, Samples
 from mlcore.data.table_samples import means_missing
 from mlcore.data.tables import numerals
@@ -179,7 +178,7 @@ def _matched(table: Table, samples: Samples, features: Sequence[str]) -> dict[st
                 return {feature: table.names[names.index(feature)] for feature in features}
     found = {}
     for feature in features:
-        alike = [name for name in table.names if _folded(name) == _folded(feature)]
+        alike = [name for name in table.names if folded(name) == folded(feature)]
         if feature in alike:
             found[feature] = feature
         elif len(alike) > 1:
@@ -192,10 +191,6 @@ def _matched(table: Table, samples: Samples, features: Sequence[str]) -> dict[st
             "Give it a header that names every feature."
         )
     return found
-
-
-def _folded(text: str) -> str:
-    return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", text).casefold()).removesuffix(".")
 
 
 def _level_finder(levels: Sequence[str]) -> Callable[[str], float]:

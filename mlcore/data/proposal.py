@@ -1,124 +1,192 @@
-"""A first guess at which column of a table is the label, and which are features."""
+"""Which column of a table is the label, if that is clear, and which would make poor features."""
 
-import re
 from dataclasses import dataclass
 
-import numpy as np
-import pandas as pd
+from mlcore import words
+from mlcore.data.label_names import Hint, hint_of
+from mlcore.data.profiles import Profile
+from mlcore.data.table_samples import means_missing
+from mlcore.data.tables.table import Table
+from mlcore.errors import quoted
+from mlcore.limits import MAX_CELLS, MAX_CLASSES, MAX_COLUMNS
+from mlcore.progress import tracked
 
-from mlcore.data.fields import Field, fields_of
-from mlcore.data.samples import Column
-from mlcore.data.tables.frames import UNNAMED
-from mlcore.data.tables.layout import names_a_label
-from mlcore.limits import MAX_CELLS, MAX_CLASSES, MAX_COLUMNS, MAX_NAME_LENGTH, MAX_PROPOSED_LEVELS
-
-_ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|uuid)|(id|row|case|sample|record|serial)[\W_]*(no|nr|num|number)\.?"
-    r"|id[\W_].*|unnamed: \d+|rownames)|.*[a-z](Id|ID)"
-)
-_COUNTER_NAME = re.compile(r"(?i)#|n[or]\.?|lp\.?|index|row|obs|number|case|sample")
-_PERSONAL_NAME = re.compile(r"(?i)sex|gender")  # often first, and seldom what is predicted
-_DATE_NAME = re.compile(r"(?i)(.*[\W_])?(date|datetime|timestamp|datum)([\W_].*)?")
-_DATE = re.compile(
-    r"(\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?"
-    r"|\d\d?[- ][A-Za-z]{3,9}[- ]\d\d(\d\d)?|[A-Za-z]{3,9}\.? \d\d?, \d{4})([ T]\d.*)?"
-    r"|\d\d?:\d\d(:\d\d)?"
-)
+_YES_OR_NO = ({"0", "1"}, {"no", "yes"}, {"n", "y"}, {"false", "true"})
+_FEW_CODES = 10  # Whole numbers with more values are a count, unless they come first or last.
 
 
 @dataclass(frozen=True)
 class Proposal:
-    """Every column is the label, a feature, or left out for a reason given in a few words."""
+    label: str | None  # None if the user must be asked.
+    candidates: tuple[str, ...]  # The columns that could be the label, the likeliest first.
+    left_out: dict[str, str]  # Why each poor feature is one, in a few words.
 
-    label: str
-    features: tuple[str, ...]
-    left_out: dict[str, str]
+    @property
+    def question(self) -> str:
+        if not self.candidates:
+            return (
+                f"No column looks like a label, which needs 2 to {MAX_CLASSES} different values "
+                "that recur. Choose one all the same, or add one to the table."
+            )
+        names = words.listed(list(map(quoted, self.candidates)), 8)
+        return f"Which column is the label, to be predicted? Candidates: {names}."
 
 
-def propose(frame: pd.DataFrame) -> Proposal:
-    """Choose a label and features, for the user to confirm or change."""
-    fields = list(fields_of(frame).values())
-    reasons = {field.name: _objection(field, field is fields[0]) for field in fields}
-    label = max(fields, key=lambda field: _label_merit(field, fields, reasons[field.name]))
-    room = min(MAX_COLUMNS, MAX_CELLS // len(frame))
-    features, left_out = [], {}
-    for field in fields:
-        if field is label:
-            continue
-        width = 1 if field.is_numeric else field.distinct
-        if reason := reasons[field.name] or ("over the size limit" if width > room else ""):
-            left_out[field.name] = reason
+def propose(table: Table) -> Proposal:
+    """A first choice of columns, for the user to confirm or change."""
+    columns = [Profile(table, name) for name in table.names]
+    left_out = {each.name: each.objection for each in tracked(columns) if each.objection}
+    search = _LabelSearch(table, columns)
+    label = search.label()
+    others = [each for each in columns if each is not label]
+    if all(each.name in left_out for each in others):  # The only feature may be 1, 2, 3, ….
+        for each in others:
+            if each.objection == "row number" and not each.is_named_as_counter:
+                del left_out[each.name]
+    room = min(MAX_COLUMNS, MAX_CELLS // max(len(table), 1))
+    for each in (each for each in others if each.name not in left_out):
+        if each.width > room:
+            left_out[each.name] = "over the size limit"
         else:
-            features.append(field.name)
-            room -= width
-    return Proposal(label.name, tuple(features), left_out)
+            room -= each.width
+    candidates = sorted([*search.candidates, *search.too_many], key=search.merit, reverse=True)
+    return Proposal(label.name if label else None, tuple(c.name for c in candidates), left_out)
 
 
-def _label_merit(field: Field, fields: list[Field], objection: str) -> tuple[int, ...]:
-    """Signs of a label, from the strongest to the weakest."""
-    few = 2 <= field.class_count <= MAX_CLASSES
-    whole = not field.is_numeric or not (np.floor(field.numbers) < field.numbers).any()
-    sound = few and whole and objection in ("", "mostly missing")
-    named = names_a_label(field.name, [other.name for other in fields])
-    place = fields.index(field)
-    last = place == len(fields) - 1
-    return (
-        few and named,
-        sound,
-        few,
-        not _PERSONAL_NAME.fullmatch(field.name),
-        field.distinct < len(field),  # Some value comes twice.
-        last or place == 0,
-        not field.is_numeric,
-        # An outcome that comes first is usually a yes or no, as in admit, gre, gpa, rank.
-        field.is_numeric and field.distinct == 2 and not UNNAMED.fullmatch(field.name),
-        place,
-    )
+class _LabelSearch:
+    """Goes by the format, then by names, then by place. Where those disagree, it finds none."""
+
+    def __init__(self, table: Table, columns: list[Profile]) -> None:
+        self.table, self.columns = table, columns
+        self.hints = {each: hint_of(each.name, table.names) for each in columns}
+        # A label comes last, or first after any ids.
+        filled = [each for each in columns if each.objection != "empty"] or columns
+        self.first = next((each for each in filled if not each.objection), filled[0])
+        self.last = filled[-1]
+        self.candidates = [each for each in columns if self._could_be_label(each)]
+        edges = dict.fromkeys((self.first, self.last))
+        self.too_many = list(filter(self._has_many_classes, edges))
+
+    def label(self) -> Profile | None:
+        for each in self.columns:
+            if each.name == getattr(self.table.source, "label", ""):
+                return each if len(each.counts) > 1 else None
+        named = [each for each in self.columns if self._is_named(each)]
+        return self._by_name(named) if named else self._by_place()
+
+    def merit(self, column: Profile) -> tuple[int, ...]:
+        edges = column is self.last, column is self.first
+        return self.hints[column], _is_categorical(column), *edges, -len(column.classes)
+
+    def _could_be_label(self, column: Profile) -> bool:
+        sizes, hint = sorted(column.classes.values()), self.hints[column]
+        if len(sizes) < 2:
+            return False
+        if hint >= Hint.CLASS:
+            return True
+        if sum(sizes) > 5 and sizes[-2] == 1 and sizes[-1] > sum(sizes) * 0.8:
+            return False  # It is a constant, but for a stray cell.
+        if column.objection and not (column is self.last and column.objection == "mostly missing"):
+            return False
+        if not column.is_numeric:
+            return sizes[-1] > 1 or column is self.last
+        values = column.values
+        if len(values) < 2 or not column.is_whole or len(values) > (sum(sizes) + 1) / 2:
+            return False
+        at_edge = column in (self.first, self.last)
+        if len(values) == 2 or (at_edge and (len(values) <= 4 or hint == Hint.LIKELY)):
+            return True
+        are_codes = values[-1] - values[0] < 2 * len(values)
+        return bool(are_codes and (at_edge or len(values) <= _FEW_CODES))
+
+    def _is_named(self, column: Profile) -> bool:
+        """A y with many values is a measurement."""
+        is_measure = column.name.lower() == "y" and not column.classes
+        return self.hints[column] >= Hint.CLASS and not is_measure
+
+    def _by_name(self, named: list[Profile]) -> Profile | None:
+        """One with too many values is still the label, so that the user is told the limit."""
+        usable = [each for each in named if each in self.candidates]
+        strongest = max(self.hints[each] for each in named)
+        best = [each for each in named if self.hints[each] == strongest]
+        best = [each for each in best if each in usable] or best
+        if len(best) > 1:
+            return None
+        (label,) = best
+        if label not in usable:
+            return label if len(label.counts) > MAX_CLASSES and not usable else None
+        if label is not self.last and self.last in self.candidates:
+            inside = label is not self.first and _is_categorical(self.last)
+            if strongest == Hint.CLASS and (inside or self.hints[self.last] == Hint.LIKELY):
+                return None
+            if strongest == Hint.OUTCOME and self.hints[self.last] == Hint.CLASS and inside:
+                return None
+        return label
+
+    def _by_place(self) -> Profile | None:
+        first, last = self.first, self.last
+        if self._has_many_classes(last) or (self._has_many_classes(first) and not _is_pair(last)):
+            return None
+        if len(self.candidates) == 1:
+            (only,) = self.candidates
+            return None if self._may_be_a_feature(only) else only
+        rivals = [each for each in self.candidates if self.hints[each] >= Hint.NONE]
+        likely = [each for each in rivals if self.hints[each] == Hint.LIKELY]
+        if last in likely:
+            return None if first in likely and _is_pair(first) and not _is_pair(last) else last
+        if first in likely and _is_pair(first):
+            is_contested = len(likely) > 1 or (last in rivals and _is_categorical(last))
+            return None if is_contested else first
+        if last in rivals and not self._ends_a_series():
+            others = [each for each in rivals if each is not last]
+            return None if any(map(self._contests_the_last, others)) else last
+        categorical = [each for each in rivals if _is_categorical(each)]
+        return first if categorical == [first] and not likely else None
+
+    def _may_be_a_feature(self, only: Profile) -> bool:
+        """Such as a count, or a lone 0/1 column among many measurements."""
+        inside, hint = only not in (self.first, self.last), self.hints[only]
+        if not _is_categorical(only):
+            return inside or hint == Hint.BACKGROUND
+        return inside and only.is_numeric and hint != Hint.LIKELY and len(self.columns) > 5
+
+    def _contests_the_last(self, rival: Profile) -> bool:
+        last, is_likely = self.last, self.hints[rival] == Hint.LIKELY
+        if _is_pair(last):
+            if rival is not self.first:
+                return is_likely and _is_pair(rival) and not _is_yes_or_no(last)
+            stands_out = _is_yes_or_no(last) and not _is_yes_or_no(rival)
+            stands_out |= rival.is_numeric and not self.table.source.header
+            return _is_pair(rival) and (last.is_numeric or not stands_out)
+        if last.is_numeric:
+            return True
+        marked = rival is self.first or is_likely
+        return _is_yes_or_no(rival) or (marked and _is_categorical(rival))
+
+    def _ends_a_series(self) -> bool:
+        """As the last of several questions with the same answers does."""
+        last, before = self.last, self.columns[: self.columns.index(self.last)]
+        alike = [each.classes.keys() == last.classes.keys() for each in before]
+        return all(alike[-2:]) if last.is_numeric or _is_yes_or_no(last) else any(alike)
+
+    def _has_many_classes(self, column: Profile) -> bool:
+        """Texts that recur, such as the 26 letters, may be a label that is over the limit."""
+        many = MAX_CLASSES < len(column.counts) < len(self.table) / 5
+        return many and not column.is_numeric and column.objection != "date"
 
 
-def _objection(field: Field, first: bool) -> str:
-    """Why the column would make a poor feature; empty if it would not."""
-    present = ~np.isnan(field.numbers) if field.is_numeric else field.answers[0] >= 0
-    count = int(present.sum())
-    if not field.distinct:
-        return "empty"
-    if field.distinct == 1 and len(present) > 1:
-        return "constant"
-    if _ID_NAME.fullmatch(field.name) and field.distinct > min(MAX_CLASSES, count / 2):
-        return "id"
-    if reason := _number_objection(field, first) if field.is_numeric else _text_objection(field):
-        return reason
-    return "mostly missing" if 2 * count < len(present) else ""
+def _answers(column: Profile) -> set[str]:
+    return {text.lower() for text in column.classes if not means_missing(text)}
 
 
-def _number_objection(field: Field, first: bool) -> str:
-    numbers = field.numbers[~np.isnan(field.numbers)]
-    if field.strays.sum() > max(1, len(numbers) / 9):
-        return "numbers mixed with words"
-    if len(numbers) < 3 or (np.floor(numbers) < numbers).any() or np.abs(numbers).max() > 1e30:
-        return ""
-    if _DATE_NAME.fullmatch(field.name) and numbers.min() > 10_000:
-        return "date"
-    unnamed, counter = UNNAMED.fullmatch(field.name), _COUNTER_NAME.fullmatch(field.name)
-    # A short run such as x = 1, 2, 3, 4 is likelier a measurement, unless its name says not.
-    shortest = 3 if counter else 6 if unnamed and first else 20
-    if len(numbers) >= shortest and (np.diff(numbers) == 1).all():
-        return "row number"
-    nearly_unique = len(numbers) >= 20 and field.distinct > 0.9 * len(numbers)
-    # pandas leaves its index unnamed; a file without a header shows an id only by its size.
-    keyed = counter or (unnamed and (field.has_header or numbers.min() >= 10_000))
-    return "id" if first and keyed and nearly_unique else ""
+def _is_pair(column: Profile) -> bool:
+    return len(_answers(column)) == 2
 
 
-def _text_objection(field: Field) -> str:
-    codes, levels = field.answers
-    if 2 * sum(bool(_DATE.fullmatch(level)) for level in levels[:50]) > len(levels[:50]):
-        return "date"
-    if len(Column(field.name, max(levels, key=len, default="")).name) > MAX_NAME_LENGTH:
-        return "free text"
-    count = int((codes >= 0).sum())
-    if len(levels) > MAX_PROPOSED_LEVELS or (count > 5 and len(levels) > 0.8 * count):
-        if any(" " in level for level in levels[:50]) and 2 * len(levels) > count:
-            return "free text"
-        return "id" if len(levels) == count else f"{len(levels):,} different texts"
-    return ""
+def _is_yes_or_no(column: Profile) -> bool:
+    return _answers(column) in _YES_OR_NO
+
+
+def _is_categorical(column: Profile) -> bool:
+    """Whole numbers with more than two values may as well be a count."""
+    return not column.is_numeric or _is_pair(column)

@@ -1,20 +1,14 @@
 """A file on its way in: its bytes, the user's choices about it, and what they give."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from mlcore import words
-from mlcore.analysis.axes import best_axes
-from mlcore.data.preparation import Prepared, Proposal, prepare, propose
-from mlcore.data.spreadsheet import cells
-from mlcore.data.table_samples import samples_from
 from mlcore.data.tables import DECIMALS, ENCODINGS, SEPARATORS, ParsedTable, read, workbook
-from mlcore.errors import InputError, quoted
+from mlcore.errors import InputError
+from mlcore.formats.column_choices import ColumnChoices
 from mlcore.memo import Memo
-from mlcore.scene.changes import with_data
 from mlcore.scene.scene import Scene
 
 CHOICES: dict[str, Mapping[Any, str]] = {
@@ -33,13 +27,13 @@ class Upload:
         self.is_workbook = content.startswith(workbook.SIGNATURE)
         self.sheets: tuple[str, ...] = ()
         self.choices: dict[str, Any] = dict.fromkeys(("sheet", *CHOICES))  # None is automatic.
-        self._picked: tuple[str, tuple[str, ...]] | None = None
+        self._columns: ColumnChoices | None = None
         self._memo = Memo()
 
     def choose(self, name: str, value: Any) -> None:
         """Overrule how the file is read. Another sheet is another table, and starts afresh."""
         if name == "sheet":
-            self.choices, self._picked = dict.fromkeys(self.choices), None
+            self.choices, self._columns = dict.fromkeys(self.choices), None
         self.choices[name] = value
         self._memo.clear()
 
@@ -53,9 +47,9 @@ class Upload:
         return self._outcome if isinstance(self._outcome, str) else self._outcome.doubt or ""
 
     def first_rows(self, count: int) -> tuple[list[str], list[list[str]]]:
-        """The names of the columns, and the top of the table as it was understood."""
-        top = self.table().frame.head(count)
-        return list(top.columns), [list(map(_written, row)) for row in cells(top)]
+        """The names of the columns, and the top of the table as it was written."""
+        table = self.table().table
+        return table.names, [[cell[:100] for cell in row] for row in table.text(slice(count))]
 
     def table(self) -> ParsedTable:
         """The reading, or an `InputError` that says why there is none."""
@@ -64,47 +58,23 @@ class Upload:
         return self.reading
 
     @property
-    def proposal(self) -> Proposal:
-        return self._memo("proposal", (), lambda: propose(self.table().frame))
-
-    @property
-    def columns(self) -> tuple[str, tuple[str, ...]]:
+    def columns(self) -> ColumnChoices:
         """The label and the features: the user's, as long as the table still has them."""
-        picked = self._picked
-        if picked and {picked[0], *picked[1]} <= set(self.table().frame.columns):
-            return picked
-        return self.proposal.label, self.proposal.features
+        table = self.table().table
+        if self._columns is None:
+            self._columns = ColumnChoices(table)
+        elif self._columns.table is not table:
+            self._columns = self._columns.on(table)
+        return self._columns
 
     def pick_label(self, label: str) -> None:
-        """The proposed label never becomes a feature unasked: it may give the new one away."""
-        old, features = self.columns
-        if old in self.proposal.features:
-            features += (old,)
-        self._picked = label, tuple(name for name in features if name != label)
-
-    def pick_features(self, features: Sequence[str]) -> None:
-        self._picked = self.columns[0], tuple(features)
-
-    @property
-    def left_out(self) -> dict[str, str]:
-        """Why each column is not in use."""
-        label, features = self.columns
-        unused = (name for name in self.table().frame.columns if name not in (label, *features))
-        return {name: self.proposal.left_out.get(name, "not chosen") for name in unused}
-
-    @property
-    def prepared(self) -> Prepared:
-        """The samples, with their features in the file's order."""
-        frame, (label, features) = self.table().frame, self.columns
-        ordered = [name for name in frame.columns if name in features]
-        return self._memo("prepared", (label, ordered), lambda: prepare(frame, label, ordered))
+        self.columns.pick_label(label)
 
     def opened_in(self, scene: Scene) -> Scene:
-        """The scene with this table as its data."""
+        """The scene with this table as its data. An unclear label must be picked first."""
         if self.problem:
             raise InputError(self.problem)
-        samples = samples_from(self.table().table, *self.columns)
-        return with_data(scene, "upload", samples).but(axes=best_axes(samples))
+        return self.columns.opened_in(scene)
 
     @property
     def _outcome(self) -> ParsedTable | str:
@@ -132,24 +102,3 @@ def how_read(reading: ParsedTable) -> str:
     if reading.skipped_rows:
         parts.append(f"{words.counted(reading.skipped_rows, 'row')} skipped")
     return ", ".join(parts)
-
-
-def class_counts(prepared: Prepared) -> list[int]:
-    """How many samples each class has."""
-    return list(np.bincount(prepared.samples.y).tolist())
-
-
-def rows_left_out(prepared: Prepared, most: int = 6) -> str:
-    """A sentence that counts the incomplete rows by column; empty if there are none."""
-    if not prepared.dropped:
-        return ""
-    worst = sorted(prepared.missing.items(), key=lambda item: -item[1])
-    columns = words.listed([f"{quoted(name)} lacks {count:,}" for name, count in worst], most)
-    total = words.counted(prepared.dropped + len(prepared.samples), "row")
-    return f"{prepared.dropped:,} of {total} left out for missing values: {columns}."
-
-
-def _written(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.12g}"
-    return "" if value is None else str(value)[:100]

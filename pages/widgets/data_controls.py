@@ -43,7 +43,9 @@ def data(workspace: Workspace) -> None:
         _seed(form, "New start")
     if sources.is_table(scene):
         if form.shows("features"):
-            _features(form)
+            with st.container(horizontal=True, wrap=False, gap="xsmall"):
+                _features(form)
+                upload.columns_button(workspace)
         _axes(form)
 
 

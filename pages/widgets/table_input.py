@@ -55,7 +55,7 @@ def release(workspace: Workspace, place: str) -> None:
     workspace.files.pop(place, None)
     workspace.read_as.pop(place, None)
     if workspace.states.of(_Uploads).pop(place, None) is not None:
-        for name in ("sheet", *_TITLES, "label", "features"):
+        for name in ("sheet", *_TITLES):
             session.unsync(f"{place}-{name}")
 
 
@@ -103,7 +103,7 @@ def _choose(workspace: Workspace, place: str, name: str, value: Any) -> None:
 def _heading(workspace: Workspace, place: str, upload: "Upload") -> None:
     title = Html("<b>{}</b>").format(upload.name)
     if reading := upload.reading:
-        rows, columns = reading.frame.shape
+        rows, columns = len(reading.table), len(reading.table.names)
         title += f": {words.counted(rows, 'row')}, {words.counted(columns, 'column')}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.show(markup.paragraph(title))

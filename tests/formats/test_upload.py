@@ -25,15 +25,11 @@ def workbook(**sheets):
 def test_a_normal_file_needs_no_choice():
     uploaded = Upload("seedlings.csv", SEEDLINGS)
     assert not uploaded.problem
-    assert uploaded.columns == ("variety", ("height (cm)", "leaf width (cm)", "soil"))
-    assert uploaded.left_out == {"id": "id"}
+    assert uploaded.columns.label == "variety"
+    assert uploaded.columns.features == ["height (cm)", "leaf width (cm)", "soil"]
+    assert uploaded.columns.left_out == {"id": "id"}
     assert upload.how_read(uploaded.reading) == (
         "UTF-8, semicolon separator, decimal comma (1,5), column names on top, 1 row skipped"
-    )
-    assert upload.class_counts(uploaded.prepared) == [17, 20, 20]
-    assert upload.rows_left_out(uploaded.prepared) == (
-        "3 of 60 rows left out for missing values: "
-        "“height (cm)” lacks 2 and “leaf width (cm)” lacks 1."
     )
 
 
@@ -63,7 +59,7 @@ def test_a_failed_reading_can_be_mended_by_a_choice():
     with pytest.raises(InputError, match="UTF-8"):
         uploaded.opened_in(opening("knn"))
     uploaded.choose("encoding", "cp1252")
-    assert uploaded.prepared.samples.names == ["größe"]
+    assert uploaded.columns.samples.names == ["größe"]
 
 
 def test_a_doubtful_decimal_mark_must_be_chosen():
@@ -76,21 +72,22 @@ def test_a_doubtful_decimal_mark_must_be_chosen():
 
 def test_a_label_tried_and_dropped_is_a_feature_again():
     uploaded = Upload("", SEEDLINGS)
-    before = uploaded.prepared.samples
+    before = uploaded.columns.samples
     uploaded.pick_label("soil")
-    assert uploaded.prepared.samples.classes == ("clay", "sand")
-    assert uploaded.left_out["variety"] == "not chosen"
+    assert uploaded.columns.samples.classes == ("clay", "sand")
+    assert "variety" in uploaded.columns.features
     uploaded.pick_label("variety")
-    assert uploaded.prepared.samples == before
+    assert uploaded.columns.samples == before
 
 
 def test_chosen_columns_last_until_their_names_are_gone():
     uploaded = Upload("", SEEDLINGS)
-    uploaded.pick_features(["soil", "id"])
+    uploaded.columns.pick_features(["soil", "id"])
     uploaded.choose("decimal", ",")
-    assert uploaded.prepared.samples.names == ["id", "soil = clay", "soil = sand"]
+    assert uploaded.columns.samples.names == ["id", "soil"]
     uploaded.choose("header", False)
-    assert uploaded.columns[0].startswith("column")
+    assert uploaded.columns.label in (None, "column 5")
+    assert all(name.startswith("column") for name in uploaded.columns.features)
 
 
 def test_another_sheet_can_be_chosen_after_an_empty_one():
@@ -101,7 +98,7 @@ def test_another_sheet_can_be_chosen_after_an_empty_one():
     assert uploaded.problem
     assert uploaded.sheets == ("first", "blank", "last")
     uploaded.choose("sheet", "last")
-    assert uploaded.prepared.samples.classes == ("p", "q")
+    assert uploaded.columns.samples.classes == ("p", "q")
 
 
 def test_the_preview_keeps_every_digit_and_leaves_gaps_empty():
@@ -117,4 +114,4 @@ def test_every_public_table_opens_with_its_label(outside_cases):
         uploaded = Upload("", (outside_cases / "tables" / entry["file"]).read_bytes())
         samples = checked(uploaded.opened_in(opening("knn"))).samples
         assert set(samples.classes) == set(entry["classes"])
-        assert len(samples) + uploaded.prepared.dropped == entry["rows"]
+        assert len(samples) == entry["rows"]

@@ -4,8 +4,8 @@ import os
 import random
 
 from mlcore import InputError
-from mlcore.data.preparation import prepare, propose
 from mlcore.data.tables import DECIMALS, ENCODINGS, SEPARATORS, read
+from mlcore.formats.column_choices import ColumnChoices
 
 TRIES = 300 * int(os.environ.get("PLAYGROUND_FUZZ", "1"))
 ROWS = [["id", "size", "town", "kind"], *([n, n * 1.37, "Zoë", "ab"[n % 2]] for n in range(8))]
@@ -28,12 +28,11 @@ def mangled(data, chance):
 
 def is_usable(data, **options):
     try:
-        frame = read(data, **options).frame
-        proposal = propose(frame)
-        prepared = prepare(frame, proposal.label, proposal.features)
+        choices = ColumnChoices(read(data, **options).table)
+        samples = choices.samples
     except InputError:
         return False
-    assert len(frame) - prepared.dropped == len(prepared.samples)
+    assert 0 < len(samples) <= len(choices.table)
     return True
 
 

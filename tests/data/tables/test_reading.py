@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from mlcore import InputError, read_table
-from mlcore.data.preparation import prepare, propose
+from mlcore.data.table_samples import samples_from
 from mlcore.data.tables import ENCODINGS, read
 from mlcore.limits import MAX_FILE_BYTES
 from mlcore.progress import watched
@@ -197,9 +197,7 @@ def test_missing_marks_in_a_number_column_are_missing(mark, number):
 def test_labels_keep_their_spelling(labels, name):
     cells = [*labels, "", *labels, "?"]
     text = f"x,{name},site\n" + "".join(f"{x}.5,{cell},a\n" for x, cell in enumerate(cells))
-    prepared = prepare(read_table(text.encode()), name, ["x"])
-    assert prepared.samples.labels.tolist() == labels * 2
-    assert prepared.missing == {name: 2}
+    assert samples_from(read(text.encode()).table, name, ["x"]).labels.tolist() == labels * 2
 
 
 @pytest.mark.parametrize(
@@ -231,10 +229,7 @@ def test_whole_numbers_stay_whole_beside_a_gap():
 @pytest.mark.parametrize("word", ["about 4", "inf", "1e999", "4 cm", "1.2.3", "0x10"])
 def test_a_stray_word_is_named_with_its_row_in_the_file(word):
     reading = read(("Trees\n\n" + PLAIN.replace("4.9", word)).encode())
-    prepared = prepare(reading.frame, "kind", ["length", "width"])
     assert f"row 5 has “{word}”" in reading.notes[-1]
-    assert prepared.notes == reading.notes[-1:]
-    assert prepared.samples.X[:, 0].tolist() == [5.1, 6.25, 7.0]
 
 
 @pytest.mark.parametrize(
@@ -322,7 +317,7 @@ def test_reading_can_be_interrupted():
         read_table(b"1,a\n" * 5_000)
 
 
-def test_public_tables_are_read_and_proposed_rightly(outside_cases):
+def test_public_tables_are_read_rightly(outside_cases):
     for case in json.loads((outside_cases / "tables/INDEX.json").read_text(encoding="utf-8")):
         frame = read_table(outside_cases / "tables" / case["file"])
         label, column = (
@@ -332,7 +327,3 @@ def test_public_tables_are_read_and_proposed_rightly(outside_cases):
         assert len(frame) == case["rows"]
         assert frame[label].astype(str).value_counts().to_dict() == case["classes"]
         assert frame[column].sum() == pytest.approx(case["checksum"]["sum"])
-        proposal = propose(frame)
-        assert proposal.label == label
-        assert proposal.left_out == ({"column 1": "id"} if "id column" in case["quirk"] else {})
-        assert set(prepare(frame, label, proposal.features).samples.classes) == {*case["classes"]}
