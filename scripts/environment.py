@@ -8,7 +8,6 @@ import subprocess
 import sys
 import sysconfig
 import venv
-from collections.abc import Sequence
 from pathlib import Path
 
 from classifier_playground import console
@@ -18,8 +17,8 @@ APP, TOOLS, LOCK = "requirements.txt", "requirements-dev.txt", "requirements-loc
 OLDEST, NEWEST = (3, 11), (3, 14)  # The Pythons for which every dependency has a wheel.
 
 
-def prepare(*lists: str, packages: Sequence[str] = (), lowest: bool = False) -> Path:
-    """Install these lists and packages at the locked versions, or the app's at its lower bounds.
+def prepare(*lists: str, lowest: bool = False) -> Path:
+    """Install these lists at the locked versions, or the app's at its lower bounds.
 
     Returns the environment's Python. An environment that is up to date needs no network.
     """
@@ -31,14 +30,14 @@ def prepare(*lists: str, packages: Sequence[str] = (), lowest: bool = False) -> 
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     stamp = folder / "installed.txt"
     texts = [(ROOT / each).read_text(encoding="utf-8") for each in (LOCK, *lists)]
-    wanted = "\n".join([f"lowest: {lowest}", *texts, *packages])
+    wanted = "\n".join([f"lowest: {lowest}", *texts])
     installed = stamp.read_text(encoding="utf-8") if stamp.exists() else ""
     if set(wanted.splitlines()) <= set(installed.splitlines()):
         return python
 
     print(f"Installing into {folder}. This takes a minute or two, once.", flush=True)
     venv.create(folder, with_pip=True, symlinks=os.name != "nt")
-    requirements = [*(f"-r{each}" for each in lists), *packages]
+    requirements = [f"-r{each}" for each in lists]
     if lowest:
         _install_lowest(python, requirements)
     else:

@@ -5,8 +5,7 @@ import sys
 from scripts import environment
 
 if __name__ == "__main__":
-    # The app does not use scikit-learn, but scripts from its Code tab do.
-    python = environment.prepare(environment.APP, packages=["scikit-learn"])
+    python = environment.prepare(environment.APP)
     environment.make_clone_importable(python)
     print(f"Run scripts from the Code tab with {python}", flush=True)
     environment.run(python, "-m", "classifier_playground", *sys.argv[1:])

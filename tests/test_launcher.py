@@ -196,7 +196,7 @@ def test_an_unsupported_python_is_named_before_anything_is_installed(minor):
 def test_after_the_start_command_its_python_imports_both_libraries_from_any_folder(
     tmp_path, monkeypatch
 ):
-    """uv fills the environment, as it is quicker. pip then finds all but scikit-learn there."""
+    """uv fills the environment, as it is quicker. pip then finds everything there."""
     folder = tmp_path / "environment"
     venv.create(folder, symlinks=os.name != "nt")
     output(*UV, "pip", "install", "-p", folder, "-c", environment.LOCK, "-r", environment.APP)
@@ -249,7 +249,7 @@ def test_installed_mlcore_has_its_data_and_checkers(installed, tmp_path):
 import importlib.util, mlcore
 from mlcore.data import bundled
 print(len(bundled.load("iris")), mlcore.workshop.check_knn(mlcore.KNNClassifier).passed)
-print(*map(importlib.util.find_spec, ["app", "pages", "sklearn"]))"""
+print(*map(importlib.util.find_spec, ["app", "pages", "pytest"]))"""
     assert output(installed / "python", "-c", code, cwd=tmp_path) == "150 True\nNone None None\n"
 
 

@@ -74,23 +74,23 @@ class NewRows:
 
     def _decimal(self, feature: str, table: Table, name: str) -> str:
         """What the new file shows, or else the training column's mark."""
-        found = numerals.parse(table.columns[name])
-        if not found.two_ways.any():
+        found = numerals.scan(table.columns[name])
+        if not (two_ways := found.are(numerals.TWO_WAYS)).any():
             return min(found.marks, default=".")
-        at = int(found.two_ways.argmax())
+        at = int(two_ways.argmax())
         cell = table.columns[name][at].as_py()
         if len(marks := found.marks or _marks_shown(table, cell)) == 1:
             return min(marks)
         mark = training_format(self._samples, feature).decimal
         if self._samples.table is None and "," in cell:
-            either = " or ".join(number(values[at]) for values in found.values.values())
+            either = " or ".join(number(found.values(each)[at]) for each in numerals.DECIMALS)
             raise InputError(
                 f"{quoted(cell)} in row {table.rows[at]:,} of {quoted(name)} could be {either}. "
                 "Choose the decimal mark."
             )
         self.notes.append(
             f"{quoted(feature)} has {quoted(cell)}. With the decimal mark of the training values, "
-            f"it is read as {number(found.values[mark][at])}."
+            f"it is read as {number(found.values(mark)[at])}."
         )
         return mark
 
@@ -165,7 +165,7 @@ def _marks_shown(table: Table, cell: str) -> frozenset[str]:
     text, separator = table.source.format == "csv", table.source.separator
     if "," not in cell and (not text or (separator == "," and len(table.names) > 1)):
         return frozenset(".")
-    others = (numerals.parse(table.columns[name]).marks for name in table.formats if text)
+    others = (numerals.scan(table.columns[name]).marks for name in table.formats if text)
     return frozenset().union(*others)
 
 

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from mlcore.data.tables.table import Table
 
 # Leading apostrophes count too, so that `unguarded` can tell the user's from ours.
-_FORMULA = re.compile(r"'*(\s*[-=+@＝＋－＠]|[\t\r\n])")
+# Those of '-1' are a pair of quotes, so -1' is left as it is. It has nothing to run.
+_FORMULA = re.compile(r"(?!'?[-+][\w. ]*'\Z)'*(\s*[-=+@＝＋－＠]|[\t\r\n])")
 # A lone number, such as -1,5 or -$3 or +49 30 1234, has nothing to run.
 _NUMBER = re.compile(r"[-+][$€£¥₹]?[.,]?[0-9][0-9., ]*([eE][-+]?[0-9]+|[%€]|°[CF]?)?|-")
 

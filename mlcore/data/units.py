@@ -29,9 +29,12 @@ def quantities(cells: Cells, decimal: str) -> Quantities:
     for _ in range(_MOST_UNITS):
         if len(rows := np.flatnonzero(strays)):
             rest = cells.take(rows)
-            found = numerals.parse(rest)
-            values[rows], strays[rows] = found.values[decimal], found.strays
-            carry = np.asarray(pc.match_substring(rest, found.unit)) & ~np.isnan(values[rows])
+            found = numerals.scan(rest)
+            values[rows] = found.values(decimal)
+            strays[rows] = found.strays(values[rows])
+            carry = np.asarray(pc.match_substring(found.cells, found.unit)) & ~np.isnan(
+                values[rows]
+            )
             units[rows[carry]] = found.unit
     return Quantities(values, units, strays)
 

@@ -222,7 +222,7 @@ def test_paste_over_rows_says_so_and_goes_on_past_the_end():
         (0, "1,2,a\n0,5,0.5,a", "has 4 columns, but there is room for 3"),
         (0, "x,y,label\n0,5,0.5,a", "has 4 columns, but its heading names 3"),
         (2, "1\ta", "has 2 columns, but there is room for 1"),
-        (0, '1,2,"a\n3,4,b', "stray quote"),
+        (0, '1,2,"a\n3,4,b', "Row 1 has a quote"),
         (0, "x\ty\tlabel", "only a heading"),
         (0, "7,8\n9,10", r"“7,8” could be one number \(7.8\) or two \(7 and 8\)"),
         (0, "1,234\n2,345", "“1,234” could be one number"),

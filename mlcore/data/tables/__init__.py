@@ -1,12 +1,20 @@
 """Reads tables as people save them.
 
-Text or a workbook becomes a grid of cells. Then the table is found among titles and totals, and
-each of its columns becomes numbers or stays text.
+A file becomes a grid of text cells. The table is found in it, among titles and totals, and each
+column of numbers gets a format that says how they are written.
 """
 
-from mlcore.data.tables.decoding import ENCODINGS
+from mlcore.data.tables.decoding import ENCODINGS, header_lines
+from mlcore.data.tables.delimited import SEPARATORS
 from mlcore.data.tables.numerals import DECIMALS
 from mlcore.data.tables.reading import ParsedTable, read, read_table
-from mlcore.data.tables.separators import SEPARATORS
 
-__all__ = ["DECIMALS", "ENCODINGS", "SEPARATORS", "ParsedTable", "read", "read_table"]
+__all__ = [
+    "DECIMALS",
+    "ENCODINGS",
+    "SEPARATORS",
+    "ParsedTable",
+    "header_lines",
+    "read",
+    "read_table",
+]

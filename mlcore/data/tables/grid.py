@@ -1,113 +1,106 @@
-"""A sheet as text cells in Arrow columns, whichever kind of file it came from."""
+"""A file's cells as text in Arrow columns.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice, zip_longest
-from typing import Any, NoReturn, TypeAlias
+Arrays go into Arrow as buffers and come out through DLPack, as its other ways import pandas.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from mlcore.arrays import Indices, Mask
+from mlcore.arrays import Indices
 from mlcore.errors import InputError
 from mlcore.limits import MAX_COLUMNS, MAX_ROWS
 
 Cells: TypeAlias = pa.StringArray
-NumberedRow = tuple[int, Sequence[Any]]  # its number in the file, and its cells
+Row = tuple[int, Sequence[str]]  # its number in the file, and its cells
 
 TOP = 100  # Titles and the header are looked for in this many rows.
-WIDEST = 2 * MAX_COLUMNS  # Empty columns do not count towards the limit.
-_BATCH = 2_000
-_FREE_PADDING = 2_000_000  # cells; past it, short rows would cost far more memory than they fill
+_WIDEST = 2 * MAX_COLUMNS  # Empty columns do not count towards the limit.
+_BLANK = re.compile(r"[\s\0\x1a]*")
 
 
-@dataclass(frozen=True)
-class Block:
-    """Neighbouring rows, as they were split."""
+class Grid(NamedTuple):
+    """All the rows that hold anything, padded to one width, with spaces trimmed off the cells."""
 
     columns: list[Cells]
     rows: Indices  # each row's number in the file
     lengths: Indices  # how many cells each row had
 
-
-@dataclass(frozen=True)
-class Grid(Block):
-    """All the rows that hold anything, padded to one width, with spaces trimmed off the cells."""
-
-    def text(self, start: int, stop: int) -> list[list[str]]:
-        """Some rows as lists."""
-        columns = (cells[start:stop].to_pylist() for cells in self.columns)
-        return [list(row) for row in zip(*columns, strict=True)]
+    def row(self, at: int) -> list[str]:
+        return [cells[at].as_py() for cells in self.columns]
 
 
 def too_many(what: str, limit: int) -> NoReturn:
     raise InputError(f"The table has more than {limit:,} {what}, which is the limit. Save fewer.")
 
 
-def blocks(
-    rows: Iterable[NumberedRow], as_text: Callable[[Sequence[Any]], Cells] | None = None
-) -> Iterator[Block]:
-    """Gather rows a batch at a time, so that few cells are ever Python objects at once."""
-    filled = (_narrowed(row) for row in rows if row[1].count("") < len(row[1]))
-    while batch := list(islice(filled, _BATCH)):
-        numbers, cells = zip(*batch, strict=True)
-        columns = [
-            as_text(column) if as_text else pa.array(column, pa.string())
-            for column in zip_longest(*cells, fillvalue="")
-        ]
-        yield Block(columns, np.array(numbers), np.array([len(row) for row in cells]))
-
-
-def _narrowed(row: NumberedRow) -> NumberedRow:
-    number, cells = row
-    if len(cells) <= WIDEST:
-        return row
-    if cells[WIDEST:].count("") < len(cells) - WIDEST:
-        too_many("columns", MAX_COLUMNS)
-    return number, cells[:WIDEST]
-
-
-def join(source: Iterable[Block]) -> Grid:
-    """Stack blocks into a grid, and stop at the first that passes the limit."""
-    parts, count, cells, width, widest_row = [], 0, 0, 0, 0
-    for part in map(_without_empty_rows, source):
-        parts.append(part)
-        count += len(part.rows)
-        if count > MAX_ROWS + TOP:
+def gather(rows: Iterable[Row]) -> Grid:
+    """Rows become columns a batch at a time, so that few cells are ever Python objects at once."""
+    source, batches = _joined(rows), []
+    numbers, lengths = np.empty((2, 0), np.intp)
+    while batch := list(islice(source, 2_000)):
+        where, counts, texts = zip(*batch, strict=True)
+        numbers, lengths = np.append(numbers, where), np.append(lengths, counts)
+        if len(numbers) > MAX_ROWS + TOP:
             too_many("rows", MAX_ROWS)
-        cells += int(part.lengths.sum())
-        if part.lengths.max(initial=0) > width:
-            width, widest_row = part.lengths.max(), part.rows[part.lengths.argmax()]
-        if count * width > 4 * cells + _FREE_PADDING:
+        if len(lengths) * lengths.max() > 4 * lengths.sum() + 2_000_000:  # Padding takes memory.
             raise InputError(
-                f"Row {widest_row:,} has far more cells than most. Give all rows the same columns."
+                f"Row {numbers[lengths.argmax()]:,} has far more cells than most. "
+                "Give all rows the same columns."
             )
-    if not count:
+        batches.append(_columns(texts, np.array(counts)))
+    if not batches:
         raise InputError("There is nothing in this table. Check that it was saved with its rows.")
-    columns = []
-    while any(part.columns for part in parts):  # Popping frees each piece once it is copied.
-        pieces = [p.columns.pop(0) if p.columns else pa.repeat("", len(p.rows)) for p in parts]
-        columns.append(_trimmed(pa.concat_arrays(pieces)))
-    rows = np.concatenate([part.rows for part in parts])
-    return Grid(columns, rows, np.concatenate([part.lengths for part in parts]))
+    columns = [
+        pa.concat_arrays([batch[min(place, len(batch) - 1)] for batch in batches])
+        for place in range(lengths.max())
+    ]
+    return Grid(columns, numbers, lengths)
 
 
-def _without_empty_rows(block: Block) -> Block:
-    keep = np.zeros(len(block.rows), dtype=bool)
-    for cells in block.columns:
-        keep |= is_filled(_trimmed(cells))
-        if keep.all():
-            return block
-    columns = [cells.filter(keep) for cells in block.columns]
-    return Block(columns, block.rows[keep], block.lengths[keep])
+def _joined(rows: Iterable[Row]) -> Iterator[tuple[int, int, str]]:
+    """Each filled row's number, its length, and its cells with a NUL between them."""
+    for number, cells in rows:
+        if len(cells) > _WIDEST and any(cells[_WIDEST:]):
+            too_many("columns", MAX_COLUMNS)
+        cells = cells[:_WIDEST] if len(cells) > _WIDEST else cells
+        text = "\0".join(cells)
+        if text.count("\0") >= len(cells):  # Fixed-width exports pad their text with it.
+            text = "\0".join(cell.replace("\0", "") for cell in cells)
+        if not _BLANK.fullmatch(text):
+            yield number, len(cells), text
 
 
-def _trimmed(cells: Cells) -> Cells:
-    raw = codes(cells)
-    plain = raw.view(np.int8).min(initial=127) > ord(" ")  # Bytes past ASCII are negative here.
-    return cells if plain else pc.utf8_trim_whitespace(cells)
+def _columns(texts: Sequence[str], lengths: Indices) -> list[Cells]:
+    """The columns of some joined rows, and then an empty one."""
+    text = "\0".join([*texts, ""])
+    cells = pc.split_pattern(cells_of([text]), "\0").values
+    if " " in text or not text.replace("\0", "").isprintable():
+        cells = pc.utf8_trim_whitespace(cells)
+    places, starts = np.arange(lengths.max() + 1)[:, None], lengths.cumsum() - lengths
+    return [take(cells, at) for at in np.where(places < lengths, starts + places, len(cells) - 1)]
+
+
+def cells_of(texts: Iterable[str]) -> Cells:
+    encoded = [text.encode(errors="replace") for text in texts]
+    bounds = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    return Cells.from_buffers(len(encoded), pa.py_buffer(bounds), pa.py_buffer(b"".join(encoded)))
+
+
+def take(cells: Cells, rows: Indices) -> Cells:
+    places = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
+    return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, places]))
+
+
+def levels(cells: Cells) -> tuple[Indices, Cells]:
+    """Each cell's place among the different texts, and those texts."""
+    coded = cells.dictionary_encode()
+    return np.from_dlpack(coded.indices).astype(np.intp), coded.dictionary
 
 
 def offsets(cells: Cells) -> Indices:
@@ -115,23 +108,7 @@ def offsets(cells: Cells) -> Indices:
     return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
 
 
-def codes(cells: Cells) -> NDArray[np.uint8]:
-    """The bytes of all the cells, end to end, without a copy."""
-    bounds = offsets(cells)
-    return np.frombuffer(cells.buffers()[2] or b"", np.uint8)[bounds[0] : bounds[-1]]
-
-
 def content(cells: Cells) -> bytes:
-    """The same as bytes: the quick way to ask whether any cell holds some character."""
-    return codes(cells).tobytes()
-
-
-def is_filled(cells: Cells) -> Mask:
+    """The bytes of all the cells, end to end: the quick way to look for a character in them."""
     bounds = offsets(cells)
-    return bounds[1:] > bounds[:-1]
-
-
-def matches(cells: Cells, pattern: str) -> Mask:
-    """Which cells match a regular expression (in RE2's syntax) from end to end."""
-    found = pc.match_substring_regex(cells, f"^(?:{pattern})$")
-    return np.asarray(found.fill_null(False))
+    return bytes(memoryview(cells.buffers()[2] or b"")[bounds[0] : bounds[-1]])

@@ -1,109 +1,39 @@
-"""Finds the table in a grid: its header and rows, without titles, units, totals or footnotes."""
+"""Finds the table in a grid: its header and rows, without titles, totals, footnotes or asides."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from statistics import median_high
+from dataclasses import dataclass, field
+from itertools import groupby
 
 import numpy as np
 
-from mlcore.arrays import Indices
-from mlcore.data.tables.grid import TOP, Cells, Grid, is_filled, too_many
-from mlcore.data.tables.numerals import is_number, is_word
+from mlcore.arrays import Indices, Mask
+from mlcore.data.tables.grid import TOP, Grid, levels, take
+from mlcore.data.tables.numerals import NUMBER, WORD, Numerals
 from mlcore.errors import InputError, quoted
-from mlcore.limits import MAX_COLUMNS, MAX_ROWS
 
 _LABEL_NAME = re.compile(
     r"(?i)(class|label|target|outcome|species|diagnosis|variety|survived|churn|response)(e?s)?"
     r"|(class|target) ?(label|name|class|variable)|klasse|classe|clase"
 )
 _UNITS = re.compile(r"[(\[].*[)\]]|[^A-Zxyz\d]{0,3}|°[CF]|[:-]+|units?", re.DOTALL)
-_TOTAL = re.compile(r"(?i)((grand )?totals?|totale|sum|summe|gesamt|suma|razem|合計):?")
-_AVERAGE = re.compile(r"(?i)(mean|average|median|mittelwert|平均):?")
-_FOOT = 10  # Totals and footnotes are looked for in this many rows.
+_TOTAL = re.compile(r"(?i)((grand )?totals?|totale|sum|summe|gesamt|suma|razem|合計|合计|итого):?")
+_AVERAGE = re.compile(r"(?i)(mean|average|median|mittelwert|平均|sd|std|stdev|min|max|count):?")
+_FOOT = 20  # Totals and footnotes are looked for in this many rows.
 
 
-@dataclass(frozen=True)
-class Table:
-    """The cells of a table's body. A column that the header does not name has an empty name."""
+@dataclass
+class Layout:
+    """Where the table is in a grid, and what the file's format declares about its columns."""
 
-    names: list[str]
-    columns: list[Cells]
-    rows: Indices  # each row's number in the file
-    header: bool
-    skipped: int
-    notes: list[str]
-
-
-class _Pattern:
-    """What the table's rows are like, judged from the lower half of the top rows."""
-
-    def __init__(self, top: list[list[str]], lengths: Indices) -> None:
-        body = [row for row in top[len(top) // 2 :][-12:] if _filled(row) > 1] or top[-1:]
-        self.rows = top
-        self.filled = median_high(map(_filled, body))
-        self.length = int(median_high(lengths[len(top) // 2 : len(top)]))
-        self.numeric = [
-            place
-            for place, cells in enumerate(zip(*body, strict=True))
-            if sum(map(is_number, cells)) > sum(map(is_word, cells))
-        ]
-
-    def numbers(self, row: list[str]) -> int:
-        return sum(is_number(row[place]) for place in self.numeric)
-
-    def words(self, row: list[str]) -> int:
-        """How many of the cells that should hold a number hold a word."""
-        return sum(is_word(row[place]) for place in self.numeric)
-
-    def is_data(self, row: list[str]) -> bool:
-        return _filled(row) >= self.filled and self.numbers(row) > self.words(row)
-
-    def is_remark(self, row: list[str]) -> bool:
-        """A title or footnote: words where the numbers go, or a lone word in a wide table."""
-        lone = _filled(row) == 1 and self.filled > 2 and any(map(is_word, row))
-        worded = lone or (self.words(row) > 0 and not self.numbers(row))
-        return worded and not _recurring(row, [other for other in self.rows if other != row])
-
-    def may_name(self, row: list[str]) -> bool:
-        """Whether the row has words above most of the numbers, and is more than a lone title."""
-        lone = _filled(row) == 1 and self.length > 1 and bool(row[0])
-        wide = 2 * _filled(row) >= self.filled and not lone
-        return wide and self.words(row) >= max(1, self.numbers(row))
-
-
-def find_table(grid: Grid, header: bool | None) -> Table:
-    """The table in the grid. If `header` is None, the top rows say whether it has one."""
-    top = grid.text(0, TOP)
-    pattern = _Pattern(top, grid.lengths)
-    first, found = _first_row(top, grid.rows, pattern)
-    header = found if header is None else header
-    start = first + header
-    if header and start < len(top) - 1 and _is_units(top[start], pattern):
-        start += 1
-    stop = _end(grid, start, pattern)
-    if stop <= start:
-        raise InputError("The table has a header but no rows. Check that it was saved whole.")
-    if stop - start > MAX_ROWS:
-        too_many("rows", MAX_ROWS)
-
-    names = _header(top[first:], int(grid.lengths[first]), pattern) if header else []
-    width = max([pattern.length, *(place + 1 for place, name in enumerate(names) if name)])
-    names = (names + [""] * width)[:width]
-    columns, rows = [cells[start:stop] for cells in grid.columns], grid.rows[start:stop]
-    _check_no_overflow(columns[width:], rows, width)
-    used = [place for place in range(width) if names[place] or is_filled(columns[place]).any()]
-    if len(used) > MAX_COLUMNS:
-        too_many("columns", MAX_COLUMNS)
-
-    skipped = [*range(first), *range(first + header, start), *range(stop, len(grid.rows))]
-    notes = [_skip_note(grid, skipped)] if skipped else []
-    if len(short := rows[grid.lengths[start:stop] <= used[-1]]):
-        notes.append(
-            f"Row {short[0]:,}{and_more(len(short))} ended early. The last cells count as missing."
-        )
-    names, columns = [names[place] for place in used], [columns[place] for place in used]
-    return Table(names, columns, rows, header, len(skipped), notes)
+    names: dict[int, str]  # for each column's place; empty if the file gives it none
+    body: Indices  # the places of its rows
+    header: bool = True
+    header_row: int | None = None  # its number in the file
+    skipped: list[int] = field(default_factory=list)  # the places of titles, totals and the like
+    notes: list[str] = field(default_factory=list)
+    label: int | None = None
+    categorical: Sequence[int] = ()
 
 
 def names_a_label(name: str, names: Sequence[str]) -> bool:
@@ -113,122 +43,230 @@ def names_a_label(name: str, names: Sequence[str]) -> bool:
     return bool(_LABEL_NAME.fullmatch(name.replace("_", " ")))
 
 
-def _filled(row: list[str]) -> int:
-    return len(row) - row.count("")
-
-
-def _first_row(top: list[list[str]], rows: Indices, pattern: _Pattern) -> tuple[int, bool]:
-    """Where the table starts, and whether that row is a header."""
-    if not pattern.numeric:
-        enough = pattern.filled - 1 if pattern.filled > 2 else pattern.filled
-        first = next(at for at, row in enumerate(top) if _filled(row) >= enough)
-        return first, 2 * _recurring(top[first], top[first + 1 :]) < _filled(top[first])
-
-    def starts_data(at: int) -> bool:
-        """A title may hold a number too, but then it is a comment or stands apart."""
-        apart = rows[at + 1] > rows[at] + 1 and pattern.may_name(top[at + 1])
-        comment = top[at][0] == "#" or top[at][0].startswith("# ")
-        return pattern.is_data(top[at]) and not apart and not comment
-
-    def merit(at: int) -> tuple[int, ...]:
-        """Names fit the table, differ, do not recur and are no units. Then the last row wins."""
-        row = top[at]
-        fits = not any(row[pattern.length + (row[0] == "#") :])
-        below_names = at - 1 in worded and rows[at - 1] + 1 == rows[at] and top[at - 1][0] != "#"
-        units = below_names and not pattern.numbers(top[at - 1]) and _is_units(row, pattern)
-        return fits, len(set(row) - {"", "#"}), -_recurring(row, top[data:]), not units, at
-
-    data = next(filter(starts_data, range(len(top) - 1)), len(top) - 1)
-    if _is_numbered_header(top[data], top[data + 1 :], pattern):
-        return data, True
-    if worded := [at for at in range(data) if pattern.may_name(top[at])]:
-        return max(worded, key=merit), True
-    return next((at for at in range(data) if not pattern.is_remark(top[at])), data), False
-
-
-def _recurring(row: list[str], below: list[list[str]]) -> int:
-    """How many of a row's words come again further down their column, as names seldom do."""
-    return sum(
-        is_word(cell) and any(other[place] == cell for other in below)
-        for place, cell in enumerate(row)
-    )
-
-
-def _is_numbered_header(row: list[str], below: list[list[str]], pattern: _Pattern) -> bool:
-    """A header such as 0, 1, 2, target, or one of years or wavelengths."""
-    if not below or _recurring(row, below):
-        return False
-    if any(_LABEL_NAME.fullmatch(cell) for cell in row):
-        return True
-    places = [place for place in pattern.numeric if is_number(row[place])]
-    if len(places) < 2 or not all(re.fullmatch("[0-9]{1,9}", row[place]) for place in places):
-        return False
-    steps = set(np.diff([int(row[place]) for place in places]).tolist())
-    if len(steps) > 1 or min(steps) <= 0:
-        return False
-    # Data can count upwards too, so a short run must also be unlike the numbers below it.
-    unlike = len(below) > 2 and all(
-        len(other[place]) != len(row[place]) for other in below for place in places[:2]
-    )
-    return len(places) >= 6 or (unlike and len(places) >= 3) or pattern.words(row) > 0
-
-
-def _is_units(row: list[str], pattern: _Pattern) -> bool:
-    marks = all(cell in ("", "-") for cell in row) or pattern.is_remark(row)
-    cells = [row[place] for place in pattern.numeric]
-    return marks and any(cells) and all(map(_UNITS.fullmatch, cells))
-
-
-def _header(rows: list[list[str]], length: int, pattern: _Pattern) -> list[str]:
-    """The first row's names, each moved to stand over its own column."""
-    row, *below = rows
-    if row[0] == "#" and length == pattern.length + 1:  # numpy writes it as a comment.
-        return row[1:]
-    keys = [other[0] for other in below]
-    keyed = len(set(keys)) == len(keys) and not any(
-        re.search(r"^-?\d*[.,]\d+$", key) for key in keys
-    )
-    if length == pattern.length - 1 and keyed and any(other[length] for other in below):
-        return ["", *row]  # R writes no name above its row names.
-    return row
-
-
-def _end(grid: Grid, start: int, pattern: _Pattern) -> int:
-    """Where the body stops, short of any totals and footnotes."""
-    stop = len(grid.rows)
-    for row in reversed(grid.text(max(start + 1, stop - _FOOT), stop)):
-        place, word = next((place, cell) for place, cell in enumerate(row) if cell)
-        summary = _TOTAL.fullmatch(word) or (
-            _AVERAGE.fullmatch(word) and (place in pattern.numeric or _filled(row) < pattern.filled)
-        )
-        total = summary and all(  # Unlike a sample, it has no word that a row above has.
-            cells.index(cell, start).as_py() == stop - 1
-            for cells, cell in zip(grid.columns, row, strict=True)
-            if is_word(cell)
-        )
-        if not total and (_filled(row) == pattern.filled or not pattern.is_remark(row)):
-            break
-        stop -= 1
-    return stop
-
-
-def _check_no_overflow(beyond: list[Cells], rows: Indices, width: int) -> None:
-    """A cell past the last column means that the cells before it may have slipped."""
-    if beyond and (long := np.logical_or.reduce([is_filled(cells) for cells in beyond])).any():
-        raise InputError(
-            f"Row {rows[long][0]:,} has more cells than the table's {width:,} columns. "
-            "Put quotes around a cell that holds the separator, or choose another separator."
-        )
-
-
-def _skip_note(grid: Grid, skipped: list[int]) -> str:
-    text = " ".join(filter(None, grid.text(skipped[0], skipped[0] + 1)[0]))
-    numbers = ", ".join(f"{grid.rows[at]}" for at in skipped[:10])
-    if len(skipped) > 10:
-        numbers += "…"
-    return f"Left out as a title, units, total or footnote: row {numbers} ({quoted(text)})."
-
-
 def and_more(count: int) -> str:
     """What follows the first of `count` examples in a message."""
     return f" and {count - 1:,} more" if count > 1 else ""
+
+
+class _Rows:
+    """How each row compares with its columns. Matrices have a line for each column."""
+
+    def __init__(self, grid: Grid, columns: list[Numerals]) -> None:
+        kinds = np.array([column.kinds for column in columns])
+        self.aside = _side_columns(kinds[: int(np.median(grid.lengths))] > 0)
+        kinds[self.aside] = 0
+        self.grid, self.places = grid, np.flatnonzero(kinds.any(axis=0))
+        kinds = kinds if len(self.places) == len(grid.rows) else kinds[:, self.places]
+        self.is_filled, number, word = kinds > 0, kinds & NUMBER > 0, kinds & WORD > 0
+        self.in_file, self.lengths = grid.rows[self.places], grid.lengths[self.places]
+        self.filled = self.is_filled.sum(axis=0)
+        body = np.flatnonzero(self.filled >= min(2, self.filled.max()))
+        body = body[min(len(body) // 2, TOP) :]  # surely below any titles
+        self.usual_filled, self.usual_length = (
+            int(np.sort(each[body])[len(body) // 2]) for each in (self.filled, self.lengths)
+        )
+        self.numeric = np.flatnonzero(number.sum(axis=1) > word[:, body[0] :].sum(axis=1))
+        # For each row: its numbers, the words that stand where numbers go, and all its words.
+        self.numbers, self.strays = number[self.numeric].sum(axis=0), word[self.numeric].sum(axis=0)
+        self.words = word.sum(axis=0)
+        # Its words that come again in their column, and those that do not, though the others do.
+        self.recurring, self.odd = np.zeros((2, len(self.places)), int)
+        for place, rows in enumerate(map(np.flatnonzero, word)):
+            codes = levels(take(grid.columns[place], self.places[rows]))[0]
+            again = np.bincount(codes)[codes] > 1
+            self.recurring[rows] += again
+            self.odd[rows] += ~again & (place in self.numeric or 2 * again.sum() >= len(rows) - 2)
+        # Whether more empty rows come before it than before most.
+        steps = np.diff(self.in_file, prepend=self.in_file[0] - 1)
+        self.apart = steps > np.sort(steps)[(len(steps) - 1) // 2]
+
+    def cells(self, at: int) -> list[str]:
+        row = self.grid.row(self.places[at])
+        return [cell if self.is_filled[place, at] else "" for place, cell in enumerate(row)]
+
+    def is_wordy(self, at: int) -> bool:
+        """It has words, but no number and no word that another row has."""
+        return bool(self.words[at] and not self.numbers[at] and not self.recurring[at])
+
+    def may_name(self, at: int) -> bool:
+        """It has words above most of the numbers, and is more than a lone title."""
+        lone = self.filled[at] == 1 and self.usual_length > 1 and self.is_filled[0, at]
+        if lone or 2 * self.filled[at] < self.usual_filled:
+            return False
+        if not len(self.numeric):
+            return bool(2 * self.recurring[at] < self.filled[at])
+        return bool(self.strays[at] >= max(1, self.numbers[at]))
+
+    def is_unlike_data(self, at: int) -> bool:
+        return self.is_wordy(at) and bool(2 * self.odd[at] > self.words[at])
+
+
+def find_table(grid: Grid, columns: list[Numerals], header: bool | int | None) -> Layout:
+    """`header` is whether the table has one, or its row's number, or None to find out."""
+    rows = _Rows(grid, columns)
+    if header is None or isinstance(header, bool):
+        first, found = _first_row(rows)
+        has_header = found if header is None else header
+    elif header in rows.in_file:
+        first, has_header = rows.in_file.tolist().index(header), True
+    else:
+        raise InputError(f"Row {header:,} is empty or past the end. Choose another header row.")
+    start = first + has_header
+    while has_header and start < len(rows.places) - 1 and _continues_header(rows, first, start):
+        start += 1
+    body = np.arange(start, _end(rows, start))
+    names = _names(rows, first, start, chosen=type(header) is int) if has_header else []
+    if has_header:  # Files that were joined end to end repeat it.
+        alike = body[rows.recurring[body] == rows.words[first]] if rows.strays[first] else body[:0]
+        alike = alike[rows.numbers[alike] == rows.numbers[first]][:TOP]
+        body = body[~np.isin(body, [at for at in alike if rows.cells(at) == rows.cells(first)])]
+
+    width = max([rows.usual_length, *(place + 1 for place, name in enumerate(names) if name)])
+    if len(long := body[rows.is_filled[width:, body].any(axis=0)]):
+        raise InputError(
+            f"Row {rows.in_file[long[0]]:,} has more cells than the table's {width:,} columns. "
+            "Put quotes around a cell that holds the separator, or choose another separator."
+        )
+    names += [""] * width
+    used = {at: names[at] for at in range(width) if names[at] or rows.is_filled[at, body].any()}
+    skipped = np.delete(rows.places, [*body, first] if has_header else body).tolist()
+    header_row = int(rows.in_file[first]) if has_header else None
+    layout = Layout(used, rows.places[body], has_header, header_row, skipped)
+    if rows.aside:
+        place = rows.aside[0]
+        cell = grid.columns[place][columns[place].kinds.astype(bool).argmax()]
+        layout.notes.append(
+            f"Left out, as it stands apart from the table: column {place + 1} ({quoted(cell)})"
+            f"{and_more(len(rows.aside))}."
+        )
+    return layout
+
+
+def _side_columns(filled: Mask) -> list[int]:
+    """Columns that an empty one parts from the table, and that do not share its rows."""
+    runs = [
+        list(run) for used, run in groupby(range(len(filled)), lambda at: filled[at].any()) if used
+    ]
+    if len(runs) < 2:
+        return []
+    largest = max(filled[run].sum() for run in runs)
+    main = max(runs, key=lambda run: (5 * filled[run].sum() >= largest, len(run) > 1))
+    ours = filled[main].any(axis=0)
+
+    def is_aside(run: list[int]) -> bool:
+        theirs = filled[run].any(axis=0)
+        return bool((theirs & ~ours).sum() > 1 + 0.05 * ours.sum() or 2 * theirs.sum() < ours.sum())
+
+    return [place for run in runs if is_aside(run) for place in run]
+
+
+def _first_row(rows: _Rows) -> tuple[int, bool]:
+    """Where the table starts, and whether that row is a header."""
+    last = min(TOP, len(rows.places)) - 1
+
+    def is_comment(at: int) -> bool:
+        return rows.cells(at)[0].partition(" ")[0] == "#"
+
+    def is_data(at: int) -> bool:
+        """A title may hold a number too, but then it is a comment or stands apart."""
+        if not len(rows.numeric):
+            return bool(rows.filled[at] >= rows.usual_filled - (rows.usual_filled > 2))
+        full = rows.filled[at] >= rows.usual_filled and rows.numbers[at] > rows.strays[at]
+        return full and not is_comment(at) and not (rows.apart[at + 1] and rows.may_name(at + 1))
+
+    def merit(at: int) -> tuple[int, ...]:
+        """Names fit the table, differ, and are no units or data. Then the last row wins."""
+        cells = rows.cells(at)
+        fits = not any(cells[rows.usual_length + (cells[0] == "#") :])
+        units = all(_UNITS.fullmatch(cells[place]) for place in rows.numeric)
+        below = at - 1 in named and not (
+            rows.apart[at] or rows.numbers[at - 1] or is_comment(at - 1)
+        )
+        second = below and (units or not rows.is_unlike_data(at))
+        return fits, len(set(cells) - {"", "#"}) - rows.numbers[at], not second, at
+
+    data = next(filter(is_data, range(last)), last)
+    named = [at for at in range(data + (not len(rows.numeric))) if rows.may_name(at)]
+    if _is_numbered_header(rows, data) and not (named and _fills_gaps(rows, named[-1], data)):
+        return data, True
+    if named:
+        return max(named, key=merit), True
+    titles = (rows.is_wordy(at) and (rows.strays[at] or rows.filled[at] == 1) for at in range(data))
+    return next((at for at, title in enumerate(titles) if not title), data), False
+
+
+def _is_numbered_header(rows: _Rows, at: int) -> bool:
+    """A header such as 0, 1, 2, target, or one of years or wavelengths."""
+    if at == len(rows.places) - 1 or rows.recurring[at]:
+        return False
+    cells = rows.cells(at)
+    places = [place for place in rows.numeric if re.fullmatch("[0-9]{1,9}", cells[place])]
+    steps = set(np.diff([int(cells[place]) for place in places]).tolist())
+    if len(places) < rows.numbers[at] or len(steps) != 1 or min(steps) <= 0:
+        return rows.numbers[at] > 0 and any(map(_LABEL_NAME.fullmatch, cells))
+    # Data can count upwards too, so a short run must also be unlike the numbers below it.
+    below = [rows.cells(other) for other in range(at + 1, min(TOP, len(rows.places)))]
+    unlike = len(below) > 2 and all(len(r[p]) != len(cells[p]) for r in below for p in places[:2])
+    labelled = rows.strays[at] > 0 or any(map(_LABEL_NAME.fullmatch, cells))
+    return len(places) >= 6 or (unlike and len(places) >= 3) or labelled
+
+
+def _fills_gaps(rows: _Rows, upper: int, lower: int) -> bool:
+    """Under merged cells, a row names the columns that have no name, and has gaps of its own."""
+    above, below = rows.is_filled[:, upper], rows.is_filled[:, lower]
+    spanned = (~above & below)[above.argmax() :].any() and (above & ~below).any()
+    return bool(spanned and lower == upper + 1 and not rows.recurring[lower])
+
+
+def _continues_header(rows: _Rows, first: int, at: int) -> bool:
+    """Whether a row holds more names, or units."""
+    cells = [rows.cells(at)[place] for place in rows.numeric]
+    if _fills_gaps(rows, first, at) and (rows.is_wordy(at) or _is_numbered_header(rows, at)):
+        return True
+    bracketed = all(cell[:1] in "([" for cell in cells) and rows.is_wordy(at)
+    return bool(rows.strays[at]) and (bracketed or rows.is_unlike_data(at))
+
+
+def _names(rows: _Rows, first: int, start: int, chosen: bool) -> list[str]:
+    """The header's names, each moved to stand over its own column."""
+    names, length = rows.cells(first), rows.lengths[first]
+    if names[0] == "#" and length == rows.usual_length + 1:  # numpy writes it as a comment.
+        return names[1:]
+    if length == rows.usual_length - 1 and rows.is_filled[length, start:].any():
+        keys = take(rows.grid.columns[0], rows.places[start:]).to_pylist()
+        if len(set(keys)) == len(keys) and not re.search(r"(?m)^-?\d*[.,]\d+$", "\n".join(keys)):
+            return ["", *names]  # R writes no name above its row names.
+    if start > first + 1 and not chosen:
+        lower = rows.cells(first + 1)
+        gaps = [not name and bool(other) for name, other in zip(names, lower, strict=True)]
+        merged = [gap or after for gap, after in zip(gaps, [*gaps[1:], False], strict=True)]
+        names = [lower[at] or name if merged[at] else name for at, name in enumerate(names)]
+    if first and rows.filled[first - 1] > 1 and not (rows.apart[first] or rows.numbers[first - 1]):
+        upper = rows.cells(first - 1)
+        names = [name or upper[at] for at, name in enumerate(names[:length])]
+    return names
+
+
+def _end(rows: _Rows, start: int) -> int:
+    """Where the body stops, short of any totals and footnotes."""
+    stop = len(rows.places)
+    for at in range(stop - 1, max(start, stop - _FOOT), -1):
+        place, cell = next((place, cell) for place, cell in enumerate(rows.cells(at)) if cell)
+        sparse = rows.filled[at] < rows.usual_filled
+        summary = _AVERAGE.fullmatch(cell) and (sparse or place in rows.numeric)
+        if (summary or _TOTAL.fullmatch(cell)) and not rows.recurring[at]:
+            stop = at
+        elif not (sparse and rows.is_wordy(at)):
+            break
+        elif rows.strays[at] or rows.apart[at] or _is_prose(rows, cell, place, slice(start, at)):
+            stop = at  # A lone id or name is none of these: it is a row with blanks.
+    return stop
+
+
+def _is_prose(rows: _Rows, cell: str, place: int, above: slice) -> bool:
+    """Whether a cell reads as a remark does, and unlike the cells above it."""
+    places = rows.places[above][rows.filled[above] > 1]
+    others = take(rows.grid.columns[place], places).to_pylist()
+    marked = re.compile(r"^\W|[:：]|\w\w\w\w\.$").search
+    longer = cell.count(" ") > 1 + max((other.count(" ") for other in others), default=0)
+    return longer or bool(marked(cell) and not any(map(marked, others)))

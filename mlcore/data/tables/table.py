@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlcore.arrays import Indices, Mask, Vector
-from mlcore.data.tables import numerals
-from mlcore.data.tables.grid import Cells, content, offsets
+from mlcore.data.tables.grid import Cells, content, levels, offsets, take
+from mlcore.data.tables.numerals import scan
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,16 @@ class Source:
     """Where a table came from, with enough to find its cells in that file again."""
 
     name: str = ""  # The file's. Pasted cells and bytes have none.
-    format: str = "csv"  # for any delimited text
+    format: str = "csv"  # for any delimited text; or xlsx, xls, ods, arff, libsvm, stata, orange
     encoding: str | None = None
     separator: str | None = None
     sheet: str | None = None
     header: bool = True
     places: tuple[int, ...] = ()  # Each column's place in the file's rows, from 0.
     edited: bool = False  # Its cells are no longer those in the file.
+    label: str = ""  # The column that the format itself declares to be the label, if any.
+    last_row: int = 0  # The number of the file's last filled row, which may be a footnote.
+    size: int = 0  # Of delimited text: its bytes in UTF-8, less quotes and line ends.
 
 
 class Numbers(NamedTuple):
@@ -61,18 +64,20 @@ class Table:
     def text(self, rows: Indices | slice) -> list[list[str]]:
         """The cells of some rows."""
         places = np.arange(len(self))[rows]
-        columns = (cells.take(places).to_pylist() for cells in self.columns.values())
+        columns = (take(cells, places).to_pylist() for cells in self.columns.values())
         return [list(row) for row in zip(*columns, strict=True)]
 
     def numbers(self, name: str) -> Numbers:
         """A column as numbers, whether or not most of its cells are."""
-        found = numerals.parse(self.columns[name])
-        return Numbers(found.values[self.formats.get(name, NumberFormat()).decimal], found.strays)
+        written = self.formats.get(name, NumberFormat())
+        column = scan(self.columns[name], written.unit)
+        values = column.values(written.decimal)
+        return Numbers(values, column.strays(values))
 
     def levels(self, name: str) -> tuple[Indices, list[str]]:
         """Each row's place in a list of the column's different texts, and that list."""
-        coded = self.columns[name].dictionary_encode()
-        return np.asarray(coded.indices).astype(np.intp), coded.dictionary.to_pylist()
+        codes, texts = levels(self.columns[name])
+        return codes, texts.to_pylist()
 
     @cached_property
     def digest(self) -> str:

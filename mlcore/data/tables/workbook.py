@@ -1,95 +1,97 @@
-"""Reads one sheet of an xlsx workbook, with calamine."""
+"""Reads one sheet of an xlsx, xls or ods workbook.
 
-import datetime
+A small workbook can ask for any amount of memory: it is compressed, a sheet is loaded as a full
+rectangle, and a shared string is copied into each cell. So another process loads it, under watch.
+"""
+
 import io
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+import json
+import subprocess
+import sys
+import time
+import zipfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
 
-import pyarrow as pa
-import pyarrow.compute as pc
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+import psutil
 
-from mlcore.data.tables.grid import Cells, Grid, NumberedRow, blocks, join
-from mlcore.data.tables.workbook_size import DAMAGED, check_size
+from mlcore.data.tables.grid import Row
 from mlcore.errors import InputError, quoted
+from mlcore.limits import (
+    MAX_UNPACKED_BYTES,
+    MAX_WORKBOOK_CELLS,
+    MAX_WORKBOOK_MEMORY,
+    MAX_WORKBOOK_SECONDS,
+)
 from mlcore.progress import report
 
-SIGNATURE = b"PK\x03\x04"
+SIGNATURE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of a zip archive, and of an xls file
+
+_WAY_OUT = "Copy the table into a new workbook, or save it as CSV."
+_TOO_LARGE = f"The workbook is too large to open, or has a cell far from its table. {_WAY_OUT}"
+_DAMAGED = (
+    f"This is not an xlsx, xls or ods workbook, or it is damaged or has a password. {_WAY_OUT}"
+)
 
 
-def read_sheet(data: bytes, name: str | None) -> tuple[Grid, str, tuple[str, ...]]:
-    """The grid of a sheet, its name, and the names of all sheets."""
-    check_size(data)
-    with _refusing_damage(), CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-        sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        names = tuple(each.name for each in sheets)
-        if not names:
-            raise InputError(DAMAGED)
-        if name is not None and name not in names:
-            offered = ", ".join(map(quoted, names[:20]))
-            raise InputError(f"There is no sheet called {quoted(name)}. Choose from {offered}.")
-        visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-        sheet = _first_table(book, (visible or names) if name is None else [name])
-        return join(blocks(_rows(sheet), _as_text)), sheet.name, names
+class Sheet(NamedTuple):
+    rows: Iterator[Row]
+    name: str
+    names: tuple[str, ...]  # of all the sheets
+    texts: list[int]  # The columns in which a cell such as 1.234 may be text, and not a number.
 
 
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except BaseException as error:
-        # A Rust panic arrives as a BaseException whose class cannot be imported.
-        panic = type(error).__name__ == "PanicException"
-        broken = isinstance(error, CalamineError | OSError | OverflowError | ValueError)
-        if panic or (broken and not isinstance(error, InputError)):
-            raise InputError(DAMAGED) from error
-        raise
+def read_sheet(data: bytes, name: str | None) -> Sheet:
+    with suppress(zipfile.BadZipFile, NotImplementedError, UnicodeError):
+        _check_unpacked(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist))
+    output = _load(data, name)
+    _check_unpacked(len(output))
+    lines = map(json.loads, io.BytesIO(output))
+    found = next(lines)
+    if "sheet" not in found:
+        offered = ", ".join(map(quoted, found["sheets"][:20]))
+        raise InputError(f"There is no sheet called {quoted(name)}. Choose from {offered}.")
+    if found["height"] * found["width"] > MAX_WORKBOOK_CELLS:
+        raise InputError(
+            f"A sheet reaches row {found['height']:,} and column {found['width']:,}, and the "
+            f"limit is {MAX_WORKBOOK_CELLS:,} cells. {_WAY_OUT}"
+        )
+    return Sheet(enumerate(lines, 1), found["sheet"], (*found["sheets"],), found.get("texts", []))
 
 
-def _first_table(book: CalamineWorkbook, names: Sequence[str]) -> CalamineSheet:
-    """The first sheet with rows of numbers, as against a cover or notes; else the largest."""
-    seen = []
-    for name in names[:20]:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        top = sheet.to_python(nrows=30)
-        if sheet.width > 1 and sum(float in map(type, row) for row in top) > 3:
-            return sheet
-        seen.append(sheet)
-    return max(seen, key=lambda sheet: sheet.height * sheet.width)
+def _check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        limit = MAX_UNPACKED_BYTES // 2**20
+        raise InputError(f"The workbook unpacks to over the limit of {limit} MB. {_WAY_OUT}")
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[NumberedRow]:
-    if sheet.end is None:
-        return
-    last = sheet.end[0] + 1
-    for number, cells in enumerate(sheet.iter_rows(), start=1):
-        if number % 2_000 == 0:
-            report(number / last)
-        yield number, cells
-
-
-def _as_text(values: Sequence[Any]) -> Cells:
-    """Cells as they would be typed. A true number gains a zero if 1.234 could pass for 1,234."""
-    numbers = pa.array([value if type(value) is float else None for value in values], pa.float64())
-    text = pc.replace_substring_regex(
-        numbers.cast(pa.string()), r"^(-?[1-9]\d{0,2}\.\d{3})$", r"\10"
-    )
-    if not numbers.null_count:
-        return text
-    others = [None if type(value) is float else _spelled(value) for value in values]
-    return pc.coalesce(text, pa.array(others, pa.string()))
-
-
-def _spelled(value: object) -> str:
-    if isinstance(value, bool):
-        return "TRUE" if value else "FALSE"
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ", "seconds")
-    return str(value)
+def _load(data: bytes, name: str | None) -> bytes:
+    program = Path(__file__).with_name("workbook_process.py")
+    command = [sys.executable, "-P", str(program), json.dumps([name, MAX_WORKBOOK_CELLS])]
+    pipe, deadline = subprocess.PIPE, time.monotonic() + MAX_WORKBOOK_SECONDS
+    with (
+        psutil.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as child,
+        ThreadPoolExecutor() as pool,
+    ):
+        result, family = pool.submit(child.communicate, data), [child]
+        try:
+            while wait([result], timeout=0.02).not_done:
+                report(0)
+                with suppress(psutil.Error):
+                    if (
+                        sys.platform == "win32"
+                    ):  # There, an environment's python starts the real one.
+                        family = [child, *child.children()]
+                    memory = sum(each.memory_info().rss for each in family)
+                    if memory > MAX_WORKBOOK_MEMORY or time.monotonic() > deadline:
+                        raise InputError(_TOO_LARGE)
+        finally:
+            with suppress(psutil.Error):
+                child.kill()
+    output, errors = result.result()
+    if child.returncode:
+        raise InputError(_TOO_LARGE if b"alloc" in errors or b"limit" in errors else _DAMAGED)
+    return bytes(output)

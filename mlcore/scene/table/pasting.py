@@ -1,7 +1,5 @@
 """Reads pasted text as cells, and decides which columns of the sample table they belong in."""
 
-import csv
-import io
 from dataclasses import dataclass
 
 from mlcore.data.spreadsheet import unguarded
@@ -87,11 +85,11 @@ def _by_position(rows: list[list[str]], header: Cells, column: int, texts: list[
 
 
 def _split(text: str, header: Cells, column: int) -> list[list[str]]:
-    from mlcore.data.tables.separators import find_separator  # Slow to import, and seldom needed.
+    from mlcore.data.tables import delimited  # Slow to import, and seldom needed.
 
     text = "\n".join(text.lstrip("\ufeff").splitlines()).strip("\n")
     lines = text.split("\n")
-    separator = "\t" if "\t" in text else find_separator(text.encode(errors="replace"))
+    separator = "\t" if "\t" in text else delimited.find_separator(text)
     last = lines[-1].split()
     if separator != "\t" and len(last) >= len(header) and all(map(is_number, last[:-1])):
         separator = " "  # A line or two are too few for `find_separator` to tell.
@@ -112,13 +110,13 @@ def _split(text: str, header: Cells, column: int) -> list[list[str]]:
 
 def _cells(text: str, separator: str) -> list[list[str]]:
     """The cells of each line, without columns on the right that are wholly empty."""
-    lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    from mlcore.data.tables import delimited
+
     try:
-        rows = [[unguarded(cell).strip() for cell in line] or [""] for line in lines]
-    except csv.Error:
-        raise InputError(
-            f'Nothing was pasted: line {lines.line_num:,} has a stray quote (") or too long a cell.'
-        ) from None
+        lines = [line for _, line in delimited.rows(text, separator, strict=True)]
+    except InputError as error:
+        raise InputError(f"Nothing was pasted. {error}") from None
+    rows = [[unguarded(cell).strip() for cell in line] or [""] for line in lines]
     width = max((at + 1 for row in rows for at, cell in enumerate(row) if cell), default=0)
     return [row[:width] for row in rows]
 

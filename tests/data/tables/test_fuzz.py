@@ -2,6 +2,9 @@
 
 import os
 import random
+from pathlib import Path
+
+import pytest
 
 from mlcore import InputError
 from mlcore.data.tables import DECIMALS, ENCODINGS, SEPARATORS, read
@@ -28,11 +31,12 @@ def mangled(data, chance):
 
 def is_usable(data, **options):
     try:
-        choices = ColumnChoices(read(data, **options).table)
-        samples = choices.samples
+        reading = read(data, **options)
+        assert reading.frame.shape == (len(reading.table), len(reading.table.source.places))
+        samples = ColumnChoices(reading.table).samples
     except InputError:
         return False
-    assert 0 < len(samples) <= len(choices.table)
+    assert 0 < len(samples) <= len(reading.table)
     return True
 
 
@@ -42,7 +46,7 @@ def test_mangled_text_is_read_or_refused():
         "encoding": ENCODINGS,
         "separator": SEPARATORS,
         "decimal": DECIMALS,
-        "header": (True, False),
+        "header": (True, False, 2),
     }
     for _ in range(TRIES):
         text = chance.choice(["", TEXT[:30], TEXT, TEXT, TEXT + TEXT[18:] * 40])
@@ -62,7 +66,17 @@ def test_mangled_workbooks_are_read_or_refused(xlsx, repacked):
     def change(name, xml):
         return mangled(xml, chance) if chance.random() < (0.9 if "sheet1" in name else 0.1) else xml
 
-    for _ in range(TRIES):
+    for _ in range(TRIES // 10):  # Each starts a process.
         results.add(is_usable(mangled(book, chance)))
         results.add(is_usable(repacked(book, change)))
     assert results == {True, False}
+
+
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
+@pytest.mark.parametrize(
+    "name", ["plain.arff", "sparse.libsvm", "stata.dta", "three_headers_text.tab"]
+)
+def test_mangled_files_that_declare_their_columns_are_read_or_refused(name):
+    chance = random.Random(0)
+    data = (Path(__file__).parents[2] / "cases/intake" / name).read_bytes()
+    assert {is_usable(mangled(data, chance), name=name) for _ in range(TRIES)} == {True, False}

@@ -5,7 +5,7 @@ import pytest
 
 from mlcore import InputError, read_table
 from mlcore.data.table_samples import samples_from
-from mlcore.data.tables import ENCODINGS, read
+from mlcore.data.tables import ENCODINGS, header_lines, read
 from mlcore.limits import MAX_FILE_BYTES
 from mlcore.progress import watched
 
@@ -229,7 +229,10 @@ def test_whole_numbers_stay_whole_beside_a_gap():
 @pytest.mark.parametrize("word", ["about 4", "inf", "1e999", "4 cm", "1.2.3", "0x10"])
 def test_a_stray_word_is_named_with_its_row_in_the_file(word):
     reading = read(("Trees\n\n" + PLAIN.replace("4.9", word)).encode())
+    values, strays = reading.table.numbers("length")
     assert f"row 5 has “{word}”" in reading.notes[-1]
+    assert values[~strays].tolist() == [5.1, 6.25, 7.0]
+    assert reading.frame["length"][1] == word
 
 
 @pytest.mark.parametrize(
@@ -239,19 +242,28 @@ def test_a_stray_word_is_named_with_its_row_in_the_file(word):
         ("utf-16", ["Größe", "種類", "é"]),
         ("cp1252", ["Größe", "Qualität", "café"]),
         ("cp932", ["がく片長さ", "種類", "あやめ"]),
+        ("gbk", ["颜色", "重量", "苹果"]),
+        ("cp1251", ["Возраст", "Решение", "отказ"]),
+        ("cp949", ["나이", "결과", "합격"]),
     ],
 )
 def test_each_encoding_is_found_and_shown(encoding, words):
     reading = read("{},{}\n1.5,{}\n2.5,b\n".format(*words).encode(encoding))
     assert reading.encoding == encoding
-    assert (ENCODINGS[encoding] in str(reading.notes)) == encoding.startswith("cp")
+    assert (ENCODINGS[encoding] in str(reading.notes)) != encoding.startswith("utf")
     assert [*reading.frame.columns, reading.frame.iloc[0, 1]] == words
 
 
-@pytest.mark.parametrize(("encoding", "word"), [("cp932", "年齢"), ("cp1252", "Länge")])
-def test_one_word_above_many_numbers_is_enough_to_find_the_encoding(encoding, word):
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [("cp932", "年齢"), ("cp1250", "Długość"), ("cp950", "顏色"), ("cp1254", "Ağırlık")],
+)
+def test_one_word_above_many_numbers_is_enough_to_pick_the_encoding_by_eye(encoding, word):
     text = f"{word},width,class\n" + "".join(f"{x}.5,{x * 7}.25,yes\n" for x in range(500))
-    assert read_table(text.encode(encoding)).columns[0] == word
+    shown = header_lines(text.encode(encoding))
+    assert shown[encoding] == f"{word},width,class"
+    assert "utf-8" not in shown
+    assert read_table(text.encode(encoding), encoding=encoding).columns[0] == word
 
 
 def test_accents_stored_apart_make_no_second_class():
@@ -264,7 +276,7 @@ def test_accents_stored_apart_make_no_second_class():
         (b"", "nothing in this table"),
         (b" \n,,\n", "nothing in this table"),
         (b"x,y\n", "no rows"),
-        (b"\xd0\xcf\x11\xe0" + bytes(500), r"old \.xls"),
+        (b"\xd0\xcf\x11\xe0" + bytes(500), "damaged or has a password"),
         (b"%PDF-1.7", "PDF"),
         (b'[{"x": 1}]', "JSON"),
         (bytes(range(256)) * 9, "Save the table as CSV"),

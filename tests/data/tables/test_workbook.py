@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from mlcore import InputError, read_table
-from mlcore.data.tables import read, workbook_size
+from mlcore.data.tables import read, workbook
 
 TABLE = [["x", "y", "kind"], [1.234, 0.1 + 0.7, 1], [2.345, 1e-300, 2], [3, 4, 1], [5.678, 6, 2]]
 
@@ -77,7 +77,7 @@ def test_a_far_cell_with_only_formatting_does_no_harm(xlsx, repacked):
 
 
 def test_unpacked_size_counts_each_use_of_a_shared_string(xlsx, repacked, monkeypatch):
-    monkeypatch.setattr(workbook_size, "MAX_UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(InputError, match="unpacks to over the limit of 1 MB"):
         read(repacked(xlsx(data=TABLE), with_row(b" " * 2**20)))
 
@@ -85,10 +85,10 @@ def test_unpacked_size_counts_each_use_of_a_shared_string(xlsx, repacked, monkey
         row = b"<row>" + b'<c t="s"><v>0</v></c>' * uses + b"</row>"
         file = io.BytesIO(repacked(xlsx(data=[]), with_row(row)))
         with zipfile.ZipFile(file, "a") as archive:
-            archive.writestr("x/sharedStrings.xml", f"<sst><si><t>{'a' * 30_000}</t></si></sst>")
+            archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'a' * 30_000}</t></si></sst>")
         return file.getvalue()
 
-    workbook_size.check_size(sharing(30))
+    assert read(sharing(30), header=False).frame.shape == (1, 30)
     with pytest.raises(InputError, match="unpacks to over"):
         read(sharing(40))
 
@@ -97,5 +97,5 @@ def test_other_archives_and_cut_files_are_refused(xlsx):
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr("data.csv", "x,y\n1,2\n")
     for data in (file.getvalue(), xlsx(data=TABLE)[:-100]):
-        with pytest.raises(InputError, match="not an xlsx workbook"):
+        with pytest.raises(InputError, match="not an xlsx, xls or ods workbook"):
             read(data)

@@ -1,0 +1,146 @@
+"""Formats that declare their columns: ARFF, libsvm, Stata, Orange."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from mlcore.data.tables.delimited import lines
+from mlcore.data.tables.grid import Grid, Row, gather, too_many
+from mlcore.data.tables.layout import Layout
+from mlcore.errors import InputError, quoted
+from mlcore.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
+
+_ATTRIBUTE = re.compile(r"""(?i)@attribute\s+('.*?'|".*?"|[^\s{]+)\s*(\{.*\}|relational)?""")
+_ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|numeric|categorical|string|text|time|.+ .+")
+_ORANGE_FLAG = re.compile(r"[cmiw]|class|meta|ignore|weight|\S+=\S*")
+
+
+def read_arff(text: str) -> tuple[Grid, Layout]:
+    from sklearn.externals import _arff  # liac-arff, which has no wheel of its own
+
+    number = 0
+
+    def source() -> Iterator[str]:
+        nonlocal number
+        for line in lines(text):
+            number += 1
+            yield _declared_as_text(line.strip()) if line.lstrip().startswith("@") else line
+
+    try:
+        file = _arff.load(source(), return_type=_arff.DENSE_GEN)
+        rows = ((number, ["?" if x is None else str(x) for x in row]) for row in file["data"])
+        grid = gather(_limited(rows))
+    except InputError:
+        raise
+    except (_arff.ArffException, ValueError, LookupError) as error:
+        raise InputError(
+            f"Line {number:,} is not valid ARFF, or does not fit the attributes declared above it. "
+            "Mend that line, or save the table as CSV."
+        ) from error
+    nominal = [at for at, (_, kind) in enumerate(file["attributes"]) if isinstance(kind, list)]
+    names = [name for name, _ in file["attributes"]]
+    return grid, _whole(grid, names, max(nominal, default=None), nominal)
+
+
+def _declared_as_text(line: str) -> str:
+    """Numbers and dates become strings, so that the library leaves them as they were written."""
+    if found := _ATTRIBUTE.match(line):
+        return f"@attribute {found[1]} {found[2] or 'string'}"
+    return "@relation table" if line.lower().startswith("@relation") else line
+
+
+def read_libsvm(text: str) -> tuple[Grid, Layout]:
+    from sklearn.datasets import load_svmlight_file
+
+    found = ((number, line.partition("#")[0].strip()) for number, line in enumerate(lines(text), 1))
+    samples = {number: line for number, line in found if line}
+    if len(samples) > MAX_ROWS:
+        too_many("rows", MAX_ROWS)
+    with _refusing("libsvm"):
+        X = load_svmlight_file(io.BytesIO("\n".join(samples.values()).encode()), zero_based=True)[0]
+    if X.shape[1] > MAX_COLUMNS:
+        too_many("columns", MAX_COLUMNS)
+    first = 0 if 0 in X.indices else 1  # Most files count their features from 1.
+    rows = (
+        (
+            number,
+            [line.split()[0], *(repr(x).removesuffix(".0") if x else "0" for x in row.tolist())],
+        )
+        for (number, line), row in zip(samples.items(), X[:, first:].toarray(), strict=True)
+    )
+    grid = gather(_limited(rows))
+    return grid, _whole(grid, ["label", *(f"feature {at}" for at in range(first, X.shape[1]))], 0)
+
+
+def read_stata(data: bytes) -> tuple[Grid, Layout]:
+    import pandas as pd
+
+    with _refusing("Stata"):
+        with pd.read_stata(io.BytesIO(data), iterator=True) as file:
+            if len(file.variable_labels()) > MAX_COLUMNS:
+                too_many("columns", MAX_COLUMNS)
+        frame = pd.read_stata(io.BytesIO(data))
+    columns = [_texts(column) for _, column in frame.items()]
+    labelled = [  # A column with a label for some values only, such as 99, still holds numbers.
+        at
+        for at, kind in enumerate(frame.dtypes)
+        if isinstance(kind, pd.CategoricalDtype) and kind.categories.inferred_type == "string"
+    ]
+    grid = gather(_limited(enumerate(zip(*columns, strict=True), 1)))
+    return grid, _whole(grid, list(frame.columns), None, labelled)
+
+
+def orange_layout(grid: Grid, named: bool) -> Layout | None:
+    """Orange puts a row of types and a row of flags below the names. The last may be empty."""
+    if len(grid.rows) < 3 or grid.rows[0] != 1:
+        return None
+    top = {int(grid.rows[at]): grid.row(at) for at in range(3) if grid.rows[at] <= 3}
+    names, types, flags = (top.get(number, [""] * len(grid.columns)) for number in (1, 2, 3))
+    words = " ".join(flags).split()
+    typed = all(map(_ORANGE_TYPE.fullmatch, types)) and all(map(_ORANGE_FLAG.fullmatch, words))
+    if not typed or not (named or {"class", "meta"} & {*words} or "continuous" in types):
+        return None
+    label = next((at for at, cell in enumerate(flags) if {"class", "c"} & {*cell.split()}), None)
+    text = [at for at, kind in enumerate(types) if kind not in ("", "c", "continuous", "numeric")]
+    body = np.arange(len(top), len(grid.rows))
+    return Layout(dict(enumerate(names)), body, True, 1, label=label, categorical=text)
+
+
+def _whole(grid: Grid, names: list[str], label: int | None, text: Sequence[int] = ()) -> Layout:
+    return Layout(dict(enumerate(names)), np.arange(len(grid.rows)), label=label, categorical=text)
+
+
+def _texts(column: Any) -> Iterator[str]:
+    for value, missing in zip(column.array, column.isna(), strict=True):
+        yield "" if missing else value if isinstance(value, str) else str(value).removesuffix(".0")
+
+
+def _limited(rows: Iterable[Row]) -> Iterator[Row]:
+    """These formats leave out zeros, and store a text once, so a small file can hold much."""
+    cells = size = 0
+    for row in rows:
+        cells, size = cells + len(row[1]), size + sum(map(len, row[1]))
+        if len(row[1]) > MAX_COLUMNS:
+            too_many("columns", MAX_COLUMNS)
+        if cells > MAX_CELLS:
+            too_many("cells", MAX_CELLS)
+        if size > MAX_UNPACKED_BYTES:
+            too_many("characters", MAX_UNPACKED_BYTES)
+        yield row
+
+
+@contextmanager
+def _refusing(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # A damaged file can break these readers in any way.
+        raise InputError(
+            f"This cannot be read as a {kind} file ({quoted(str(error).strip(), 120)}). "
+            "Save the table as CSV."
+        ) from error
