@@ -155,7 +155,7 @@ class _LabelSearch:
         if _is_pair(last):
             if rival is not self.first:
                 return is_likely and _is_pair(rival) and not _is_yes_or_no(last)
-            stands_out = _is_yes_or_no(last) and not _is_yes_or_no(rival)
+            stands_out = list(filter(_is_yes_or_no, self.candidates)) == [last]
             stands_out |= rival.is_numeric and not self.table.source.header
             return _is_pair(rival) and (last.is_numeric or not stands_out)
         if last.is_numeric:
