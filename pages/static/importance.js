@@ -1,5 +1,5 @@
 // The bars of "Which features?". They are kept between reruns, and so are their scroll and focus.
-import { button, element, refill, setText } from "./dom.js"
+import { element, refill, setText } from "./dom.js"
 import { enqueue } from "./edit_queue.js"
 
 const lists = new WeakMap()
@@ -27,11 +27,11 @@ function build(parent) {
   }
 
   function row({ name, columns, value, spread, clear, bar, whisker }) {
-    const made = button("", name, () => plot(columns), { class: clear ? "range" : "range unsure" })
+    const made = element("button", { type: "button", class: clear ? "range" : "range unsure", onclick: () => plot(columns) })
     made.setAttribute("aria-label", `${name}: ${value} ${spread} points${clear ? "" : ", which could be chance"}`)
     made.append(
       element("span", { class: "name" }, element("span", {}, name), element("small")),
-      element("span", { class: "track" }, span("fill", bar), span("whisker", whisker)),
+      element("span", { class: "scale" }, span("fill", bar), span("whisker", whisker)),
       element("span", { class: "value" }, value),
       element("small", {}, spread),
     )

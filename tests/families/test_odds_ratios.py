@@ -42,7 +42,7 @@ def test_a_step_is_one_that_the_feature_can_take(values, step):
 def test_each_dot_stands_where_the_axis_says():
     ratios, fitted = ratios_of(scene_for(people(3)))
     drawn = picture(ratios, fitted)
-    place, tick = map(float, re.search(r'left:([\d.]+)%">×([\d.]+)', drawn).groups())
+    place, tick = map(float, re.search(r'left:([\d.]+)%">([\d.]+)', drawn).groups())
     dots = np.array(re.findall(r'class="dot " style="left:([\d.]+)%', drawn), dtype=float)
     read_off = tick ** ((dots - 50) / (place - 50))
     np.testing.assert_allclose(read_off, ratios.table.odds_ratio.ravel(), rtol=0.01)

@@ -17,11 +17,11 @@ from mlcore.figures.markup import Html
 from mlcore.models.inference import CoefficientTable, coefficient_table
 
 # The axis ends at the first of these that holds the intervals. Each has its inner tick.
-ENDS = {2: 1.5, 4: 2, 10: 3, 25: 5, 100: 10, 1_000: 30}
+ENDS = {4: 2, 25: 5, 100: 10}
 
 _ROW = Html(
-    '<div class="range {}"><span class="name" title="{} {}"><span>{}</span> <small>{}</small>'
-    '</span> <span class="track">{}</span> <span class="value">{}</span> <small>{}</small></div>'
+    '<div class="range {}"><span class="name">{} <small>{}</small></span> '
+    '<span class="scale">{}</span> <span class="value">{}</span> <small>{}</small></div>'
 )
 
 
@@ -67,14 +67,13 @@ def picture(ratios: OddsRatios, fitted: LogisticFit) -> Html:
     table, end = ratios.table, _end(ratios.table)
     reference, *others = (markup.class_tag(fitted.samples, slot) for slot in fitted.slots)
     ticks = Html().join(
-        Html('<small style="left:{}%">{}</small>').format(_place(math.log(value), end), text)
-        for tick in (ENDS[end], end)
-        for value, text in ((tick, f"×{tick:,}"), (1 / tick, f"÷{tick:,}"))
+        Html('<small style="left:{}%">{:g}</small>').format(_place(math.log(tick), end), tick)
+        for tick in (1 / end, 1 / ENDS[end], ENDS[end], end)
     )
     interval = "" if np.isnan(table.odds_low).all() else "95% interval"
     rows = [
         Html(
-            '<div class="range axis"><span></span><span class="track" aria-hidden="true">{}'
+            '<div class="range axis"><span></span><span class="scale" aria-hidden="true">{}'
             '<b style="left:50%">1</b></span> <b class="value">Ratio</b> <small>{}</small></div>'
         ).format(ticks, interval)
     ]
@@ -91,7 +90,7 @@ def picture(ratios: OddsRatios, fitted: LogisticFit) -> Html:
 def _row(name: str, step: str, table: CoefficientTable, at: tuple[int, int], end: int) -> Html:
     weight, low, high = table.estimate[at], table.odds_low[at], table.odds_high[at]
     if math.isnan(weight):
-        return _ROW.format("", name, step, name, step, "", "–", "withheld")
+        return _ROW.format("", name, step, "", Html("<small>withheld</small>"), "")
     beyond = "" if abs(weight) <= math.log(end) else "above" if weight > 0 else "below"
     marks = Html('<i class="dot {}" style="left:{}%"></i>').format(beyond, _place(weight, end))
     kind, interval = "open", "withheld" if np.isfinite(table.odds_low).any() else ""
@@ -100,7 +99,7 @@ def _row(name: str, step: str, table: CoefficientTable, at: tuple[int, int], end
         line = Html('<i class="whisker" style="left:{}%;right:{:.2f}%"></i>')
         marks = line.format(left, 100 - right) + marks
         kind, interval = "unsure" if low <= 1 <= high else "", f"{odds(low)} to {odds(high)}"
-    return _ROW.format(kind, name, step, name, step, marks, odds(table.odds_ratio[at]), interval)
+    return _ROW.format(kind, name, step, marks, odds(table.odds_ratio[at]), interval)
 
 
 def _end(table: CoefficientTable) -> int:

@@ -112,4 +112,7 @@ def _reading(ratios: OddsRatios, found: Coefficients, fitted: LogisticFit) -> st
 
 
 def _odds_of(fitted: LogisticFit, index: int) -> str:
-    return f"the odds of {fitted.class_names[index + 1]} against {fitted.class_names[0]}"
+    name, reference = fitted.class_names[index + 1], fitted.class_names[0]
+    if not name[0].isalpha():  # "The odds of 1 against 0" would read as a bet.
+        name, reference = (f"{fitted.samples.target} = {each}" for each in (name, reference))
+    return f"the odds of {name} against {reference}"
