@@ -7,7 +7,7 @@ from importlib import import_module
 
 from classifier_playground import console
 
-SUITES = ("knn", "logistic", "ranking", "tables", "browser", "controls", "room")
+SUITES = ("knn", "logistic", "importance", "ranking", "tables", "browser", "controls", "room")
 
 
 def main() -> None:

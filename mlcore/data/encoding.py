@@ -12,8 +12,7 @@ from mlcore.data.samples import Column, Samples
 class Encoding:
     """All that it learns, it learns from `rows`: their medians, and the levels that they have.
 
-    With `drop_first`, one level of each category has no input: the reference level. It is the
-    first of those that have the most classes, as no odds ratio exists against one that lacks any.
+    With `drop_first`, the first level of each category has no input. It is the reference level.
     """
 
     def __init__(
@@ -35,12 +34,8 @@ class Encoding:
             if column.level is not None and place not in chosen:
                 self.references.setdefault(column.source, []).append(column.level)
         for source in dict.fromkeys(each.source for *_, each in inputs if each.level is not None):
-            levels = [each for each in inputs if each[2].source == source]
-            if drop_first and len(levels) > 1 and source not in self.references:
-                place, first = levels[0][0], levels[0]
-                if samples.columns[place].levels:
-                    classes = _class_counts(samples, rows, place)
-                    first = max(levels, key=lambda each: classes[int(each[1])])
+            first, *others = (each for each in inputs if each[2].source == source)
+            if drop_first and others and source not in self.references:
                 self.references[source] = [str(first[2].level)]
                 inputs = [each for each in inputs if each is not first]
 
@@ -60,13 +55,6 @@ class Encoding:
         if (gaps := np.isnan(Z)).any():
             np.copyto(Z, self.medians, where=gaps)
         return Z
-
-
-def _class_counts(samples: Samples, rows: Indices, place: int) -> Indices:
-    """How many classes these rows have at each level of a category."""
-    seen = np.zeros((len(samples.columns[place].levels), len(samples.classes)), dtype=bool)
-    seen[samples.X[rows, place].astype(np.intp), samples.y[rows]] = True
-    return np.asarray(seen.sum(axis=1))
 
 
 def medians(X: Matrix, rows: Indices, columns: Sequence[int]) -> Vector:

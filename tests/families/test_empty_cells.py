@@ -30,11 +30,18 @@ def people(classes=2, seed=0, rows=300):
     return frame.assign(plan=np.take(["basic", "plus", "pro"], plan), y=np.take(list("abc"), y))
 
 
+def values_of(samples, column):
+    if column.name in samples.names:
+        return samples.X[:, samples.names.index(column.name)]
+    place = samples.names.index(column.source)
+    return samples.X[:, place] == samples.columns[place].levels.index(column.level)
+
+
 def withheld_ratios(scene):
     """The (class, term) of each, after checking all the other figures against statsmodels."""
     fitted = fit(scene)
     found, y = coefficients(fitted), fitted.samples.y
-    design = sm.add_constant(fitted.encoding.transform(fitted.samples.X))
+    design = sm.add_constant(np.column_stack([values_of(fitted.samples, c) for c in found.inputs]))
     with warnings.catch_warnings(action="ignore"):
         if len(fitted.slots) == 2:
             peer = sm.GLM(y, design, sm.families.Binomial()).fit()
@@ -92,14 +99,14 @@ def test_a_level_can_lack_a_class_only_once_another_is_set_aside():
     assert "The only other training row with flag = 1 has y = a" in shown(scene_for(frame), FIT)
 
 
-def test_a_one_hot_table_whose_reference_is_rare_keeps_its_other_features():
+def test_a_one_hot_table_whose_reference_is_rare_is_compared_with_another_level():
     frame = people()
     frame.loc[:1, ["plan", "y"]] = "aardvark", "a"
     levels = pd.get_dummies(frame.plan)
     columns = Column("age"), *(Column("plan", level) for level in levels)
     samples = Samples(np.column_stack([frame.age, levels]), frame.y == "b", ("a", "b"), columns)
     scene = scene_of("logistic", "upload", samples, test=0)
-    assert ("b", "age") not in withheld_ratios(scene)
+    assert withheld_ratios(scene) == {("b", "plan = aardvark")}
     assert "with plan = aardvark have label = a" in shown(scene, WEIGHTS)
 
 
@@ -111,6 +118,16 @@ def test_if_a_number_separates_the_classes_too_all_is_withheld(classes):
     found = coefficients(fit(scene_for(frame)))
     assert np.isnan(found.table.odds_ratio).all()
     assert "classes are separated" in found.withheld[0]
+
+
+def test_a_collinear_column_and_a_rare_level_are_both_explained():
+    frame = people().assign(months=lambda frame: 12 * frame.age)
+    frame.loc[0, "plan"] = "trial"
+    found = coefficients(fit(scene_for(frame)))
+    kept = np.array(found.terms)[np.isfinite(found.table.odds_low[0])]
+    assert kept.tolist() == ["income", "plan = plus", "plan = pro"]
+    assert "plan = trial" in found.withheld[0]
+    assert "Nothing is given for intercept, age and months" in found.withheld[1]
 
 
 def test_a_solver_that_stopped_short_names_the_level_but_gives_no_ratios():

@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 from mlcore.data.samples import Column, Samples
 from mlcore.families import FAMILIES
 from pages.runtime.workspace import Workspace
-from pages.tabs import blocks, export, scores, tuning
+from pages.tabs import blocks, export, importance, scores, tuning
 from tests.scene.scenes_to_score import DEGENERATE, scene_of, under, with_a_text_feature
 
 
@@ -21,7 +21,7 @@ def own_tab(page, name):
 
 WHY = own_tab("knn", "why")
 FIT, STEP, WEIGHTS = (own_tab("logistic", name) for name in ("fit", "step", "weights"))
-TABS = (scores, tuning, WEIGHTS, export)
+TABS = (scores, tuning, WEIGHTS, export, importance)
 
 
 def script(workspace, tabs):
@@ -50,7 +50,7 @@ def shown(scene, *tabs):
 
 @pytest.mark.parametrize("case", DEGENERATE)
 def test_a_degenerate_scene_gets_a_result_or_a_message(case):
-    knn = shown(DEGENERATE[case], scores, tuning, export)
+    knn = shown(DEGENERATE[case], scores, tuning, export, importance)
     logistic = shown(under(DEGENERATE[case], "logistic"), *TABS)
     assert not re.search(r"fault of ours|\bnan\b", knn + logistic)
     assert ("two or more training samples" if case == "one sample" else "accuracy") in knn

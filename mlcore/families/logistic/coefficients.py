@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlcore import words
+from mlcore.data.samples import Column
 from mlcore.families.logistic import boundary, empty_cells
 from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.families.logistic.settings import settings_of
 from mlcore.models.inference import CoefficientTable, coefficient_table
 from mlcore.models.messages import SEPARATED
+from mlcore.models.polynomial import term_names
 
 _NO_ERRORS = "so standard errors, p-values and intervals are withheld."
 
@@ -18,6 +20,7 @@ _NO_ERRORS = "so standard errors, p-values and intervals are withheld."
 class Coefficients:
     """Arrays have a row for each class but the reference, and a column for each of `terms`."""
 
+    inputs: list[Column]
     terms: list[str]
     table: CoefficientTable
     standardised: bool  # True only if the weights would overflow in the user's units.
@@ -40,27 +43,30 @@ def coefficients(fitted: LogisticFit) -> Coefficients:
             if covariance is not None:  # Cov(Tw) = T Cov(w) Tᵀ, for every class at once.
                 each = np.kron(np.eye(len(weights)), T)
                 covariance = each @ np.nan_to_num(covariance) @ each.T
-    endless = np.full(weights.shape, model.status_ == "separated" and not spec.by_hand)
+    arbitrary = tangled | (model.status_ == "separated" and not spec.by_hand)
+    inputs, references = fitted.encoding.inputs, fitted.encoding.references
     if (limit := empty_cells.limit_of(fitted)) and limit.reached:
-        endless, covariance = np.isnan(limit.weights), limit.covariance
-        weights = np.where(endless, weights, limit.weights)
+        inputs, references, arbitrary = limit.inputs, limit.references, tangled
+        terms = [terms[0], *term_names([column.name for column in inputs], model.degree)]
+        weights, covariance = np.where(tangled, np.nan, limit.weights), limit.covariance
     if covariance is not None:
         covariance = np.where(np.tile(tangled, len(weights)), np.nan, covariance)
     table = coefficient_table(weights, covariance)
-    table = replace(table, odds_ratio=np.where(tangled | endless, np.nan, table.odds_ratio))
+    table = replace(table, odds_ratio=np.where(arbitrary, np.nan, table.odds_ratio))
 
     withheld = [reason] if (reason := _why_no_errors(fitted)) else []
     if tangled.any():
         names = words.listed([terms[term] for term in np.flatnonzero(tangled)])
+        given = "Nothing" if limit and limit.reached else "Only an estimate"
         withheld.append(
             "Some terms are collinear (constant, or given by the others), so the data cannot "
-            f"tell their weights apart. Only an estimate is given for {names}."
+            f"tell their weights apart. {given} is given for {names}."
         )
     if not reason and np.isnan(table.standard_error[:, ~tangled]).any():
         withheld.append("Some standard errors are too large or small to hold. Try Standardise.")
-    used = {column.source for column in fitted.encoding.inputs}
-    references = {name: each for name, each in fitted.encoding.references.items() if name in used}
-    return Coefficients(terms, table, spec.standardise and T is None, withheld, references)
+    used = {column.source for column in inputs}
+    references = {name: each for name, each in references.items() if name in used}
+    return Coefficients(inputs, terms, table, spec.standardise and T is None, withheld, references)
 
 
 def _why_no_errors(fitted: LogisticFit) -> str:
@@ -75,7 +81,7 @@ def _why_no_errors(fitted: LogisticFit) -> str:
         cause = empty_cells.described(limit, fitted.samples.target)
         if not limit.reached:
             return f"{cause} The solver has not converged either, so only estimates are given."
-        return f"{cause} Odds ratios that depend on this are withheld, and the others hold."
+        return f"{cause} Figures that depend on this are withheld, and the others hold."
     if fitted.model.status_ == "separated":
         return f"{SEPARATED} These are only where the solver stopped, and all else is withheld."
     if fitted.model.status_ != "converged":

@@ -16,6 +16,7 @@ import numpy as np
 
 from mlcore import words
 from mlcore.arrays import Indices, Mask, Matrix
+from mlcore.data.samples import Column
 from mlcore.data.scaling import Scaler
 from mlcore.families.logistic import boundary
 from mlcore.families.logistic.boundary import LogisticFit
@@ -49,6 +50,8 @@ class Limit:
     """Where the fit is heading, in the user's units. Weights that never settle are NaN."""
 
     cells: list[EmptyCell]
+    inputs: list[Column]  # The fit's own, unless a reference level had to change.
+    references: dict[str, list[str]]
     weights: Matrix
     covariance: Matrix
     reached: bool  # Has the solver got there?
@@ -82,10 +85,14 @@ def described(limit: Limit, target: str) -> str:
 
 def _limit(fitted: LogisticFit) -> Limit | None:
     X = fitted.encoding.transform(fitted.samples.X[fitted.train])
+    one_hot = [column.level is not None for column in fitted.encoding.inputs]
+    if not np.isin(X[:, one_hot], (0, 1)).all():  # An edited table of format 1 can have others.
+        return None
     codes = np.searchsorted(fitted.slots, fitted.samples.y[fitted.train])
     cells, possible = _empty_cells(fitted, X, codes)
     if not cells or possible.sum() == len(X):
         return None
+    inputs, references = _change_references(fitted, X, codes)
     scaler = Scaler.fit(X)
     if (T := boundary.to_user_units(replace(fitted, scaler=scaler))) is None:
         return None
@@ -99,7 +106,28 @@ def _limit(fitted: LogisticFit) -> Limit | None:
     covariance = each @ objective.inverse_hessian(best) @ each.T / len(X)
     covariance[loose] = covariance[:, loose] = np.nan
     weights = np.where(loose.reshape(best.weights.shape), np.nan, best.weights @ T.T)
-    return Limit(cells, weights, covariance, fitted.model.steps_[-1].loss < best.loss + 1e-6)
+    reached = fitted.model.steps_[-1].loss < best.loss + 1e-6
+    return Limit(cells, inputs, references, weights, covariance, reached)
+
+
+def _change_references(
+    fitted: LogisticFit, X: Matrix, codes: Indices
+) -> tuple[list[Column], dict[str, list[str]]]:
+    """Recode `X` against each category's first level of those that have the most classes.
+
+    It is the same model, but no odds ratio exists against a level that lacks a class.
+    """
+    inputs, references = [*fitted.encoding.inputs], dict(fitted.encoding.references)
+    for source, levels in fitted.encoding.references.items():
+        own = [at for at, column in enumerate(inputs) if column.source == source]
+        columns = [Column(source, " or ".join(levels)), *(inputs[at] for at in own)]
+        has_level = np.column_stack([1 - X[:, own].sum(axis=1), X[:, own]])
+        if best := int(np.argmax([len(np.unique(codes[has == 1])) for has in has_level.T])):
+            references[source] = [str(columns.pop(best).level)]
+            X[:, own] = np.delete(has_level, best, axis=1)
+            for at, column in zip(own, columns, strict=True):
+                inputs[at] = column
+    return inputs, references
 
 
 def _empty_cells(fitted: LogisticFit, X: Matrix, codes: Indices) -> tuple[list[EmptyCell], Mask]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from mlcore import words
 from mlcore.arrays import Matrix, Vector
+from mlcore.data.samples import Column
 from mlcore.data.scaling import Scaler
 from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.families.logistic.coefficients import Coefficients
@@ -29,6 +30,7 @@ _ROW = Html(
 class OddsRatios:
     """For a stated step in each input, so that features in unlike units can be compared."""
 
+    inputs: list[Column]
     steps: list[str]  # such as "+10" or "vs basic"
     table: CoefficientTable  # a row for each class but the reference, and a column for each input
 
@@ -37,7 +39,7 @@ class OddsRatios:
         """At degree 1."""
         X = fitted.encoding.transform(fitted.samples.X[fitted.train])
         sizes, steps = np.ones(X.shape[1]), []
-        for at, column in enumerate(fitted.encoding.inputs):
+        for at, column in enumerate(found.inputs):
             if found.standardised:
                 steps.append("+1 SD")
             elif column.level is not None:
@@ -48,7 +50,7 @@ class OddsRatios:
         table = found.table
         weights = np.where(np.isnan(table.odds_ratio), np.nan, table.estimate)[:, 1:] * sizes
         errors = table.standard_error[:, 1:] * sizes
-        return cls(steps, coefficient_table(weights, np.diag(errors.ravel() ** 2)))
+        return cls(found.inputs, steps, coefficient_table(weights, np.diag(errors.ravel() ** 2)))
 
 
 def round_step(values: Vector) -> float:
@@ -80,8 +82,8 @@ def picture(ratios: OddsRatios, fitted: LogisticFit) -> Html:
     for index, tag in enumerate(others):
         if len(others) > 1:
             rows.append(Html('<b class="group">{} against {}</b>').format(tag, reference))
-        for at, name in enumerate(fitted.feature_names):
-            rows.append(_row(name, ratios.steps[at], table, (index, at), end))
+        for at, column in enumerate(ratios.inputs):
+            rows.append(_row(column.name, ratios.steps[at], table, (index, at), end))
     return Html(
         '<div class="ranges odds" tabindex="0" role="region" aria-label="Odds ratios">{}</div>'
     ).format(Html().join(rows))

@@ -103,7 +103,7 @@ def _overview(found: Coefficients, fitted: LogisticFit) -> list[Html]:
 
 def _reading(ratios: OddsRatios, found: Coefficients, fitted: LogisticFit) -> str:
     index, at = np.argwhere(~np.isnan(ratios.table.odds_ratio))[0]
-    column = fitted.encoding.inputs[at]
+    column = found.inputs[at]
     change = f"a step of {ratios.steps[at]} in {column.name}"
     if column.source in found.references and not found.standardised:
         change = f"{column.name} rather than {words.listed(found.references[column.source])}"
