@@ -103,9 +103,9 @@ def _legend(scene: Scene) -> None:
     marks = [markup.class_tag(samples, slot) for slot, name in enumerate(samples.classes) if name]
     shown = [*marks, *(f"{mark} {meaning}" for mark, _, meaning in key_of(scene))]
     sliced = not set(sources.features_of(scene)) <= set(scene.axes)
-    says = "The background shows the prediction for a new point" + (
-        ", on the slice through ★: features not plotted keep the star's values."
+    says = "The background shows the prediction" + (
+        ", with the other features at the values of ★."
         if sliced
-        else ". Click to move ★; scroll to zoom."
+        else " for a new point. Click to move ★; scroll to zoom."
     )
     text.show(markup.paragraph(Html(" &ensp;").join(shown)), markup.paragraph(says, "quiet"))

@@ -113,7 +113,7 @@ class Ranking:
             if best.scores.mean < self.baseline.mean + 1e-12:
                 return f"No model beats {guessing}."
             return f"No model clearly beats {guessing}: the lead over it could be luck."
-        winner = "It" if useful[0] is best else useful[0].spec.title
+        winner = "Every model" if len(useful) > max(len(rest), 1) else useful[0].spec.title
         return f"{self._lead(best, rest)} {winner} beats {guessing}."
 
     def _lead(self, best: Ranked, rest: list[Ranked]) -> str:

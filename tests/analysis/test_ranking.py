@@ -144,17 +144,22 @@ def test_tuning_for_a_fold_does_not_see_its_rows(family):
 
 
 @pytest.mark.parametrize(
-    ("data", "families", "says"),
+    ("data", "families", "says", "useful"),
     [
-        ("circles", (Straight, NearestNeighbours), "Nearest neighbours is clearly ahead"),
-        ("iris", (Straight, NearestNeighbours), "No clear winner"),
-        ("iris", (Straight,), "Straight is the only model"),
+        (
+            "circles",
+            (Straight, NearestNeighbours),
+            "Nearest neighbours is clearly ahead",
+            "Nearest neighbours",
+        ),
+        ("iris", (Straight, NearestNeighbours), "No clear winner", "Every model"),
+        ("iris", (Straight,), "Straight is the only model", "Straight"),
     ],
 )
-def test_the_verdict_says_how_the_leader_stands(data, families, says):
+def test_the_verdict_says_how_the_leader_stands(data, families, says, useful):
     verdict = ranked(scene_of("knn", data), *families).verdict()
     assert verdict.startswith(says)
-    assert "It beats always guessing the commonest class" in verdict
+    assert f". {useful} beats always guessing the commonest class" in verdict
 
 
 def test_a_family_that_fails_is_listed_with_its_reason_and_the_rest_go_on(register):
