@@ -150,11 +150,13 @@ def outcomes(
     def with_shuffled(group: list[int]) -> Mask:
         inputs = np.flatnonzero(np.isin(fitted.columns, group))
         values, still_right = every[:, inputs], np.tile(right, (len(donors), 1))
-        changed = [(values[each] != values[scored]).any(axis=1) for each in donors]
+        changed = np.zeros(donors.shape, dtype=bool)
+        for column in values.T:
+            changed |= column[donors] != column[scored]
         repeat, row = np.nonzero(changed)  # The others keep their answers.
-        for batch in batches(len(row), X.shape[1], 2**19) if len(row) else ():
+        for batch in batches(len(row), X.shape[1]) if len(row) else ():
             at = repeat[batch], row[batch]
-            shuffled = X[row[batch]]
+            shuffled = X.take(row[batch], axis=0)
             shuffled[:, inputs] = values[donors[at]]
             still_right[at] = fitted.model.predict(shuffled) == y[row[batch]]
         return still_right
