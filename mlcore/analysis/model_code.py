@@ -2,10 +2,11 @@
 
 import inspect
 import math
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from mlcore.scene.scene import Scene
 
 Flavour = Literal["mlcore", "sklearn"]  # The library that the script uses.
 WIDTH = 96
+DATA_FILE = "playground_data.csv"
+MOST_INLINE = 1_000  # numbers
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,40 @@ class ModelCode:
     lines: Sequence[str]
     notes: Sequence[str] = ()
     definitions: str = ""  # What must stand before them.
+    by_hand: bool = False  # The lines set the model's weights, and have no `fit_call`.
+
+
+class Download(NamedTuple):
+    """A file that must be saved beside the script."""
+
+    what: str
+    name: str
+    content: Callable[[], bytes]
+
+
+class FoldLoop(NamedTuple):
+    """The pieces of code that go through the folds."""
+
+    head: str  # It sets `held`, the rows to score.
+    rest: str  # The other rows.
+    fit: str  # The line that fits them.
+    predictor: str
 
 
 @dataclass(frozen=True, eq=False)
-class Script:
-    """What a family needs to know of the script that its lines go into."""
+class Script(ABC):
+    """How a script holds its data: in an array, or in a user's table.
+
+    A family's lines go into its function `fit(rows)`, where `y[rows]` are the classes.
+    """
 
     scene: Scene
     fitted: Fitted[Any]
     flavour: Flavour
+
+    row_count: ClassVar[str]  # The code for how many `rows` there are.
+    train: ClassVar[str]  # The code for the training rows, beside those called `test`.
+    predictor: ClassVar[str]  # What the script calls the thing that predicts.
 
     @property
     def tested(self) -> bool:
@@ -46,6 +74,15 @@ class Script:
     def folds(self) -> list[scoring.Fold]:
         """Without test rows, the script cross-validates."""
         return [] if self.tested or len(self.fitted.train) < 2 else scoring.folds_of(self.scene)
+
+    @property
+    def parts(self) -> Indices:
+        """For each sample, 1 if it is a test row; without any of those, its fold."""
+        parts = np.zeros(len(self.fitted.samples), dtype=np.intp)
+        parts[self.fitted.test] = 1
+        for number, (_, held) in enumerate(self.folds):
+            parts[held] = number
+        return parts
 
     @property
     def trained_on(self) -> list[Indices]:
@@ -60,12 +97,33 @@ class Script:
         folds = [(on, held) for on, held in self.folds if np.ptp(self.fitted.samples.y[on])]
         return in_turn(lambda fold: (fit(scoring.for_folds(self.scene), fold[0]), fold[1]), folds)
 
-    def seen(self, rows: str) -> str:
-        """Rows as the model must be given them."""
-        return f"scale({rows})" if self.fitted.spec.standardise else rows
+    @property
+    def classes(self) -> list[str]:
+        """Those that have rows. In the script, `y` holds places in this list."""
+        return [self.fitted.samples.classes[slot] for slot in np.unique(self.fitted.samples.y)]
 
-    def fit_call(self, more: str = "") -> str:
-        return f"model.fit({self.seen('X[rows]')}, y[rows]{more})"
+    @abstractmethod
+    def fit_call(self, argument: str = "") -> str:
+        """The code that fits `model`, passing it any variable that `argument` names."""
+
+    @abstractmethod
+    def around(self, model: ModelCode) -> ModelCode:
+        """The whole of `fit(rows)`, with all that the data adds to the model's own code."""
+
+    @abstractmethod
+    def seen(self, rows: str | None) -> str:
+        """Those rows, or else the query, as the predictor must be given them."""
+
+    @abstractmethod
+    def main_fit(self) -> str:
+        """The code that fits the page's own model, and sets up the query."""
+
+    @abstractmethod
+    def fold_loop(self) -> FoldLoop: ...
+
+    @property
+    @abstractmethod
+    def downloads(self) -> list[Download]: ...
 
 
 @dataclass
@@ -139,3 +197,8 @@ def bracketed(opening: str, items: Sequence[str], closing: str) -> str:
             lines.append("   ")
         lines[-1] += f" {item},"
     return "\n".join([*lines, closing])
+
+
+def listed(opening: str, values: Iterable[object], closing: str) -> str:
+    """Plain values between brackets."""
+    return bracketed(opening, list(map(repr, values)), closing)

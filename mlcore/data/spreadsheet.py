@@ -44,6 +44,11 @@ def text_rows(table: "Table") -> Iterator[list[str]]:
         yield from table.text(slice(first, first + 2_000))
 
 
+def guarded(text: str) -> str:
+    """A cell's text, behind an apostrophe if a spreadsheet would take it for a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
 def unguarded(text: str) -> str:
     """The text of a cell, without the apostrophe that kept it from being a formula."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
@@ -56,8 +61,7 @@ def _cell(value: object) -> object:
         return ""
     if isinstance(value, int | float):
         return value
-    text = str(value)
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    return guarded(str(value))
 
 
 def cells(frame: Any) -> "zip[tuple[Any, ...]]":

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from mlcore.arrays import Labels, Matrix, Vector
 from mlcore.errors import InputError, quoted
+from mlcore.models.base import Classifier
 from mlcore.progress import tracked
 
 ROWS_AT_ONCE = 5_000  # A plain `predict` may build an array of queries × samples × features.
@@ -21,6 +22,8 @@ class AnyClassifier:
 
     Whatever the estimator raises comes out as an `InputError` that says what and where.
     """
+
+    __sklearn_tags__ = Classifier.__sklearn_tags__  # So that it can end a Pipeline.
 
     def __init__(self, estimator: Any, threshold: float = 0.5) -> None:
         self.estimator = estimator

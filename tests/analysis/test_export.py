@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from mlcore.analysis import scorecard, scoring
-from mlcore.analysis.export import DATA_FILE, Export
+from mlcore.analysis.export import Export
 from mlcore.data.samples import Column, Samples
 from mlcore.scene import sources
 from mlcore.scene.fitted import fit
@@ -112,8 +112,8 @@ def notes_on(scene):
 
 def saved(scene, library, folder):
     export = Export(scene, fit(scene), library)
-    if not export.inline:
-        (folder / DATA_FILE).write_bytes(export.csv())
+    for each in export.downloads:
+        (folder / each.name).write_bytes(each.content())
     return export.text()
 
 

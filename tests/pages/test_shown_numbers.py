@@ -198,18 +198,18 @@ def test_input_for_a_removed_model_touches_no_other():
 def test_only_a_local_visitor_sees_the_servers_python(ip, url, told, monkeypatch):
     monkeypatch.setattr(run_commands.st, "context", SimpleNamespace(ip_address=ip, url=url))
     for library in ("mlcore", "sklearn"):
-        assert (sys.executable in " ".join(run_commands.commands(library))) == told
+        assert (sys.executable in " ".join(run_commands.commands([library]))) == told
 
 
 def test_the_command_shown_runs_the_script_from_another_folder(tmp_path):
     scene = read_url("/knn")
     script = Export(scene, fit(scene), "sklearn").text()
     (tmp_path / run_commands.SCRIPT_FILE).write_text(script, encoding="utf-8")
-    (command,) = run_commands.own_commands("sklearn")
+    (command,) = run_commands.own_commands(["sklearn"])
     run = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, check=True)
     assert run.stdout.startswith(b"Query: b")
 
 
 def test_mlcore_is_installed_first_if_other_folders_lack_it(tmp_path):
     probe = subprocess.run([sys.executable, "-Ic", "import mlcore"], cwd=tmp_path, check=False)
-    assert ("pip install" in run_commands.own_commands("mlcore")[0]) == bool(probe.returncode)
+    assert ("pip install" in run_commands.own_commands(["mlcore"])[0]) == bool(probe.returncode)

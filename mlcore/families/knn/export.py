@@ -14,19 +14,21 @@ from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted
 
 PAST_K = 12  # How far past the k-th neighbour a distance tie is followed.
+MANY_ROWS = 10_000  # From here on, a script that measured every distance would be slow.
 _OVERFLOW = (
     "For {}, a distance to the power p is past what a float holds, so this script may pick the "
     "wrong neighbours."
 )
-_CLASS = '''class NearestNeighbours:
+_CLASS = '''class NearestNeighbours(ClassifierMixin, BaseEstimator):
     """Stands in for KNeighborsClassifier, which would settle the ties in this data another way."""
 
     def __init__(self, k, p):
         self.k, self.p = k, p
 
     def fit(self, X, y):
-        self.X = X
-        self.classes_, self.y = np.unique(y, return_inverse=True)
+        self.X_ = np.ascontiguousarray(X)
+        self.classes_, self.y_ = np.unique(y, return_inverse=True)
+        return self
 
     def nearest(self, distances):
         """The k nearest rows. Of rows that are as near to 12 digits, the earlier comes first."""
@@ -36,20 +38,41 @@ _CLASS = '''class NearestNeighbours:
         rank = np.cumsum(np.diff(distances[rows], prepend=0) > 1e-12 * distances[rows])
         return rows[np.lexsort((rows, rank))][: self.k]  # By rank, and then by row.
 
-    def vote(self, point):
+    def vote(self, point, X, y):
         """The winning class and each class's share. A tie goes to the nearest sample's class."""
-        distances = cdist([point], self.X, "minkowski", p=self.p)[0]
+        distances = cdist([point], X, "minkowski", p=self.p)[0]
         rows = self.nearest(distances)
 {votes}
-        shares = np.bincount(self.y[rows], votes, len(self.classes_)) / votes.sum()
-        winner = next(c for c in self.y[rows] if shares[c] >= shares.max() * (1 - 1e-12))
+        shares = np.bincount(y[rows], votes, len(self.classes_)) / votes.sum()
+        winner = next(c for c in y[rows] if shares[c] >= shares.max() * (1 - 1e-12))
         return self.classes_[winner], shares
 
+    def votes(self, points):
+{search}
+
     def predict(self, X):
-        return np.array([self.vote(point)[0] for point in X])
+        return np.array([winner for winner, _ in self.votes(X)])
 
     def predict_proba(self, X):
-        return np.array([self.vote(point)[1] for point in X])'''
+        return np.array([shares for _, shares in self.votes(X)])'''
+_CLASS_IMPORTS = [
+    "from scipy.spatial.distance import cdist",
+    "from sklearn.base import BaseEstimator",
+    "from sklearn.base import ClassifierMixin",
+]
+
+_EVERY_ROW = "        return [self.vote(point, self.X_, self.y_) for point in points]"
+_SHORTLIST = '''\
+        """For speed, equal points share one vote, and a rough search draws up a shortlist."""
+        points, places = np.unique(points, axis=0, return_inverse=True)
+        search = NearestNeighbors(n_neighbors=min(self.k + 200, len(self.X_)), p=self.p)
+        found = []
+        for point, rough, rows in zip(points, *search.fit(self.X_).kneighbors(points)):
+            exact = cdist([point], self.X_[rows], "minkowski", p=self.p)[0]
+            sure = np.allclose(rough, exact, atol=1e-6) and exact[-1] > 1.001 * exact[self.k - 1]
+            rows = np.sort(rows) if sure else slice(None)
+            found.append(self.vote(point, self.X_[rows], self.y_[rows]))
+        return [found[place] for place in places.ravel()]'''
 
 _VOTES = {
     "uniform": "        votes = np.ones(self.k)",
@@ -60,7 +83,8 @@ _VOTES = {
 
 def code(script: Script) -> ModelCode:
     fitted, model = script.fitted, script.fitted.model
-    k = f"min({model.k}, rows.sum())" if model.k > min(map(len, script.trained_on)) else model.k
+    too_few = model.k > min(map(len, script.trained_on))
+    k = f"min({model.k}, {script.row_count})" if too_few else model.k
     p = "np.inf" if model.p == math.inf else repr(model.p).removesuffix(".0")
     settings = f'{k}, p={p}, weights="{model.weights}"'
     if script.flavour == "mlcore":
@@ -75,8 +99,12 @@ def code(script: Script) -> ModelCode:
         notes.append(_OVERFLOW.format(words.counted(count, noun)))
     if at_query["tie"] or scored["tie"]:
         lines = [f"model = NearestNeighbours(k={k}, p={p})", script.fit_call()]
-        own_class = _CLASS.format(votes=_VOTES[model.weights])
-        return ModelCode(["from scipy.spatial.distance import cdist"], lines, notes, own_class)
+        imports, search = _CLASS_IMPORTS, _EVERY_ROW
+        if len(fitted.train) >= MANY_ROWS:
+            imports = [*imports, "from sklearn.neighbors import NearestNeighbors"]
+            search = _SHORTLIST
+        own_class = _CLASS.format(votes=_VOTES[model.weights], search=search)
+        return ModelCode(imports, lines, notes, own_class)
     if model.p == 2 and not fitted.spec.standardise:  # Its other way loses digits far from 0.
         settings += ', algorithm="kd_tree"'
     lines = [f"model = KNeighborsClassifier(n_neighbors={settings})", script.fit_call()]
@@ -111,4 +139,6 @@ def _hard_cases(fitted: Fitted[KNNClassifier], X: Matrix) -> Counter[str]:
             voting = distances[:, :k]
             digits = np.log10(voting, out=np.zeros(voting.shape), where=voting > 0)
             counts["overflow"] += int((p * np.abs(digits) > 300).any(axis=1).sum())
+        if counts["tie"] and p <= 2 and len(model.X_) >= MANY_ROWS:
+            break  # One tie is enough, and values whose squares overflow get a note of their own.
     return counts

@@ -48,7 +48,7 @@ def _ours(script: Script) -> list[str]:
     classes = [len(np.unique(y)) for y in script.trained_on]
     if any(1 < count < classes[0] for count in classes):  # A fold lacks a class.
         lines.append(f"start = start[: {start.shape[1]} * (len(set(y[rows])) - 1)]")
-    return [*lines, script.fit_call(", start")]
+    return [*lines, script.fit_call("start")]
 
 
 def _their_line(script: Script) -> ModelCode:
@@ -59,12 +59,12 @@ def _their_line(script: Script) -> ModelCode:
         f"model.intercept_ = np.array([{spec.w0!r}])",
         f"model.coef_ = np.array([[{spec.w1!r}, {spec.w2!r}]])",
     ]
-    return ModelCode([_IMPORT], lines)
+    return ModelCode([_IMPORT], lines, by_hand=True)
 
 
 def _theirs(script: Script) -> ModelCode:
     spec, imports, steps = settings_of(script.fitted), [_IMPORT], []
-    alpha = f"{spec.l2!r} * rows.sum()" if spec.l2 else "0"
+    alpha = f"{spec.l2!r} * {script.row_count}" if spec.l2 else "0"
     C = f"1 / ({alpha})" if spec.l2 else "np.inf"
     model = 'LogisticRegression(**penalty, solver="newton-cholesky", tol=1e-10)'
     if spec.degree > 1:
