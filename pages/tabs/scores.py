@@ -7,6 +7,7 @@ import streamlit as st
 from mlcore import words
 from mlcore.analysis import scorecard, scoring
 from mlcore.analysis.scorecard import Scorecard
+from mlcore.analysis.table_notes import table_notes
 from mlcore.figures import markup
 from mlcore.figures.blocks import finished_note
 from mlcore.figures.curves import precision_recall_figure, roc_figure
@@ -26,9 +27,18 @@ Tile = tuple[str, str]  # a figure, and what it is
 def show(workspace: Workspace) -> None:
     _controls(workspace)
     scene, fitted = workspace.scene, workspace.fitted()
-    if not len(fitted.test):
+    if len(fitted.test):
+        _with_test_rows(workspace)
+    else:
         _without_test_rows(workspace)
-        return
+    if notes := table_notes(scene):
+        text.show(
+            markup.heading("About the table"), *(markup.paragraph(each, "quiet") for each in notes)
+        )
+
+
+def _with_test_rows(workspace: Workspace) -> None:
+    scene, fitted = workspace.scene, workspace.fitted()
     card = scorecard.scorecard(fitted)
     matrix = workspace.memo("confusion", card, partial(confusion.tables, fitted.samples, card))
     text.show(finished_note(scene, fitted), _headline(workspace, card), matrix)

@@ -44,7 +44,7 @@ def show(explanation: Tab, workspace: Workspace) -> None:
 
 def _row(explanation: Tab, workspace: Workspace) -> None:
     if workspace.scene.shows("query"):
-        with st.container(key="card", gap="xsmall"):
+        with st.container(key="row-card", gap="xsmall"):
             _search(workspace)
             _card(workspace)
     blocks.show_tab(explanation, workspace)
@@ -88,12 +88,14 @@ def _card(workspace: Workspace) -> None:
             for name in features:
                 query_controls.box(form, name, label=text.label(name))
 
-    boxes(names[:ON_CARD], "card-boxes")
+    boxes(names[:ON_CARD], "row-card-boxes")
     if rest := names[ON_CARD:]:
-        more = st.expander(f"{len(rest)} more", key="card-more", on_change="rerun", type="compact")
+        more = st.expander(
+            f"{len(rest)} more", key="row-card-more", on_change="rerun", type="compact"
+        )
         if more.open:
             with more:
-                boxes(rest, "card-more-boxes")
+                boxes(rest, "row-card-more-boxes")
 
 
 def _mistakes(workspace: Workspace) -> None:
