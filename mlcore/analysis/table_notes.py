@@ -61,8 +61,11 @@ def unlabelled_note(scene: Scene) -> str:
 def copies_note(scene: Scene) -> str:
     if not (count := Copies.of(sources.samples_of(scene)).count):
         return ""
-    repeat = "1 row is a copy of another" if count == 1 else f"{count:,} rows are copies of others"
-    return f"{repeat}. Copies stay together, all in training or all in the test."
+    repeat = "1 row repeats" if count == 1 else f"{count:,} rows repeat"
+    return (
+        f"{repeat} another row's features. Such copies stay together, all in training or all in "
+        "the test."
+    )
 
 
 def leaks(scene: Scene) -> list[int]:

@@ -96,6 +96,10 @@ class Profile:
         unnamed = self.table.source.header and _UNNAMED.fullmatch(self.name)
         return bool(unnamed or _COUNTER_NAME.fullmatch(self.name))
 
+    @property
+    def _is_first(self) -> bool:
+        return self.name == self.table.names[0]
+
     @cached_property
     def _tally(self) -> tuple[Vector, Indices, int]:
         """The different numbers, the rows that have each, and the words among them."""
@@ -111,20 +115,21 @@ class Profile:
             return ""
         if _DATE_NAME.fullmatch(self.name) and values[0] > 10_000:
             return "date"
-        if _MEASURE_NAME.fullmatch(self.name):
+        if _MEASURE_NAME.fullmatch(self.name) or self.table.formats[self.name].unit:
             return ""
         return "row number" if self._counts_rows() else "id" if self._is_number_id() else ""
 
     def _counts_rows(self) -> bool:
         """A run of whole numbers, each used equally often. A short one may be a measurement."""
-        values, counts, first = self.values, self.counts, self.name == self.table.names[0]
+        values, counts = self.values, self.counts
         if values[-1] - values[0] != len(values) - 1 or counts.min() < counts.max():
             return False
         if counts[0] > 1:  # The whole table was repeated.
-            return first and values[0] <= 1 and len(values) >= 30
+            return self._is_first and values[0] <= 1 and len(values) >= 30
         if self.is_named_as_counter:
             return True
-        return len(values) >= (20 if not first else 6 if values[0] <= 1 else 10)
+        from_one, from_any = (6, 10) if self._is_first else (20, 50)
+        return len(values) >= (from_one if values[0] <= 1 else from_any)
 
     def _is_number_id(self) -> bool:
         """Numbers that avoid each other as no measurements would, or that look like codes."""
@@ -134,7 +139,7 @@ class Profile:
         # Of n measurements spread over a range r, at least about n² / 2r pairs are equal.
         quarter, three_quarters = np.quantile(values, [0.25, 0.75])
         expected = rows**2 / (4 * (three_quarters - quarter))
-        if expected >= 8 + 20 * (rows - len(values)):
+        if expected >= (8 if self._is_first else 25) + 20 * (rows - len(values)):
             return True
         if not (values % 10).any():  # Amounts are often round.
             return False
@@ -144,11 +149,11 @@ class Profile:
             padded = values[0] < 10 ** (min(digits["min"], 30) - 1)
             if padded or (digits["min"] >= 7 and values[-1] < 1.1 * values[0]):
                 return True
-            if digits["min"] >= 6 and self.name == self.table.names[0]:
+            if digits["min"] >= 6 and self._is_first:
                 return True
         # A file without a header shows an id only by its size.
         keyed = self.is_named_as_counter or (not self.table.source.header and values[0] >= 1e4)
-        return bool(keyed) and self.name == self.table.names[0] and rows >= 20
+        return bool(keyed) and self._is_first and rows >= 20
 
     def _text_objection(self) -> str:
         texts = self.table.columns[self.name].unique()

@@ -69,7 +69,7 @@ class _LabelSearch:
 
     def label(self) -> Profile | None:
         for each in self.columns:
-            if each.name == getattr(self.table.source, "label", ""):
+            if each.name == self.table.source.label:
                 return each if len(each.counts) > 1 else None
         named = [each for each in self.columns if self._is_named(each)]
         return self._by_name(named) if named else self._by_place()

@@ -8,11 +8,11 @@ import numpy as np
 
 from mlcore.data.samples import Samples
 from mlcore.data.table_samples import means_missing
+from mlcore.data.tables.columns import stray_note
 from mlcore.data.tables.table import Table
 from mlcore.errors import quoted
 
 _UNKNOWN = ("unknown", "missing", "-", "--", ".")  # Only a label is asked about these.
-_MOST = 6
 
 
 def remarks(table: Table, samples: Samples, features: Sequence[int]) -> list[str]:
@@ -21,12 +21,11 @@ def remarks(table: Table, samples: Samples, features: Sequence[int]) -> list[str
         *_same_numbers(table, samples),
         *_lookalikes(samples.target, filter(None, samples.classes)),
     ]
-    for column in (samples.columns[at] for at in features):
-        found += (
-            _lookalikes(column.source, column.levels)
-            if column.levels
-            else _strays(table, column.source)
-        )
+    for at in features:
+        column = samples.columns[at]
+        found += _lookalikes(column.source, column.levels)
+        if not column.levels and samples.gaps[:, at].any():
+            found += _strays(table, column.source)
     return found
 
 
@@ -35,7 +34,8 @@ def doubtful_classes(table: Table, label: str) -> list[str]:
     codes, texts = table.levels(label)
     if label not in table.formats:
         return [text for text in texts if means_missing(text) or text.lower() in _UNKNOWN]
-    return [texts[code] for code in np.unique(codes[np.isnan(table.numbers(label).values)])][:_MOST]
+    numbers = table.numbers(label)
+    return [texts[code] for code in np.unique(codes[np.isnan(numbers.values) & ~numbers.strays])]
 
 
 def folded(text: str) -> str:
@@ -45,12 +45,8 @@ def folded(text: str) -> str:
 
 def _strays(table: Table, name: str) -> Iterator[str]:
     if len(rows := np.flatnonzero(table.numbers(name).strays)):
-        more = f" (and {len(rows) - 1:,} more)" if len(rows) > 1 else ""
-        yield (
-            f"{quoted(name)} holds numbers, but row {table.rows[rows[0]]:,} has "
-            f"{quoted(table.columns[name][int(rows[0])])}{more}. As a feature, such a cell counts "
-            "as missing."
-        )
+        first = int(rows[0])
+        yield stray_note(name, table.columns[name][first], table.rows[first], len(rows))
 
 
 def _same_numbers(table: Table, samples: Samples) -> Iterator[str]:

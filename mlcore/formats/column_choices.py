@@ -103,9 +103,10 @@ class ColumnChoices:
     def pick_categories(self, categories: Sequence[str]) -> None:
         self._is_category = _marked(self._is_category, categories, self.features)
 
-    def pick_missing(self, texts: Collection[str]) -> None:
-        """Say which of the `doubtful_classes` mean that a row has no label."""
-        self.no_label = (*NO_LABEL, *sorted(texts))
+    def mark_missing(self, text: str, missing: bool = True) -> None:
+        """Say whether one of the `doubtful_classes` means that a row has no label."""
+        others = set(self.no_label).difference(NO_LABEL, [text])
+        self.no_label = (*NO_LABEL, *sorted({*others, text} if missing else others))
 
     @property
     def doubtful_classes(self) -> list[str]:

@@ -16,7 +16,7 @@ from mlcore.scene.history import History
 from mlcore.scene.scene import Scene
 from mlcore.workshop.roster import MAX_HAND_INS
 from pages.runtime.tab_storage import Content, ContentKind
-from pages.runtime.workspace import Workspace
+from pages.runtime.workspace import ReadAs, Workspace
 
 MAX_STEPS = 100  # To undo, and to redo.
 _Steps = Annotated[list[str], Field(max_length=MAX_STEPS)]
@@ -31,7 +31,7 @@ class SavedWorkspace(BaseModel):
     future: _Steps = []
     own: _Steps = []
     files: Annotated[dict[str, str], Field(max_length=MAX_HAND_INS)] = {}  # Their fingerprints.
-    read_as: dict[str, dict[str, str | bool | None]] = {}
+    read_as: dict[str, ReadAs] = {}
     contents: list[str] = []  # The names of its samples and files.
     link_hides: list[str] | None = None
     dialog: str = ""

@@ -17,6 +17,7 @@ from pages.runtime.states import States
 
 ERASED = "Your tables are erased."
 OWN_DATA = ("upload", "drawn")
+ReadAs = dict[str, str | bool | int | dict[str, str] | None]  # The keywords of `tables.read`.
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Workspace:
         self.notice = ""  # Why the last edit was refused, or what it replaced.
         self.link_fault = ""  # What was wrong with the link that led here, until the next edit.
         self.files: dict[str, File] = {}  # What the user gave, other than the scene's table.
-        self.read_as: dict[str, dict[str, str | bool | None]] = {}  # The user's choices for each.
+        self.read_as: dict[str, ReadAs] = {}  # The user's choices for each.
         self.awaited = False  # True until the browser has sent what it keeps for this workspace.
         self.link_hides: list[str] | None = None  # What the user chose to hide, under Share.
         self.drawable = True  # False where the plot has no drawing tools.

@@ -43,7 +43,7 @@ def _answers(workspace: Workspace, upload: "Upload") -> None:
 
     fitted, reading = workspace.fitted(), upload.table()
     scene, table = workspace.scene, reading.table
-    chosen = table.names if upload.choices["decimal"] else ()
+    chosen = upload.marks
     key = fit_key(scene), reading
     made = workspace.memo("predictions", key, lambda: predict(fitted, table, scene.gaps, chosen))
     counts = Html(", ").join(
@@ -61,7 +61,7 @@ def _answers(workspace: Workspace, upload: "Upload") -> None:
         told.append(f"{FIRST_ROWS} rows are shown, and the download has them all.")
     text.show(
         markup.paragraph(summary + (Html(": {}.").format(counts) if done else ".")),
-        table_input.notes_box([unusable if done < rows else "", *made.notes, *reading.notes]),
+        table_input.notes_box([unusable if done < rows else "", *made.notes, *upload.notes]),
         _first_rows(made),
         markup.paragraph(" ".join(told), "quiet"),
     )

@@ -21,7 +21,8 @@ from pages.widgets import table_input, text
 if TYPE_CHECKING:
     from mlcore.formats.column_choices import ColumnChoices
 
-_WIDGETS = ("label", "features", "categories", "missing", "gaps")
+_WIDGETS = ("label", "features", "categories", "gaps")
+_MOST_MISSING = 6  # texts in the label that are offered as missing
 
 
 def show(
@@ -34,16 +35,16 @@ def show(
 
     _label_and_features(choices, key)
     _categories(choices, key)
-    with st.container(key="upload-missing"):
-        _missing_labels(choices, key)
     scene, fault = None, Html()
     try:
         scene = choices.preview(workspace.scene)
     except InputError as error:
         fault = markup.note(str(error), "error" if choices.label else "warning")
     unused = [f"{quoted(name)} ({why})" for name, why in choices.left_out.items()]
+    text.show(_classes(choices.samples) if scene else fault)
+    with st.container(key="upload-missing", horizontal=True):
+        _missing_labels(choices, key)
     text.show(
-        _classes(choices.samples) if scene else fault,
         _line("Columns left out", words.listed(unused, 8)),
         table_input.notes_box([*_row_notes(scene), *notes, *(choices.remarks if scene else ())]),
     )
@@ -57,7 +58,7 @@ def show(
 
 def release(place: str) -> None:
     """Let go of the widgets, whose callbacks hold the table."""
-    for name in _WIDGETS:
+    for name in (*_WIDGETS, *(f"missing{at}" for at in range(_MOST_MISSING))):
         session.unsync(f"{place}-{name}")
 
 
@@ -101,15 +102,12 @@ def _categories(choices: "ColumnChoices", key: Callable[..., str]) -> None:
 
 
 def _missing_labels(choices: "ColumnChoices", key: Callable[..., str]) -> None:
-    if texts := choices.doubtful_classes:
-        marked = [each for each in texts if each in choices.no_label]
-        st.pills(
-            "The label has values that may mean “missing”. Click one to leave its rows out.",
-            texts,
-            selection_mode="multi",
-            default=marked,
-            format_func=text.label,
-            key=key("missing", marked, choices.pick_missing),
+    for at, name in enumerate(choices.doubtful_classes[:_MOST_MISSING]):
+        marked = name in choices.no_label
+        st.checkbox(
+            f"“{text.label(name)}” means that the label is missing",
+            marked,
+            key=key(f"missing{at}", marked, partial(choices.mark_missing, name)),
         )
 
 
@@ -131,8 +129,7 @@ def _gaps(
     note = table_notes.gaps_note(scene) if scene else ""
     if note or (scene is None and choices.gaps == "drop"):
         about = workspace.scene.about("gaps")
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            text.show(markup.paragraph(note))
+        with text.beside(markup.paragraph(note)):
             st.segmented_control(
                 about.title,
                 list(about.choices),
@@ -146,8 +143,7 @@ def _gaps(
 
 def _leaks(choices: "ColumnChoices", scene: Scene) -> None:
     if names := [choices.samples.names[at] for at in table_notes.leaks(scene)]:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            text.show(markup.note(table_notes.leak_note(scene), "warning"))
+        with text.beside(markup.note(table_notes.leak_note(scene), "warning")):
             if len(names) < len(choices.features):
                 title = "Leave it out" if len(names) == 1 else "Leave them out"
                 st.button(title, on_click=partial(choices.leave_out, names))

@@ -9,12 +9,12 @@ from streamlit.typing import UploadedFile
 from mlcore import words
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
-from mlcore.limits import MAX_FILE_BYTES
+from mlcore.limits import MAX_COLUMNS, MAX_FILE_BYTES
 from pages.runtime import internals, session
 from pages.runtime.workspace import File, Workspace
 from pages.widgets import text
 
-if TYPE_CHECKING:  # It loads pandas, which a visit without a table never needs.
+if TYPE_CHECKING:  # It loads pyarrow, which a visit without a table never needs.
     from mlcore.formats.upload import Upload
 
 PRIVACY = (
@@ -25,8 +25,10 @@ _TITLES = {
     "encoding": "Encoding",
     "separator": "Separator",
     "decimal": "Decimal mark",
-    "header": "The top row is",
+    "header": "Column names are in",
 }
+_PASTED = "Pasted cells"
+_MARKS_SHOWN = 2  # With more doubtful columns, their choices go under Change.
 
 
 class _Uploads(dict[str, "Upload"]):
@@ -55,14 +57,14 @@ def release(workspace: Workspace, place: str) -> None:
     workspace.files.pop(place, None)
     workspace.read_as.pop(place, None)
     if workspace.states.of(_Uploads).pop(place, None) is not None:
-        for name in ("sheet", *_TITLES):
+        for name in ("sheet", *_TITLES, *(f"mark{at}" for at in range(MAX_COLUMNS))):
             session.unsync(f"{place}-{name}")
 
 
 def _ask(workspace: Workspace, place: str, kept: bool) -> None:
     take = partial(_take, workspace, place, kept)
     st.file_uploader(
-        "A CSV, TSV, text or Excel (xlsx) file",
+        "A CSV, TSV or text file, a workbook (xlsx, xls, ods), or ARFF, libsvm, Stata or Orange",
         max_upload_size=MAX_FILE_BYTES // 2**20,
         key=session.synced(f"{place}-file", None, take),
     )
@@ -77,7 +79,7 @@ def _take(workspace: Workspace, place: str, kept: bool, given: UploadedFile | st
         file = File(given.name, given.getvalue())
         internals.free_upload(given)
     else:
-        file = File("Pasted cells", (given or "").encode(errors="replace"))
+        file = File("", (given or "").encode(errors="replace"))
     if kept:
         workspace.files[place] = file
     _read(workspace, place, file)
@@ -86,11 +88,11 @@ def _take(workspace: Workspace, place: str, kept: bool, given: UploadedFile | st
 
 
 def _read(workspace: Workspace, place: str, file: File) -> None:
-    from mlcore.formats.upload import CHOICES, Upload
+    from mlcore.formats.upload import Upload
 
     upload = workspace.states.of(_Uploads)[place] = Upload(file.name, file.content)
     for name, value in workspace.read_as.get(place, {}).items():
-        if name == "sheet" or value in CHOICES.get(name, ()):
+        if name in upload.choices:
             upload.choose(name, value)
 
 
@@ -101,7 +103,7 @@ def _choose(workspace: Workspace, place: str, name: str, value: Any) -> None:
 
 
 def _heading(workspace: Workspace, place: str, upload: "Upload") -> None:
-    title = Html("<b>{}</b>").format(upload.name)
+    title = Html("<b>{}</b>").format(upload.name or _PASTED)
     if reading := upload.reading:
         rows, columns = len(reading.table), len(reading.table.names)
         title += f": {words.counted(rows, 'row')}, {words.counted(columns, 'column')}"
@@ -122,31 +124,58 @@ def _heading(workspace: Workspace, place: str, upload: "Upload") -> None:
 
 
 def _how_read(workspace: Workspace, place: str, upload: "Upload") -> None:
-    from mlcore.formats.upload import CHOICES, how_read
+    from mlcore.formats.upload import how_read
 
-    reading = upload.reading
-    with st.container(key=f"{place}-problem"):
-        if upload.problem:
+    reading, few = upload.reading, len(upload.doubtful_decimals) <= _MARKS_SHOWN
+    stuck = bool(upload.problem) and not (reading and few)
+    with st.container(key=f"{place}-problem", gap="xsmall"):
+        if stuck:
             text.show(markup.note(upload.problem, "warning" if reading else "error"))
-    title = f"Read as {how_read(reading)}. Change" if reading else "Change how it is read"
-    overruled = any(upload.choices[name] is not None for name in CHOICES)
-    frame = st.container(key=f"{place}-reading")
-    box = frame.expander(title, expanded=overruled or bool(upload.problem), type="compact")
-    with box, st.container(horizontal=True, gap="xsmall"):
-        for name, options in CHOICES.items():
-            if not (upload.is_workbook and name in ("encoding", "separator")):
-                _choice(workspace, place, upload, name, {None: "Automatic", **options})
+        elif few:
+            _marks(workspace, place, upload)
+    title = f"Read as {how_read(reading)}." if reading else ""
+    with st.container(key=f"{place}-reading"):
+        if not upload.options:
+            text.show(markup.paragraph(title, "quiet"))
+            return
+        title = f"{title} Change" if reading else "Change how it is read"
+        overruled = any(upload.chosen(name) != "Automatic" for name in upload.options)
+        with st.expander(title, expanded=overruled or stuck, type="compact"):
+            with st.container(horizontal=True, gap="xsmall"):
+                for name in upload.options:
+                    _choice(workspace, place, upload, name)
+            if not few:
+                _marks(workspace, place, upload)
 
 
-def _choice(
-    workspace: Workspace, place: str, upload: "Upload", name: str, options: dict[Any, str]
-) -> None:
-    values = {title: value for value, title in options.items()}
-    shown = options[upload.choices[name]]
+def _choice(workspace: Workspace, place: str, upload: "Upload", name: str) -> None:
+    values, shown = upload.options[name], upload.chosen(name)
     key = session.synced(
         f"{place}-{name}", shown, lambda title: _choose(workspace, place, name, values[title])
     )
     st.selectbox(_TITLES[name], list(values), list(values).index(shown), filter_mode=None, key=key)
+
+
+def _marks(workspace: Workspace, place: str, upload: "Upload") -> None:
+    """A choice of decimal mark for each doubtful column, beside the cell that raised the doubt."""
+    from mlcore.data.tables import DECIMALS
+
+    def change(column: str, mark: str | None) -> None:
+        if mark:
+            _choose(workspace, place, "decimal", upload.with_mark(column, mark))
+
+    for at, (column, why) in enumerate(upload.doubtful_decimals.items()):
+        mark = upload.marks.get(column)
+        with text.beside(markup.note(why, "info" if mark else "warning")):
+            st.segmented_control(
+                f"Decimal mark of {text.label(column)}",
+                list(DECIMALS),
+                default=mark,
+                required=True,
+                format_func=DECIMALS.__getitem__,
+                label_visibility="collapsed",
+                key=session.synced(f"{place}-mark{at}", mark, partial(change, column)),
+            )
 
 
 def notes_box(notes: list[str]) -> Html:

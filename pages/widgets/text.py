@@ -3,6 +3,7 @@
 import re
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mlcore.data.samples import Samples
 from mlcore.figures.markup import Html, class_tag
@@ -32,3 +33,11 @@ def class_cell(samples: Samples, slot: int, shown: str = "") -> Html:
 def show(*parts: str) -> None:
     """Blocks of HTML as one element, which is cheaper than several."""
     st.html(Html('<div class="pg">{}</div>').format(Html().join(parts)))
+
+
+def beside(sentence: Html) -> DeltaGenerator:
+    """Shows a sentence, and gives a place next to it for the control that it is about."""
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    with row:
+        show(Html('<div class="beside">{}</div>').format(sentence))
+    return row

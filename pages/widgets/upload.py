@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from mlcore.analysis.table_notes import first_notice
+from mlcore.data.samples import Samples
 from mlcore.figures import markup
-from mlcore.scene.scene import Scene
 from pages.runtime import backup
 from pages.runtime.workspace import ERASED, Workspace
 from pages.widgets import column_controls, layout, table_input, text
@@ -25,31 +25,40 @@ _PLACE, _LATER = "upload", "columns"
 
 @dataclass
 class _Changes:
-    """What the user has chosen under Columns and not yet applied, and to which scene."""
+    """What the user has chosen under Columns and not yet applied, and for which samples."""
 
-    scene: Scene | None = None
+    samples: Samples | None = None
     choices: "ColumnChoices | None" = None
 
 
 def button(workspace: Workspace) -> None:
-    """The file is held only while the dialog is open."""
-    if workspace.dialog != TITLE:
-        table_input.release(workspace, _PLACE)
-        column_controls.release(_PLACE)
+    _release(workspace)
     layout.dialog_button(workspace, TITLE, _dialog, "Upload")
 
 
 def columns_button(workspace: Workspace) -> None:
     """Only samples that keep their table have one."""
-    samples, changes = workspace.scene.samples, workspace.states.of(_Changes)
-    has_table = samples is not None and samples.table is not None
-    if workspace.dialog == COLUMNS_TITLE and not has_table:
-        workspace.dialog = ""
-    if workspace.dialog != COLUMNS_TITLE:
-        changes.scene = changes.choices = None
-        column_controls.release(_LATER)
-    if has_table:
+    _release(workspace)
+    if _has_table(workspace):
         layout.dialog_button(workspace, COLUMNS_TITLE, _columns_dialog, "Columns")
+
+
+def _has_table(workspace: Workspace) -> bool:
+    samples = workspace.scene.samples
+    return samples is not None and samples.table is not None
+
+
+def _release(workspace: Workspace) -> None:
+    """A file, and choices that are not yet applied, are held only while their dialog is open."""
+    if workspace.dialog == COLUMNS_TITLE and not _has_table(workspace):
+        workspace.dialog = ""
+    if workspace.dialog != TITLE:
+        table_input.release(workspace, _PLACE)
+        column_controls.release(_PLACE)
+    if workspace.dialog != COLUMNS_TITLE:
+        changes = workspace.states.of(_Changes)
+        changes.samples = changes.choices = None
+        column_controls.release(_LATER)
 
 
 def _dialog(workspace: Workspace) -> None:
@@ -62,8 +71,7 @@ def _dialog(workspace: Workspace) -> None:
             _erase_button(workspace)
         elif reading := upload.reading:
             _first_rows(reading.table)
-            notes = [note for note in reading.notes if note != upload.problem]
-            ready = column_controls.show(workspace, _PLACE, upload.columns, notes)
+            ready = column_controls.show(workspace, _PLACE, upload.columns, upload.notes)
             _finish(workspace, upload, ready and not upload.problem)
 
 
@@ -71,8 +79,8 @@ def _columns_dialog(workspace: Workspace) -> None:
     from mlcore.formats.column_choices import ColumnChoices
 
     changes, scene = workspace.states.of(_Changes), workspace.scene
-    if changes.choices is None or changes.scene is None or changes.scene.samples != scene.samples:
-        changes.scene, changes.choices = scene, ColumnChoices.of(scene)
+    if changes.choices is None or changes.samples != scene.samples:
+        changes.samples, changes.choices = scene.samples, ColumnChoices.of(scene)
     with st.container(key="upload", gap="xsmall"):
         _first_rows(changes.choices.table)
         ready = column_controls.show(workspace, _LATER, changes.choices)
@@ -99,7 +107,7 @@ def _first_rows(table: "Table") -> None:
         markup.row([number, *(cell[:100] for cell in cells)])
         for number, cells in zip(table.rows, table.text(slice(FIRST_ROWS)), strict=False)
     ]
-    text.show(markup.table("The first rows", ["row", *table.names], rows, "preview"))
+    text.show(markup.table("The first rows", ["row", *table.names], rows))
 
 
 def _finish(workspace: Workspace, upload: "Upload", ready: bool) -> None:

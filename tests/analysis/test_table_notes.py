@@ -33,7 +33,7 @@ def test_rows_without_a_label_and_copies_are_counted():
     frame = pd.concat([frame, frame[10:15], frame[:2].assign(survived="?")])
     unlabelled, copies = table_notes(table_scene(frame))
     assert unlabelled == "2 rows have no “survived”, and are left out."
-    assert copies.startswith("5 rows are copies of others.")
+    assert copies.startswith("5 rows repeat another")
 
 
 def test_a_scene_without_a_table_has_no_notes_and_loads_no_table_library():

@@ -144,6 +144,11 @@ def test_tiny_tables(text, label, left_out):
         ("label_many_valued_number.csv", "sex", ["name"]),
         ("row_number_cjk.csv", "类别", ["编号"]),
         ("gappy_columns.csv", "class", []),
+        ("japanese_units.csv", "判定", []),
+        ("side_calculations.csv", "t", []),
+        ("three_headers_text.tab", "grew", []),
+        ("plain.arff", "grew", []),
+        ("sparse.libsvm", "label", []),
     ],
 )
 def test_tables_that_were_once_misjudged(file, label, left_out):
@@ -151,7 +156,8 @@ def test_tables_that_were_once_misjudged(file, label, left_out):
     assert (proposal.label, list(proposal.left_out)) == (label, left_out)
 
 
-def test_a_constant_with_a_stray_cell_is_not_the_label():
+def test_a_constant_is_not_the_label_even_with_a_stray_cell():
+    assert proposed(made_up("a b").assign(flag=["odd"] + ["ok"] * 119)).label is None
     assert propose(read(INTAKE / "label_one_class_left.csv").table).label is None
 
 

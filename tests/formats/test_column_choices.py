@@ -68,7 +68,7 @@ def test_na_is_a_class_until_it_is_marked_as_missing():
     choices = choices_of(INTAKE / "churn_r_na_label.csv")
     assert choices.samples.classes == ("NA", "no", "yes")
     assert choices.doubtful_classes == ["NA"]
-    choices.pick_missing(["NA"])
+    choices.mark_missing("NA")
     assert choices.samples.classes == ("no", "yes")
     assert len(choices.samples) == pd.read_csv(INTAKE / "churn_r_na_label.csv").churn.count()
     choices.pick_label("plan")

@@ -29,7 +29,7 @@ def test_a_normal_file_needs_no_choice():
     assert uploaded.columns.features == ["height (cm)", "leaf width (cm)", "soil"]
     assert uploaded.columns.left_out == {"id": "id"}
     assert upload.how_read(uploaded.reading) == (
-        "UTF-8, semicolon separator, decimal comma (1,5), column names on top, 1 row skipped"
+        "UTF-8, semicolon separator, decimal comma (1,5), column names in row 2, 1 row skipped"
     )
 
 
