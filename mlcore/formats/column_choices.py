@@ -119,6 +119,8 @@ class ColumnChoices:
     @property
     def samples(self) -> Samples:
         """Raises `InputError` if the choices give none, or if the label must be asked for."""
+        if not len(self.table):
+            raise InputError("The table has no rows left. Undo brings them back.")
         if (label := self.label) is None:
             raise InputError(self.proposal.question)
         used = {*self.features, *self._switched_off} - {label}

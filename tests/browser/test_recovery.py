@@ -77,9 +77,9 @@ def test_undo_redo_and_the_last_table_and_drawing_outlast_a_reload_and_a_restart
         assert visitor.press("Redo").scene() == other
         assert visitor.press("Undo").scene() == moons
         assert visitor.press("Undo").scene() == drawing
-        visitor.choose("Data", "Your table").sees("57 samples")
+        visitor.choose("Data", "Your table").sees("60 samples")
         assert len(visitor.download("Download predictions").splitlines()) == 2
-        visitor.reload().sees("57 samples")
+        visitor.reload().sees("60 samples")
         assert visitor.choose("Data", "Your drawing").scene().samples == drawing.samples
 
 
@@ -214,6 +214,6 @@ def test_what_version_1_2_kept_in_the_browser_opens(visit):
     assert ["4.5", "", ""] in cells.shown_rows(visitor)
     assert samples_of(visitor.scene()).X[6:] == pytest.approx(np.array([[2, 2], [3, 3]]), abs=0.02)
     visitor.press("Undo").press("Undo").sees("6 samples")
-    visitor.go("Logistic regression").sees("57 samples")
+    visitor.go("Logistic regression").sees("60 samples")
     visitor.go("Workshop")
     expect(visitor.page.get_by_role("button", name="✓")).to_be_visible()

@@ -104,8 +104,8 @@ def test_the_embed_code_works_on_another_site_and_copies_its_link(visit, tmp_pat
 
 def test_upload_a_table_reload_and_compare_models_on_it(visit):
     visitor = visit("/knn").press("Upload").upload(ROOT / "tests" / "cases" / "seedlings.csv")
-    visitor.sees("Choose another").press("Use this table").sees("57 samples")
-    visitor.reload().sees("57 samples")
+    visitor.sees("Choose another").press("Use this table").sees("60 samples")
+    visitor.reload().sees("60 samples")
     assert "samples=" not in visitor.address()
 
     visitor.press("Scores")

@@ -12,6 +12,7 @@ from mlcore.formats import files
 from mlcore.formats.column_choices import ColumnChoices
 from mlcore.scene import sources
 from mlcore.scene.changes import changed
+from mlcore.scene.edits import Add, Clear, NameClass
 from mlcore.scene.fitted import fit
 from tests.scene.tables import passengers
 
@@ -167,3 +168,24 @@ def test_random_changes_give_a_scene_that_fits_or_a_message(voyage):
         assert {scene.samples.names[at] for at in sources.features_of(scene)} == {*choices.features}
         assert fit(scene).samples.target == choices.label
     assert 0 < refused < 30
+
+
+def test_edits_to_the_samples_outlast_a_change_of_columns(voyage):
+    scene = NameClass(slot=0, name="perished").apply(voyage)
+    scene = Add(points=[(33.0, 44.0)], slot=1).apply(scene)
+    choices = ColumnChoices.of(scene)
+    choices.leave_out(["class"])
+    after = choices.applied_to(scene)
+    assert after.samples.classes == ("perished", "1")
+    assert after.samples.X[-1, 1:3].tolist() == [33, 44]
+    assert (sources.held_mask(after) == sources.held_mask(scene)).all()
+    choices.pick_label("sex")
+    assert choices.applied_to(scene).samples.columns[-1].levels == ("1", "perished")
+
+
+def test_a_cleared_table_is_refused_with_a_message(voyage):
+    scene = Clear().apply(voyage)
+    choices = ColumnChoices.of(scene)
+    assert choices.left_out
+    with pytest.raises(InputError, match="no rows"):
+        choices.applied_to(scene)

@@ -10,7 +10,9 @@ from mlcore.families.switching import opening
 from mlcore.formats import links, upload
 from mlcore.formats.upload import Upload
 from mlcore.scene.sources import checked
+from pages.runtime.saved_workspace import SavedWorkspace
 
+INTAKE = Path(__file__).parents[1] / "cases" / "intake"
 SEEDLINGS = (Path(__file__).parents[1] / "cases" / "seedlings.csv").read_bytes()
 
 
@@ -115,3 +117,56 @@ def test_every_public_table_opens_with_its_label(outside_cases):
         samples = checked(uploaded.opened_in(opening("knn"))).samples
         assert set(samples.classes) == set(entry["classes"])
         assert len(samples) == entry["rows"]
+
+
+def intake(name):
+    return Upload(name, (INTAKE / name).read_bytes())
+
+
+def test_the_decimal_mark_of_one_column_is_chosen_apart_from_the_others():
+    uploaded = intake("churn_mixed_decimals.csv")
+    assert list(uploaded.doubtful_decimals) == ["usage"]
+    uploaded.choose("decimal", uploaded.with_mark("usage", "."))
+    assert uploaded.opened_in(opening("knn")).samples.X[0, :3].tolist() == [47, 61322.45, 7.611]
+    assert "“7.611”" in uploaded.doubtful_decimals["usage"]
+
+
+def test_each_encoding_that_fits_is_offered_with_the_header_as_it_would_read():
+    titles = intake("cp1251_garbled.csv").options["encoding"]
+    assert titles["Windows-1251: Возраст;Доход;Решение"] == "cp1251"
+    assert "utf-8" not in titles.values()
+
+
+@pytest.mark.parametrize(
+    ("name", "choices", "told"),
+    [
+        ("merged_header.xlsx", ["decimal", "header"], "a workbook"),
+        ("plain.arff", ["encoding"], "ARFF, UTF-8"),
+        ("sparse.libsvm", [], "libsvm"),
+        ("stata.dta", [], "a Stata file"),
+    ],
+)
+def test_only_what_a_format_leaves_open_can_be_chosen(name, choices, told):
+    uploaded = intake(name)
+    assert list(uploaded.options) == choices
+    assert upload.how_read(uploaded.reading).startswith(told)
+
+
+def test_a_file_is_refused_by_its_name_with_nothing_to_choose():
+    uploaded = Upload("survey.sav", SEEDLINGS)
+    assert "SPSS" in uploaded.problem
+    assert not uploaded.options
+
+
+@pytest.mark.parametrize(
+    "choices", [{"header": 2, "decimal": {"height (cm)": ","}}, {"header": True, "decimal": ","}]
+)
+def test_choices_come_back_from_a_saved_workspace_whether_new_or_old(choices):
+    saved = SavedWorkspace(page="knn", now="", read_as={"predict": choices}).model_dump_json()
+    back = SavedWorkspace.model_validate_json(saved).read_as["predict"]
+    assert repr(back) == repr(choices)  # True is not row 1.
+    uploaded = Upload("", SEEDLINGS)
+    for choice in back.items():
+        uploaded.choose(*choice)
+    assert uploaded.chosen("header") == "Row 2"
+    assert uploaded.marks["height (cm)"] == ","
