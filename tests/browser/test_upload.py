@@ -149,7 +149,6 @@ def test_a_table_with_gaps_and_a_give_away_fits_the_screen_in_the_dark(visit):
     visitor.press("Leave it out").sees("“boat” (not chosen)")
     visitor.sees("“age” is missing in 40 rows")
     use(visitor.pick("Leave the rows out")).sees(f"{240 - len(passengers().dropna())} of 240 rows")
-    assert "gaps=drop" in page.url
 
 
 def test_an_unclear_label_is_asked_for_with_the_candidates_first(visit):
@@ -197,7 +196,9 @@ def test_columns_are_changed_after_a_reload_as_one_undo_step(visit):
     page.get_by_text("Columns of your table").click()
     visitor.press("Use these columns")
     expect(chips).to_contain_text("basic")
-    assert "k=7" in page.url
+    expect(page.get_by_role("slider", name="Neighbours, k")).to_have_attribute(
+        "aria-valuetext", "7"
+    )
     visitor.reload().press("Undo").sees("237 samples")
     expect(chips).to_contain_text("yes")
     visitor.press("Undo").sees("240 samples")

@@ -12,7 +12,7 @@ from mlcore.formats import files
 from mlcore.formats.column_choices import ColumnChoices
 from mlcore.scene import sources
 from mlcore.scene.changes import changed
-from mlcore.scene.edits import Add, Clear, NameClass
+from mlcore.scene.edits import Add, Erase, NameClass
 from mlcore.scene.fitted import fit
 from tests.scene.tables import passengers
 
@@ -171,7 +171,7 @@ def test_random_changes_give_a_scene_that_fits_or_a_message(voyage):
 
 
 def test_edits_to_the_samples_outlast_a_change_of_columns(voyage):
-    scene = NameClass(slot=0, name="perished").apply(voyage)
+    scene = NameClass(slot=0, name="perished").apply(voyage.but(log=()))
     scene = Add(points=[(33.0, 44.0)], slot=1).apply(scene)
     choices = ColumnChoices.of(scene)
     choices.leave_out(["class"])
@@ -183,8 +183,8 @@ def test_edits_to_the_samples_outlast_a_change_of_columns(voyage):
     assert choices.applied_to(scene).samples.columns[-1].levels == ("1", "perished")
 
 
-def test_a_cleared_table_is_refused_with_a_message(voyage):
-    scene = Clear().apply(voyage)
+def test_a_table_whose_rows_are_all_erased_is_refused_with_a_message(voyage):
+    scene = Erase(points=[(0, 0)], reach=(1e4, 1e4)).apply(voyage)
     choices = ColumnChoices.of(scene)
     assert choices.left_out
     with pytest.raises(InputError, match="no rows"):
