@@ -45,6 +45,10 @@ class ColumnChoices:
         choices.pick_features([samples.names[at] for at in sources.features_of(scene)])
         choices._switched_off = [name for name in samples.names if name not in choices.features]
         choices._is_category = {column.source: bool(column.levels) for column in samples.columns}
+        # For when another label is chosen. The user may have renamed this one's numbers to words.
+        choices._is_feature[samples.target] = True
+        if not all(name.lstrip("+-").isdigit() for name in samples.classes if name):
+            choices._is_category[samples.target] = True
         return choices
 
     def on(self, table: Table) -> Self:
