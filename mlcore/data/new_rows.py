@@ -12,7 +12,7 @@ from mlcore.data.remarks import folded
 from mlcore.data.samples import MISSING, Samples
 from mlcore.data.table_samples import means_missing
 from mlcore.data.tables import numerals
-from mlcore.data.tables.grid import Cells
+from mlcore.data.tables.grid import Cells, content
 from mlcore.data.tables.table import NumberFormat, Table
 from mlcore.data.units import converted, quantities
 from mlcore.errors import InputError, quoted
@@ -73,7 +73,7 @@ class NewRows:
             self.take_cells(feature, table.columns[name], decimal)
 
     def _decimal(self, feature: str, table: Table, name: str) -> str:
-        """What the new file shows, or else the training column's mark."""
+        """What the new file shows, or else the training column's mark, or else its size."""
         found = numerals.scan(table.columns[name])
         if not (two_ways := found.are(numerals.TWO_WAYS)).any():
             return min(found.marks, default=".")
@@ -81,16 +81,15 @@ class NewRows:
         cell = table.columns[name][at].as_py()
         if len(marks := found.marks or _marks_shown(table, cell)) == 1:
             return min(marks)
-        mark = training_format(self._samples, feature).decimal
-        if self._samples.table is None and "," in cell:
-            either = " or ".join(number(found.values(each)[at]) for each in numerals.DECIMALS)
-            raise InputError(
-                f"{quoted(cell)} in row {table.rows[at]:,} of {quoted(name)} could be {either}. "
-                "Choose the decimal mark."
-            )
+        readings = {mark: found[at : at + 1].values(mark)[0] for mark in numerals.DECIMALS}
+        mark = _mark_written(self._samples, feature)
+        if mark is None:
+            sizes = np.abs(self._training(feature))
+            usual = np.log(np.median(sizes[sizes > 0])) if (sizes > 0).any() else 0
+            mark = min(readings, key=lambda each: abs(np.log(abs(readings[each])) - usual))
         self.notes.append(
-            f"{quoted(feature)} has {quoted(cell)}. With the decimal mark of the training values, "
-            f"it is read as {number(found.values(mark)[at])}."
+            f"{quoted(feature)} has {quoted(cell)}. Like the training values, it is read as "
+            f"{number(readings[mark])}."
         )
         return mark
 
@@ -99,7 +98,7 @@ class NewRows:
             self._take_levels(feature, cells)
             return
         unit = training_format(self._samples, feature).unit
-        new = converted(quantities(cells, decimal), self._training(feature), unit)
+        new = converted(quantities(cells, decimal, unit), self._training(feature), unit)
         self.notes += [f"{quoted(feature)} {note}" for note in new.notes]
         self._remark(feature, new.strays, "unusable", "is not a number")
         unusable = new.strays.copy()
@@ -158,6 +157,14 @@ class NewRows:
 
 def training_format(samples: Samples, feature: str) -> NumberFormat:
     return (samples.table.formats if samples.table else {}).get(feature, NumberFormat())
+
+
+def _mark_written(samples: Samples, feature: str) -> str | None:
+    """The training column's decimal mark. A workbook, or a column of bare digits, shows none."""
+    if samples.table is None or not samples.table.source.separator:
+        return None
+    written = content(samples.table.columns[feature])
+    return training_format(samples, feature).decimal if b"." in written or b"," in written else None
 
 
 def _marks_shown(table: Table, cell: str) -> frozenset[str]:

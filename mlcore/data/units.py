@@ -11,7 +11,6 @@ from mlcore.data.tables.grid import Cells
 from mlcore.words import number
 
 LARGEST_FRACTION = 1.5  # A share can pass 100%, but seldom by much.
-_MOST_UNITS = 3  # in one column
 
 
 @dataclass
@@ -22,20 +21,20 @@ class Quantities:
     notes: list[str] = field(default_factory=list)  # Each follows the column's name.
 
 
-def quantities(cells: Cells, decimal: str) -> Quantities:
-    """One reading takes off the commonest unit, so the cells that it leaves are read again."""
+def quantities(cells: Cells, decimal: str, unit: str) -> Quantities:
+    """Cells may carry the training column's `unit`, or %, or one that is common among them."""
     values, units = np.full(len(cells), np.nan), np.full(len(cells), "", dtype=object)
     strays = np.ones(len(cells), dtype=bool)
-    for _ in range(_MOST_UNITS):
-        if len(rows := np.flatnonzero(strays)):
-            rest = cells.take(rows)
-            found = numerals.scan(rest)
-            values[rows] = found.values(decimal)
-            strays[rows] = found.strays(values[rows])
-            carry = np.asarray(pc.match_substring(found.cells, found.unit)) & ~np.isnan(
-                values[rows]
-            )
-            units[rows[carry]] = found.unit
+    for tried in (unit, "%", None):
+        if not len(rows := np.flatnonzero(strays)):
+            break
+        if tried is None and not unit:  # Among plain numbers, a lone "2 million" is a word.
+            tried = numerals.scan(cells).unit
+        found = numerals.scan(cells.take(rows), tried)
+        values[rows] = read = found.values(decimal)
+        strays[rows] = found.strays(read)
+        carry = np.asarray(pc.match_substring(found.cells, found.unit))
+        units[rows[carry & ~np.isnan(read)]] = found.unit
     return Quantities(values, units, strays)
 
 

@@ -31,8 +31,8 @@ if TYPE_CHECKING:
 
 Table = str | PathLike[str] | bytes | pd.DataFrame
 _TABLE_SUFFIXES = (
-    *(".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".arff", ".libsvm", ".svm", ".dta"),
-    *(".xlsx", ".xlsm", ".xls", ".ods", ".sav", ".jasp"),
+    *(".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".arff", ".libsvm", ".svm", ".svmlight"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".dta", ".sav", ".jasp", ".parquet"),
 )
 
 

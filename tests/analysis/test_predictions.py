@@ -135,7 +135,7 @@ def test_a_table_with_no_usable_row_still_downloads():
     assert [row[-1].startswith("not predicted") for row in rows] == [True, True]
 
 
-@pytest.mark.parametrize("name", ["churn_new_ids.csv"])
+@pytest.mark.parametrize("name", ["churn_new_ids.csv", "churn_new_blank_last.csv"])
 def test_every_cell_comes_back_as_it_was_written(name):
     given = (CASES / "intake" / name).read_text()
     rows = list(csv.reader(given.splitlines()))
@@ -175,6 +175,8 @@ FRACTIONS, PERCENTAGES = ["0.05", "0.4", "0.9", "1.1"], ["5%", "40%", "90%", "60
         (["0.5%", "1.2%", "2%", "4%"], ["0.8", "1.1"], [0.8, 1.1]),
         (["0.5%", "1.2%", "2%", "4%"], ["0.008", "0.03"], [0.8, 3]),
         (["5 kg", "7 kg", "9 kg"], ["6", "8 kg", "7 kg"], [6, 8, 7]),
+        (["900", "1500", "4000"], ["1,234", "2"], [1234, 2]),
+        (["1", "2", "4"], ["1,234", "2"], [1.234, 2]),
         (["1,5", "2,25", "3"], ["1,234", "2"], [1.234, 2]),
         (["1,5", "2000,25", "3"], ["1.234", "2"], [1234, 2]),
         (["1.5", "2000.25", "3"], ["1,234", "2"], [1234, 2]),
@@ -186,15 +188,26 @@ def test_numbers_are_read_in_the_training_columns_terms(training, new, expected)
     assert made.new.X[:, 0].tolist() == expected and made.usable.all()
 
 
-def test_a_doubtful_number_is_asked_about_where_no_training_file_can_settle_it():
-    with pytest.raises(InputError, match=r"could be 1234 or 1\.234"):
-        predict(fit(scene_of("knn", "moons")), table_of("x\ty\n1,234\t2\n3\t4\n"))
+def test_a_doubtful_number_of_a_pattern_goes_by_size_unless_the_user_chooses():
+    fitted, new = fit(scene_of("knn", "moons")), b"x\ty\n1,234\t2\n3\t4\n"
+    assert predict(fitted, table_of(new)).new.X[0, 0] == 1.234
+    assert predict(fitted, read(new, decimal=".").table, chosen=["x"]).new.X[0, 0] == 1234
+
+
+@pytest.mark.parametrize(
+    "new", ["soil\nclay", "soil\nclay\nsand", "pot,soil\nA,clay", "clay\nclay"]
+)
+def test_a_few_rows_of_text_alone_are_all_predicted(new):
+    made = predict(seedlings(features=[2]), table_of(new))
+    assert made.usable.sum() == len(made.table) == new.count("clay") + new.count("sand")
 
 
 def test_another_unit_is_never_mixed_in_silently():
     made = read_as(["500 g", "700 g", "900 g"], ["0.6 kg", "0.8 kg", "650 g"])
     assert made.usable.tolist() == [False, False, True]
     assert "is in kg, but the training values are in g" in made.note(0)
+    assert read_as(["5 g", "7 g", "9 g"], ["6 kg", "8 g"]).usable.tolist() == [False, True]
+    assert read_as(["5", "7", "9"], ["6", "2 million", "8"]).usable.tolist() == [True, False, True]
     assert "is in kg" in read_as(["5", "7", "9"], ["6 kg", "8 kg"]).note(0)
 
 

@@ -209,3 +209,11 @@ def test_a_table_saved_as_one_column_for_each_level_keeps_its_text(tmp_path):
 def test_a_table_of_any_format_is_not_taken_for_a_scene(name):
     with pytest.raises(InputError, match="That is a table"):
         open_scene(str(SEEDLINGS.parent / "intake" / name))
+
+
+def test_the_files_name_reaches_the_reader(tmp_path):
+    scene = open_scene("/knn?k=1", SEEDLINGS.parent / "intake" / "plain.arff")
+    assert scene.model.fitted.samples.table.source.name == "plain.arff"
+    (tmp_path / "study.jasp").write_bytes(SEEDLINGS.read_bytes())
+    with pytest.raises(InputError, match="JASP"):
+        open_scene("/knn", tmp_path / "study.jasp")
