@@ -30,7 +30,7 @@ def show(workspace: Workspace) -> None:
     )
     text.show(markup.paragraph(says))
     blocks.remarks(workspace, threshold_remarks(workspace.scene, fitted))
-    upload = table_input.table(workspace, _PLACE)
+    upload = table_input.table(workspace, _PLACE, asks=False)
     if upload is None:
         workspace.memo("predictions", None, lambda: None)  # Lets go of the last table.
         text.show(markup.paragraph(table_input.PRIVACY, "quiet"))
@@ -56,12 +56,14 @@ def _answers(workspace: Workspace, upload: "Upload") -> None:
         f"{words.counted(rows - done, 'row')} cannot be used. The download keeps and marks "
         f"{'it' if rows - done == 1 else 'them'}."
     )
+    # What the reader says of a column takes no account of the training table.
+    of_file = [note for note in upload.notes if not note.startswith((*map(quoted, table.names),))]
     told = [f"Percentages are each class's {fitted.spec.share_name}."] if made.share_classes else []
     if rows > FIRST_ROWS:
         told.append(f"{FIRST_ROWS} rows are shown, and the download has them all.")
     text.show(
         markup.paragraph(summary + (Html(": {}.").format(counts) if done else ".")),
-        table_input.notes_box([unusable if done < rows else "", *made.notes, *upload.notes]),
+        table_input.notes_box([unusable if done < rows else "", *made.notes, *of_file]),
         _first_rows(made),
         markup.paragraph(" ".join(told), "quiet"),
     )

@@ -35,10 +35,13 @@ class _Uploads(dict[str, "Upload"]):
     """The table that was given at each place."""
 
 
-def table(workspace: Workspace, place: str, kept: bool = True) -> "Upload | None":
+def table(
+    workspace: Workspace, place: str, kept: bool = True, asks: bool = True
+) -> "Upload | None":
     """The table that was given at this place. Until there is one, this asks for it.
 
-    One that is `kept` outlasts a reload and a restart.
+    One that is `kept` outlasts a reload and a restart. Unless it `asks`, the caller settles any
+    doubtful decimal mark.
     """
     uploads = workspace.states.of(_Uploads)
     if place in workspace.files and place not in uploads:
@@ -48,7 +51,7 @@ def table(workspace: Workspace, place: str, kept: bool = True) -> "Upload | None
         _ask(workspace, place, kept)
     else:
         _heading(workspace, place, upload)
-        _how_read(workspace, place, upload)
+        _how_read(workspace, place, upload, asks)
     return upload
 
 
@@ -123,11 +126,11 @@ def _heading(workspace: Workspace, place: str, upload: "Upload") -> None:
         )
 
 
-def _how_read(workspace: Workspace, place: str, upload: "Upload") -> None:
+def _how_read(workspace: Workspace, place: str, upload: "Upload", asks: bool) -> None:
     from mlcore.formats.upload import how_read
 
-    reading, few = upload.reading, len(upload.doubtful_decimals) <= _MARKS_SHOWN
-    stuck = bool(upload.problem) and not (reading and few)
+    reading, few = upload.reading, asks and len(upload.doubtful_decimals) <= _MARKS_SHOWN
+    stuck = bool(upload.problem) and not (reading and (few or not asks))
     with st.container(key=f"{place}-problem", gap="xsmall"):
         if stuck:
             text.show(markup.note(upload.problem, "warning" if reading else "error"))
