@@ -5,7 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -62,9 +62,3 @@ def _cell(value: object) -> object:
     if isinstance(value, int | float):
         return value
     return guarded(str(value))
-
-
-def cells(frame: Any) -> "zip[tuple[Any, ...]]":
-    """A DataFrame's rows as plain values, with None where one is missing."""
-    columns = (series.to_numpy(dtype=object, na_value=None) for _, series in frame.items())
-    return zip(*columns, strict=True)
