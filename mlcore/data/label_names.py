@@ -19,10 +19,10 @@ def _any_of(words: str) -> str:
 
 
 _LABEL = _any_of("labels? targets? ground.truth zielvariable etiqueta 标签 標籤 ラベル метка")
-_OUTCOME = _any_of("outcomes? survived churn(ed)? exited attrition diagnosis fraud(ulent)? spam")
+_OUTCOME = _any_of("outcomes? survived churn(ed)? exited attrition fraud(ulent)? spam")
 _CLASS = _any_of(
     "class(es|ification)? species variet(y|ies) cultivar klasse classe clase klasa класс 类别 類別 "
-    "クラス 分类 分類 品种 品種 種類"
+    "diagnosis クラス 分类 分類 品种 品種 種類"
 )
 _LIKELY = _any_of(
     "default(ed)? response result status decision category type kind group grade quality risk "

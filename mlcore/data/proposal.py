@@ -115,13 +115,18 @@ class _LabelSearch:
         (label,) = best
         if label not in usable:
             return label if len(label.counts) > MAX_CLASSES and not usable else None
-        if label is not self.last and self.last in self.candidates:
-            inside = label is not self.first and _is_categorical(self.last)
-            if strongest == Hint.CLASS and (inside or self.hints[self.last] == Hint.LIKELY):
-                return None
-            if strongest == Hint.OUTCOME and self.hints[self.last] == Hint.CLASS and inside:
-                return None
-        return label
+        return None if self._yields_to_the_last(label) else label
+
+    def _yields_to_the_last(self, named: Profile) -> bool:
+        """A class or a species may be a feature of something else that comes last."""
+        last = self.last
+        if named is last or last not in self.candidates or self.hints[last] == Hint.BACKGROUND:
+            return False
+        inside = named is not self.first and _is_categorical(last)
+        if self.hints[named] > Hint.CLASS:
+            return self.hints[named] == Hint.OUTCOME and self.hints[last] == Hint.CLASS and inside
+        is_answer = _is_yes_or_no(last) and not self._ends_a_series()
+        return inside or is_answer or self.hints[last] == Hint.LIKELY
 
     def _by_place(self) -> Profile | None:
         first, last = self.first, self.last
@@ -139,7 +144,7 @@ class _LabelSearch:
             return None if is_contested else first
         if last in rivals and not self._ends_a_series():
             others = [each for each in rivals if each is not last]
-            return None if any(map(self._contests_the_last, others)) else last
+            return None if any(map(self._rivals_the_last, others)) else last
         categorical = [each for each in rivals if _is_categorical(each)]
         return first if categorical == [first] and not likely else None
 
@@ -150,7 +155,7 @@ class _LabelSearch:
             return inside or hint == Hint.BACKGROUND
         return inside and only.is_numeric and hint != Hint.LIKELY and len(self.columns) > 5
 
-    def _contests_the_last(self, rival: Profile) -> bool:
+    def _rivals_the_last(self, rival: Profile) -> bool:
         last, is_likely = self.last, self.hints[rival] == Hint.LIKELY
         if _is_pair(last):
             if rival is not self.first:

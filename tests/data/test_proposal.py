@@ -91,6 +91,8 @@ def test_columns_that_would_mislead_are_left_out_with_a_reason():
         ("soil:clay/sand light:sun/shade grew:no/yes", "grew"),
         ("tilt:L/B/R a:1..5 b:1..5 c:1..5", "tilt"),
         ("a species:u/v/w b target:0..2", "target"),
+        ("study:a/b species:u/v/w mass sex:m/f", "species"),
+        ("class:left/right q1:y/n q2:y/n q3:y/n", "class"),
         ("a label:0..20 b kind:u/v", "label"),
     ],
 )
@@ -111,6 +113,8 @@ def test_a_clear_label_is_proposed(outline, label):
         ("label:1 a kind:u/v", {"kind"}),
         ("label:a/b target:u/v x", {"label", "target"}),
         ("party:left/right q1:y/n q2:y/n", {"party", "q1", "q2"}),
+        ("age diagnosis:a/b/c readmitted:no/yes", {"diagnosis", "readmitted"}),
+        ("species:a/b/c height flowered:0/1", {"species", "flowered"}),
         ("a b flag:1", set()),
     ],
 )
