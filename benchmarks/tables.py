@@ -45,6 +45,10 @@ def files(size: int) -> Iterator[tuple[str, bytes, dict[str, Any]]]:
     yield "thousands separators", grouped, {"sep": "\t", "thousands": ","}
     yield "spaces", saved(decimals, sep=" "), {"sep": r"\s+"}
     yield "Windows line ends", saved(decimals, lineterminator="\r\n"), {}
+    yield "all digits", saved(frame(draws.normal(size=(_ROWS, 10)))), {}
+    people = decimals.iloc[:, :20].assign(label=labels).iloc[np.arange(size // 220) % _ROWS]
+    ids = [draws.bytes(16).hex() for _ in range(len(people))]
+    yield "ids that all differ", people.assign(id=ids).to_csv(index=False).encode(), {}
     yield "Windows-1252", saved(mixed).decode().encode("cp1252"), {"encoding": "cp1252"}
     yield "title and footnote", b"Survey\n\n" + saved(decimals) + b"Source: us\n", {"skiprows": 2}
 

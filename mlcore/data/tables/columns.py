@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mlcore.data.spreadsheet import unguarded
-from mlcore.data.tables.grid import Cells, cells_of, content, levels, take
+from mlcore.data.tables.grid import Cells, cells_of, codes, content, levels, take
 from mlcore.data.tables.layout import and_more
 from mlcore.data.tables.numerals import DECIMALS, NUMBER, TWO_WAYS, UNGROUPED, WORD, Numerals
 from mlcore.data.tables.table import NumberFormat, Table
 from mlcore.errors import quoted
 from mlcore.limits import MAX_CLASSES, MAX_NAME_LENGTH
+
+_FIRST_COMBINING_BYTE = 0xCC  # In UTF-8, accents that stand apart from their letter start here.
 
 
 @dataclass
@@ -38,16 +40,16 @@ def distinct_names(header: Iterable[str]) -> list[str]:
 def cleaned(cells: Cells) -> Cells:
     """With accents joined to their letters, and without the apostrophes that our downloads add."""
     raw = content(cells)
-    if b"'" not in raw and unicodedata.is_normalized("NFC", raw.decode()):
+    if b"'" not in raw and (raw.isascii() or codes(cells).max() < _FIRST_COMBINING_BYTE):
         return cells
-    codes, texts = levels(cells)
+    places, texts = levels(cells)
     plain = (unicodedata.normalize("NFC", unguarded(text)) for text in texts.to_pylist())
-    return take(cells_of(plain), codes)
+    return take(cells_of(plain), places)
 
 
 def holds_numbers(column: Numerals) -> bool:
     """True of measurements with slips in them, but not of levels such as 2, 4 and "more"."""
-    numbers, strays = column.are(NUMBER).sum(), column.are(WORD).sum()
+    numbers, strays = map(np.count_nonzero, (column.are(NUMBER), column.are(WORD)))
     if not strays or numbers <= strays or (numbers >= 9 * strays and not column.unit):
         return bool(numbers > strays)
     different = len(take(column.cells, np.flatnonzero(column.are(NUMBER))).unique())
@@ -67,7 +69,7 @@ def find_formats(table: Table, columns: dict[str, Numerals], chosen: Mapping[str
         mark = max(DECIMALS, key=(own[name] or shown).count)
         if two_ways.any() and len(own[name]) != 1:
             at = int(two_ways.argmax())
-            point, comma = (column[at : at + 1].values(each)[0] for each in DECIMALS)
+            point, comma = (column.take(np.array([at])).values(each)[0] for each in DECIMALS)
             has_point = abs(point) < abs(comma)
             if len(evidence) == 1:  # Reading it as thousands needs a word, or else a question.
                 remark = has_point == (mark == ",")
@@ -96,8 +98,8 @@ def find_formats(table: Table, columns: dict[str, Numerals], chosen: Mapping[str
         found.formats[name] = NumberFormat(chosen.get(name, mark), column.unit)
         if column.unit:
             found.notes.append(f"{quoted(name)} is read without its unit, {column.unit}.")
-        raw = content(column.cells)
-        strays = column.strays(column.values(mark)) if b"e" in raw.lower() else column.are(WORD)
+        may_overflow = "e" in column.shapes.lower()
+        strays = column.strays(column.values(mark)) if may_overflow else column.are(WORD)
         if strays.any():
             at = int(strays.argmax())
             cell = table.columns[name][at]

@@ -1,39 +1,42 @@
 """Formats that declare their columns: ARFF, libsvm, Stata, Orange."""
 
+import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from mlcore.data.tables.delimited import lines
-from mlcore.data.tables.grid import Grid, Row, gather, too_many
+from mlcore.data.tables.delimited import parse
+from mlcore.data.tables.grid import Grid, too_many
 from mlcore.data.tables.layout import Layout
 from mlcore.errors import InputError, quoted
 from mlcore.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
+from mlcore.progress import report
 
 _ATTRIBUTE = re.compile(r"""(?i)@attribute\s+('.*?'|".*?"|[^\s{]+)\s*(\{.*\}|relational)?""")
 _ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|numeric|categorical|string|text|time|.+ .+")
 _ORANGE_FLAG = re.compile(r"[cmiw]|class|meta|ignore|weight|\S+=\S*")
 
 
-def read_arff(text: str) -> tuple[Grid, Layout]:
+def read_arff(text: bytes) -> tuple[Grid, Layout]:
     from sklearn.externals import _arff  # liac-arff, which has no wheel of its own
 
     number = 0
 
     def source() -> Iterator[str]:
         nonlocal number
-        for line in lines(text):
+        for line in map(bytes.decode, io.BytesIO(text)):
             number += 1
             yield _declared_as_text(line.strip()) if line.lstrip().startswith("@") else line
 
     try:
         file = _arff.load(source(), return_type=_arff.DENSE_GEN)
         rows = ((number, ["?" if x is None else str(x) for x in row]) for row in file["data"])
-        grid = gather(_limited(rows))
+        grid = _grid(rows)
     except InputError:
         raise
     except (_arff.ArffException, ValueError, LookupError) as error:
@@ -53,26 +56,27 @@ def _declared_as_text(line: str) -> str:
     return "@relation table" if line.lower().startswith("@relation") else line
 
 
-def read_libsvm(text: str) -> tuple[Grid, Layout]:
+def read_libsvm(text: bytes) -> tuple[Grid, Layout]:
     from sklearn.datasets import load_svmlight_file
 
-    found = ((number, line.partition("#")[0].strip()) for number, line in enumerate(lines(text), 1))
-    samples = {number: line for number, line in found if line}
-    if len(samples) > MAX_ROWS:
-        too_many("rows", MAX_ROWS)
+    lines = (line.partition(b"#")[0].strip() for line in io.BytesIO(text))
+    samples = dict(islice(((n, line) for n, line in enumerate(lines, 1) if line), MAX_ROWS + 1))
     with _refusing("libsvm"):
-        X = load_svmlight_file(io.BytesIO("\n".join(samples.values()).encode()), zero_based=True)[0]
+        X = load_svmlight_file(io.BytesIO(b"\n".join(samples.values())), zero_based=True)[0]
     if X.shape[1] > MAX_COLUMNS:
         too_many("columns", MAX_COLUMNS)
     first = 0 if 0 in X.indices else 1  # Most files count their features from 1.
     rows = (
         (
             number,
-            [line.split()[0], *(repr(x).removesuffix(".0") if x else "0" for x in row.tolist())],
+            [
+                line.split()[0].decode(),
+                *(repr(x).removesuffix(".0") if x else "0" for x in row.tolist()),
+            ],
         )
         for (number, line), row in zip(samples.items(), X[:, first:].toarray(), strict=True)
     )
-    grid = gather(_limited(rows))
+    grid = _grid(rows)
     return grid, _whole(grid, ["label", *(f"feature {at}" for at in range(first, X.shape[1]))], 0)
 
 
@@ -90,7 +94,7 @@ def read_stata(data: bytes) -> tuple[Grid, Layout]:
         for at, kind in enumerate(frame.dtypes)
         if isinstance(kind, pd.CategoricalDtype) and kind.categories.inferred_type == "string"
     ]
-    grid = gather(_limited(enumerate(zip(*columns, strict=True), 1)))
+    grid = _grid(enumerate(zip(*columns, strict=True), 1))
     return grid, _whole(grid, list(frame.columns), None, labelled)
 
 
@@ -119,18 +123,26 @@ def _texts(column: Any) -> Iterator[str]:
         yield "" if missing else value if isinstance(value, str) else str(value).removesuffix(".0")
 
 
-def _limited(rows: Iterable[Row]) -> Iterator[Row]:
+def _grid(rows: Iterable[tuple[int, Sequence[str]]]) -> Grid:
     """These formats leave out zeros, and store a text once, so a small file can hold much."""
-    cells = size = 0
-    for row in rows:
-        cells, size = cells + len(row[1]), size + sum(map(len, row[1]))
-        if len(row[1]) > MAX_COLUMNS:
-            too_many("columns", MAX_COLUMNS)
-        if cells > MAX_CELLS:
-            too_many("cells", MAX_CELLS)
-        if size > MAX_UNPACKED_BYTES:
-            too_many("characters", MAX_UNPACKED_BYTES)
-        yield row
+    file, numbers, size, width = io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", ""), [], 0, 1
+    writer = csv.writer(file)
+    for number, cells in rows:
+        numbers.append(number)
+        size, width = size + sum(map(len, cells)), len(cells)
+        for what, count, limit in (
+            ("rows", len(numbers), MAX_ROWS),
+            ("columns", width, MAX_COLUMNS),
+            ("cells", len(numbers) * width, MAX_CELLS),
+            ("characters", size, MAX_UNPACKED_BYTES),
+        ):
+            if count > limit:
+                too_many(what, limit)
+        writer.writerow(cells)
+        report(len(numbers) / MAX_ROWS)
+    file.seek(0)
+    grid = parse(file.buffer.read(), ",", width)
+    return grid._replace(rows=np.array(numbers)[grid.rows - 1])
 
 
 @contextmanager

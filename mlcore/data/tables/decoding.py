@@ -1,5 +1,7 @@
 """Turns a file's bytes into text."""
 
+from codecs import BOM_UTF8
+
 import chardet
 
 from mlcore.errors import InputError
@@ -23,20 +25,21 @@ _CANDIDATES = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16-le": "utf-16", "g
 }
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text, and the encoding that it was in."""
+def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, and the encoding that it was in."""
     if encoding is None:
         guess = chardet.detect(
             data, max_bytes=len(data) + 1, include_encodings=_CANDIDATES, compat_names=False
         )
         encoding = _CANDIDATES[guess["encoding"] or "utf-8"]
     try:
-        return data.decode(encoding).removeprefix("\ufeff"), encoding
+        text = data.decode(encoding)
     except UnicodeError as error:
         raise InputError(
             f"The file is not {ENCODINGS[encoding]} text. Choose another encoding. "
             "Save the table as CSV in UTF-8 if none fits."
         ) from error
+    return (data if encoding == "utf-8" else text.encode()).removeprefix(BOM_UTF8), encoding
 
 
 def header_lines(data: bytes) -> dict[str, str]:
@@ -44,9 +47,9 @@ def header_lines(data: bytes) -> dict[str, str]:
     shown = {}
     for encoding in ENCODINGS:
         try:
-            text = decode(data, encoding)[0]
+            text = decode(data, encoding)[0][:100_000].decode(errors="ignore")
         except InputError:
             continue
-        lines = [line for line in text[:100_000].splitlines() if line.strip()] or [""]
+        lines = [line for line in text.splitlines() if line.strip()] or [""]
         shown[encoding] = next((line for line in lines if not line.isascii()), lines[0])[:80]
     return shown

@@ -1,88 +1,51 @@
-"""Splits text into rows of cells, with the csv module."""
+"""Splits text into a grid of cells, with Arrow's CSV parser."""
 
-import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from functools import reduce
+from itertools import zip_longest
+from statistics import mode
 
-from mlcore.data.tables.grid import TOP, Row, too_many
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from mlcore.data.tables.grid import TOP, Cells, Grid, cells_of, offsets, take, too_many, trimmed
 from mlcore.errors import InputError
 from mlcore.limits import MAX_COLUMNS, MAX_ROWS
-from mlcore.progress import report
 from mlcore.typed_numbers import numeral
 
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Spaces"}
 
 _ODDS = {"\t": 16, ";": 4, ",": 1, "|": 2, " ": 0.25}  # Cells often hold a space, seldom a tab.
-_QUOTED = re.compile(r'(^|[\t;,| ])"[^"]*(?:""[^"]*)*"', re.MULTILINE)
+_QUOTED = re.compile(r'(^|[\t;,| ])"[^"]*+(?:""[^"]*+)*+"', re.MULTILINE)
 _PADDING = re.compile(r" (?=[\t;,|])|(?<=[\t;,|]) ")
-_DECLARED = re.compile(r'(?i)"?sep=([\t;,| ])"?[;,]*(?=[\r\n])')  # Excel's way, on the first line
-_MOST = 2**20  # lines, empty ones too, and characters in a line
+_DECLARED = re.compile(rb'(?i)"?sep=([\t;,| ])"?[;,]*(?=\n)')  # Excel's way, on the first line
+_WIDEST = 2 * MAX_COLUMNS  # Empty columns do not count towards the limit.
+_MOST_LINES = 2**20  # a whole Excel sheet; empty lines count here
 
 
-def lines(text: str) -> Iterator[str]:
-    """Each line, ending in \\n whatever the file's line ends are."""
-    data = text.encode(errors="replace")
-    file = io.BytesIO(data)
-    for number, line in enumerate(io.TextIOWrapper(file, "utf-8")):
-        if number % 2_000 == 0:
-            report(file.tell() / len(data))
-        if number > _MOST:
-            too_many("rows", MAX_ROWS)
-        if len(line) > _MOST:
-            too_many("columns", MAX_COLUMNS)
-        yield line
+def split(data: bytes, separator: str | None) -> tuple[Grid, str]:
+    """The cells of UTF-8 text whose lines end in \\n, and the separator between them."""
+    if declared := _DECLARED.match(data):
+        separator, data = separator or declared[1].decode(), data[declared.end() :]
+    separator = separator or find_separator(data)
+    if separator == " " or (b'"' in data and re.search(rb'"(?<=[\n\t;,| ] ")', data)):
+        data = _unpadded(data, separator.encode())
+    top = [line.split(separator) for line in _sample(data)]
+    width, filled = mode(map(len, top)), max(len(cells) - cells.count("") for cells in top)
+    aligned = separator == "\t" and any(len(cells) == filled and all(cells) for cells in top)
+    return parse(data, separator, filled if aligned else width, aligned), separator
 
 
-def split(text: str, separator: str | None) -> tuple[Iterable[Row], str]:
-    """The rows of a file, and the separator between their cells."""
-    if declared := _DECLARED.match(text):
-        separator, text = separator or declared[1], text[declared.end() :]
-    separator = separator or find_separator(text)
-    found = rows(text, separator)
-    return _closed_up(found) if separator == "\t" else found, separator
-
-
-def rows(text: str, separator: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
-    """Rows are numbered as in a spreadsheet: a line break inside quotes starts no new one."""
-    taken: list[str] = []
-
-    def source() -> Iterator[str]:
-        for line in lines(text):
-            taken.append(line.replace("\t", " ").strip(" \n") + "\n" if separator == " " else line)
-            yield taken[-1]
-
-    def parse(some: Iterable[str], strict: bool) -> Iterator[list[str]]:
-        return csv.reader(some, delimiter=separator, skipinitialspace=True, strict=strict)
-
-    number = 1
-    try:
-        for cells in parse(source(), strict):
-            if len(taken) > 1:  # A stray quote must not swallow the rows below it.
-                next(parse(taken, strict=True))
-            taken.clear()
-            yield number, cells
-            number += 1
-    except csv.Error as error:
-        raise InputError(
-            f'Row {number:,} has a quote (") that is never closed, or a very long cell. '
-            "Mend that row, or choose another separator."
-        ) from error
-
-
-def find_separator(text: str) -> str:
+def find_separator(data: bytes) -> str:
     """The likeliest separator that gives even rows."""
-    sample = _QUOTED.sub(r"\1text", text[:32_000].replace("\r", "\n")).split("\n")
-    sample = [line for line in sample[: -1 if len(text) > 32_000 else None] or sample if line]
-    sample = [_PADDING.sub("", re.sub(" +", " ", line).strip(" ")) for line in sample[:TOP]]
-    top, *below = sample = [line for line in sample if line] or [""]
+    sample = [_PADDING.sub("", re.sub(" +", " ", line).strip(" ")) for line in _sample(data)]
+    top, *below = sample
     named = not numeral(top) and not re.search(r"[\t;,|]", top)
     if named and all(numeral(line) and " " not in line for line in below):
         return ";" if "," in "".join(below) else ","  # A lone column's commas separate nothing.
     counts = {mark: [line.count(mark) for line in sample] for mark in SEPARATORS}
-    body = {mark: Counter(filter(None, each[len(each) // 2 :])) for mark, each in counts.items()}
+    body = {mark: [n for n in each[len(each) // 2 :] if n] for mark, each in counts.items()}
     marks = [mark for mark in SEPARATORS if body[mark]]
     with_commas = (word for word in re.split(r"[\s;|]", "\n".join(sample)) if "," in word)
     if "," in marks and len(marks) > 1 and all(map(numeral, with_commas)):
@@ -91,16 +54,114 @@ def find_separator(text: str) -> str:
         marks = [mark for mark in marks if mark in top]  # Then the top line is no title.
 
     def merit(mark: str) -> float:
-        return _ODDS[mark] * counts[mark].count(body[mark].most_common(1)[0][0]) ** 3
+        return _ODDS[mark] * counts[mark].count(mode(body[mark])) ** 3
 
     return max(marks, key=merit, default=next((mark for mark in "\t;" if mark in top), ","))
 
 
-def _closed_up(found: Iterator[Row]) -> Iterator[Row]:
-    """People double a tab to line a column up. That shows as a full row with cells to spare."""
-    top = list(islice(found, TOP))
-    width = max((len(cells) - cells.count("") for _, cells in top), default=0)
-    aligned = any(len(cells) == width and all(cells) for _, cells in top)
-    for number, cells in chain(top, found):
-        spare = aligned and len(cells) > width == len(cells) - cells.count("")
-        yield number, [cell for cell in cells if cell] if spare else cells
+def _sample(data: bytes) -> list[str]:
+    """The first filled lines, with a plain word for each quoted cell."""
+    lines = _QUOTED.sub(r"\1text", data[:32_000].decode(errors="ignore")).split("\n")
+    whole = lines[:-1] if len(data) > 32_000 and len(lines) > 1 else lines
+    return [line for line in whole if line.strip()][:TOP] or [""]
+
+
+def _unpadded(data: bytes, separator: bytes) -> bytes:
+    """Without the spaces that would make empty cells, or hide an opening quote."""
+    parts = data.split(b'"')
+    outside = b"\n%b\n" % b'"'.join(parts[::2]).replace(b"\t", b" " if separator == b" " else b"\t")
+    raw = np.frombuffer(outside, np.uint8)
+    spare = (raw == ord(" ")) & ((np.roll(raw, 1) == ord(" ")) | (np.roll(raw, 1) == ord("\n")))
+    outside = raw[~spare].tobytes() if spare.any() else outside
+    padded = b" \n" if separator == b" " else separator + b' "'
+    parts[::2] = outside.replace(padded, padded.replace(b" ", b""))[1:-1].split(b'"')
+    return b'"'.join(parts)
+
+
+def parse(data: bytes, separator: str, width: int, close_up: bool = False) -> Grid:
+    """Arrow takes rows of one width. It hands back any others, which are padded and parsed apart.
+
+    People double a tab to line a column up. `close_up` mends full rows that have cells to spare.
+    """
+    lines, width = count(data, "\n") + (not data.endswith(b"\n")), min(width, _WIDEST)
+    others: list[tuple[int, int, str]] = []  # each one's length, place and text
+
+    def set_aside(row: csv.InvalidRow) -> str:
+        length, text = row.actual_columns, row.text
+        if close_up and len(cells := list(filter(None, text.split("\t")))) == width:
+            length, text = width, "\t".join(cells)
+        elif length > _WIDEST:
+            spare = min(length - _WIDEST, len(text) - len(text.rstrip(separator)))
+            length, text = length - spare, text[: len(text) - spare]
+        others.append((length, row.number - 1, text))
+        return "skip"
+
+    _check_size(lines, width, 0, len(data))
+    columns = _columns(data or b"\n", separator, width, set_aside)
+    lengths = np.full(len(columns[0]) + len(others), width)
+    if len(lengths) != lines or (others and others[-1][2].count('"') % 2):
+        _check_quotes(data, separator)
+    if others:
+        widest, place, _ = max((width, 0, ""), *others, key=lambda each: each[0])
+        _check_size(lines, widest, place, len(data))
+        counts, places, _ = map(list, zip(*others, strict=True))
+        lengths[places] = counts
+        padded = "".join(f"{text}{separator * (widest - length)}\n" for length, _, text in others)
+        blank = cells_of([""] * len(columns[0])) if widest > width else None
+        pairs = zip_longest(columns, _columns(padded.encode(), separator, widest), fillvalue=blank)
+        order = np.append(np.delete(np.arange(len(lengths)), places), places).argsort(stable=True)
+        columns = [take(pa.concat_arrays(pair), order) for pair in pairs]
+    columns = list(map(trimmed, columns))
+    rows = np.flatnonzero(np.diff(reduce(np.add, map(offsets, columns))))  # those with any text
+    if not len(rows):
+        raise InputError("There is nothing in this table. Check that it was saved with its rows.")
+    if len(rows) > MAX_ROWS + TOP:
+        too_many("rows", MAX_ROWS)
+    return Grid([take(cells, rows) for cells in columns], rows + 1, lengths[rows])
+
+
+def count(data: bytes, character: str) -> int:
+    """Several times as fast as `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
+
+
+def _columns(data: bytes, separator: str, width: int, on_other: object = None) -> list[Cells]:
+    names = [str(place) for place in range(width)]
+    dialect = {"delimiter": separator, "newlines_in_values": True, "ignore_empty_lines": False}
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(column_names=names, use_threads=False),
+            csv.ParseOptions(**dialect, invalid_row_handler=on_other),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid as error:  # A row is longer than Arrow's blocks.
+        _check_quotes(data, separator)
+        raise InputError(
+            f"A row is over 1 MB long. Keep to {MAX_COLUMNS} columns, and shorten long cells."
+        ) from error
+    return [pa.concat_arrays([cells_of([]), *column.chunks]) for column in table.columns]
+
+
+def _check_size(lines: int, width: int, widest: int, size: int) -> None:
+    if lines > _MOST_LINES:
+        too_many("rows", MAX_ROWS)
+    if width > _WIDEST:
+        too_many("columns", MAX_COLUMNS)
+    if lines * width > 2 * size + 2_000_000:  # Padding the short rows would take too much memory.
+        raise InputError(
+            f"Row {widest + 1:,} has far more cells than most. Give all rows the same columns."
+        )
+
+
+def _check_quotes(data: bytes, separator: str) -> None:
+    """A stray quote must not swallow the rows below it: a cell of several lines must end well."""
+    edge = rb"[\n%b]" % separator.encode()
+    one_line, several = rb'"[^"\n]*+(?:""[^"\n]*+)*+"', rb'"[^"]*+(?:""[^"]*+)*+"(?=%b)' % edge
+    sound = re.match(rb'(?:[^"]++|(?<!%b)"|%b|%b)*+' % (edge, one_line, several), b"\n%b\n" % data)
+    if sound and sound.end() <= len(data):
+        row = sound[0].count(b"\n")
+        raise InputError(
+            f'Row {row:,} has a quote (") that is never closed. '
+            "Mend that row, or choose another separator."
+        )

@@ -3,25 +3,20 @@
 Arrays go into Arrow as buffers and come out through DLPack, as its other ways import pandas.
 """
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable
 from typing import NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from mlcore.arrays import Indices
 from mlcore.errors import InputError
-from mlcore.limits import MAX_COLUMNS, MAX_ROWS
 
 Cells: TypeAlias = pa.StringArray
-Row = tuple[int, Sequence[str]]  # its number in the file, and its cells
 
 TOP = 100  # Titles and the header are looked for in this many rows.
-_WIDEST = 2 * MAX_COLUMNS  # Empty columns do not count towards the limit.
-_BLANK = re.compile(r"[\s\0\x1a]*")
 
 
 class Grid(NamedTuple):
@@ -39,53 +34,6 @@ def too_many(what: str, limit: int) -> NoReturn:
     raise InputError(f"The table has more than {limit:,} {what}, which is the limit. Save fewer.")
 
 
-def gather(rows: Iterable[Row]) -> Grid:
-    """Rows become columns a batch at a time, so that few cells are ever Python objects at once."""
-    source, batches = _joined(rows), []
-    numbers, lengths = np.empty((2, 0), np.intp)
-    while batch := list(islice(source, 2_000)):
-        where, counts, texts = zip(*batch, strict=True)
-        numbers, lengths = np.append(numbers, where), np.append(lengths, counts)
-        if len(numbers) > MAX_ROWS + TOP:
-            too_many("rows", MAX_ROWS)
-        if len(lengths) * lengths.max() > 4 * lengths.sum() + 2_000_000:  # Padding takes memory.
-            raise InputError(
-                f"Row {numbers[lengths.argmax()]:,} has far more cells than most. "
-                "Give all rows the same columns."
-            )
-        batches.append(_columns(texts, np.array(counts)))
-    if not batches:
-        raise InputError("There is nothing in this table. Check that it was saved with its rows.")
-    columns = [
-        pa.concat_arrays([batch[min(place, len(batch) - 1)] for batch in batches])
-        for place in range(lengths.max())
-    ]
-    return Grid(columns, numbers, lengths)
-
-
-def _joined(rows: Iterable[Row]) -> Iterator[tuple[int, int, str]]:
-    """Each filled row's number, its length, and its cells with a NUL between them."""
-    for number, cells in rows:
-        if len(cells) > _WIDEST and any(cells[_WIDEST:]):
-            too_many("columns", MAX_COLUMNS)
-        cells = cells[:_WIDEST] if len(cells) > _WIDEST else cells
-        text = "\0".join(cells)
-        if text.count("\0") >= len(cells):  # Fixed-width exports pad their text with it.
-            text = "\0".join(cell.replace("\0", "") for cell in cells)
-        if not _BLANK.fullmatch(text):
-            yield number, len(cells), text
-
-
-def _columns(texts: Sequence[str], lengths: Indices) -> list[Cells]:
-    """The columns of some joined rows, and then an empty one."""
-    text = "\0".join([*texts, ""])
-    cells = pc.split_pattern(cells_of([text]), "\0").values
-    if " " in text or not text.replace("\0", "").isprintable():
-        cells = pc.utf8_trim_whitespace(cells)
-    places, starts = np.arange(lengths.max() + 1)[:, None], lengths.cumsum() - lengths
-    return [take(cells, at) for at in np.where(places < lengths, starts + places, len(cells) - 1)]
-
-
 def cells_of(texts: Iterable[str]) -> Cells:
     encoded = [text.encode(errors="replace") for text in texts]
     bounds = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
@@ -93,8 +41,16 @@ def cells_of(texts: Iterable[str]) -> Cells:
 
 
 def take(cells: Cells, rows: Indices) -> Cells:
+    """Some rows' cells: without a copy, if they follow one another."""
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
+        return cells.slice(rows[0], len(rows))
     places = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
     return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, places]))
+
+
+def trimmed(cells: Cells) -> Cells:
+    plain = codes(cells).view(np.int8).min(initial=127) > ord(" ")  # Past ASCII is negative here.
+    return cells if plain else pc.utf8_trim_whitespace(cells)
 
 
 def levels(cells: Cells) -> tuple[Indices, Cells]:
@@ -108,7 +64,18 @@ def offsets(cells: Cells) -> Indices:
     return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
 
 
-def content(cells: Cells) -> bytes:
-    """The bytes of all the cells, end to end: the quick way to look for a character in them."""
+def codes(cells: Cells) -> NDArray[np.uint8]:
+    """The bytes of all the cells, end to end, without a copy."""
     bounds = offsets(cells)
-    return bytes(memoryview(cells.buffers()[2] or b"")[bounds[0] : bounds[-1]])
+    return np.frombuffer(cells.buffers()[2] or b"", np.uint8)[bounds[0] : bounds[-1]]
+
+
+def with_codes(cells: Cells, raw: NDArray[np.uint8], valid: pa.Buffer | None = None) -> Cells:
+    """Cells of the same lengths, with other bytes in them."""
+    bounds = pa.py_buffer(offsets(cells) - offsets(cells)[0])
+    return Cells.from_buffers(len(cells), bounds, pa.py_buffer(raw), valid)
+
+
+def content(cells: Cells) -> bytes:
+    """The same as bytes: the quick way to ask whether any cell holds some character."""
+    return codes(cells).tobytes()

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mlcore.arrays import Indices, Mask, Vector
-from mlcore.data.tables.grid import Cells, content, levels, offsets, take
+from mlcore.data.tables.grid import Cells, codes, levels, offsets, take, with_codes
 from mlcore.typed_numbers import Numeral, numeral
 
 DECIMALS = {".": "Point (1.5)", ",": "Comma (1,5)"}
@@ -40,10 +40,10 @@ class Numerals:
     cells: Cells  # with a keyboard's digits and signs
     kinds: NDArray[np.uint8]
     unit: str
+    shapes: str  # Those of its numbers, a line each: the quick way to look for a sign in them.
 
-    def __getitem__(self, rows: slice | Indices) -> "Numerals":
-        cells = self.cells[rows] if isinstance(rows, slice) else take(self.cells, rows)
-        return Numerals(cells, self.kinds[rows], self.unit)
+    def take(self, rows: Indices) -> "Numerals":
+        return Numerals(take(self.cells, rows), self.kinds.take(rows), self.unit, self.shapes)
 
     def are(self, kind: int) -> Mask:
         return self.kinds & kind > 0
@@ -59,21 +59,28 @@ class Numerals:
 
     def values(self, decimal: str) -> Vector:
         """NaN where there is no number. A cell that only the other mark fits is read with that."""
-        values, raw = np.full(len(self.cells), np.nan), content(self.cells)
+        values = np.full(len(self.cells), np.nan)
         for mark in DECIMALS:
             rows = self.are(MARKS[mark]) if mark == decimal else self.only(mark)
-            if not rows.any():
-                continue
-            cells = self.cells if rows.all() else take(self.cells, np.flatnonzero(rows))
-            for sign in (self.unit, *".,' ".replace(mark, ""), ","):
-                if sign and sign.encode() in raw:
-                    cells = pc.replace_substring(cells, sign, "." if sign == mark else "")
-            if any(sign in raw for sign in b"+-("):
-                cells = pc.ascii_trim(cells, "+-()")
-            values[rows] = np.from_dlpack(cells.cast(pa.float64()))
-        np.negative(values, out=values, where=self.are(NEGATIVE))
+            if rows.any():
+                np.copyto(values, self._sizes(rows, mark), where=rows)
         values[np.isinf(values)] = np.nan
+        np.copysign(values, 0.5 - self.are(NEGATIVE), out=values)
         return values
+
+    def _sizes(self, rows: Mask, mark: str) -> Vector:
+        """Arrow's reading of these rows, once they hold only what it understands."""
+        cells = self.cells
+        for sign in filter(None, (self.unit, *".,' ".replace(mark, ""))):
+            cells = pc.replace_substring(cells, sign, "") if sign in self.shapes else cells
+        if re.search(r"[(+]|\d-", self.shapes):
+            cells = pc.ascii_trim(cells, "+-()")
+        raw = codes(cells)
+        if mark == ",":
+            raw = raw + (raw == ord(",")).view(np.uint8) * np.uint8(ord(".") - ord(","))
+        valid = pa.py_buffer(np.packbits(rows, bitorder="little"))
+        floats = with_codes(cells, raw, valid).cast(pa.float64())
+        return np.frombuffer(floats.buffers()[1], np.float64, len(cells))
 
     def strays(self, values: Vector) -> Mask:
         """The cells that are neither a number nor missing. 1e999 is one."""
@@ -82,33 +89,34 @@ class Numerals:
 
 def scan(cells: Cells, unit: str | None = None) -> Numerals:
     """Look at every cell. If `unit` is None, it is the one that most of the numbers have."""
-    raw = content(cells)
-    for lookalike, plain in () if raw.isascii() else _LOOKALIKES.items():
-        if lookalike.encode() in raw:
-            cells = pc.replace_substring(cells, lookalike, plain)
-    codes, shapes = levels(_shapes(cells))
+    places, shapes = levels(_shapes(cells))
     texts = shapes.to_pylist()
+    if lookalikes := _LOOKALIKES.keys() & set("".join(texts)):
+        for lookalike in lookalikes:
+            cells = pc.replace_substring(cells, lookalike, _LOOKALIKES[lookalike])
+        return scan(cells, unit)
     found = [numeral(text) for text in texts]
-    if unit is None:
+    if unit is None and any(each and each.unit for each in found):
         units = Counter({"": 0})
-        for each, count in zip(found, np.bincount(codes).tolist(), strict=True):
+        for each, count in zip(found, np.bincount(places).tolist(), strict=True):
             if each:
                 units[each.unit] += count
         unit, count = units.most_common(1)[0]
         unit = unit if 2 * count > units.total() else ""  # A lone "5 cm" may be in another unit.
+    unit = unit or ""
     kinds = [_kind(text, each, unit) for text, each in zip(texts, found, strict=True)]
-    return Numerals(cells, np.array(kinds, np.uint8)[codes], unit)
+    joined = "\n".join(text for text, each in zip(texts, found, strict=True) if each)
+    return Numerals(cells, np.array(kinds, np.uint8).take(places), unit, joined)
 
 
 def _shapes(cells: Cells) -> Cells:
     """The cells with 1 for each digit, but for a 0 that starts a run of digits."""
-    raw, bounds = np.frombuffer(content(cells) + b" ", np.uint8), offsets(cells) - offsets(cells)[0]
+    raw = codes(cells)
     digit = raw - np.uint8(ord("0")) < 10
-    follows = np.roll(digit, 1)
-    follows[bounds] = False
-    ones = digit & (follows | (raw != ord("0")))
-    shapes = raw - (raw - np.uint8(ord("1"))) * ones.view(np.uint8)
-    return Cells.from_buffers(len(cells), pa.py_buffer(bounds), pa.py_buffer(shapes))
+    follows = np.append(False, digit)
+    follows[np.subtract(offsets(cells), offsets(cells)[0], dtype=np.intp)] = False
+    ones = digit & (follows[:-1] | (raw != ord("0")))
+    return with_codes(cells, raw - (raw - np.uint8(ord("1"))) * ones.view(np.uint8))
 
 
 def _kind(text: str, found: Numeral | None, unit: str) -> int:

@@ -10,7 +10,6 @@ import subprocess
 import sys
 import time
 import zipfile
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +17,6 @@ from typing import NamedTuple
 
 import psutil
 
-from mlcore.data.tables.grid import Row
 from mlcore.errors import InputError, quoted
 from mlcore.limits import (
     MAX_UNPACKED_BYTES,
@@ -38,9 +36,10 @@ _DAMAGED = (
 
 
 class Sheet(NamedTuple):
-    rows: Iterator[Row]
+    cells: bytes  # as CSV
     name: str
     names: tuple[str, ...]  # of all the sheets
+    width: int
     texts: list[int]  # The columns in which a cell such as 1.234 may be text, and not a number.
 
 
@@ -49,8 +48,8 @@ def read_sheet(data: bytes, name: str | None) -> Sheet:
         _check_unpacked(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist))
     output = _load(data, name)
     _check_unpacked(len(output))
-    lines = map(json.loads, io.BytesIO(output))
-    found = next(lines)
+    about, _, cells = output.partition(b"\n")
+    found = json.loads(about)
     if "sheet" not in found:
         offered = ", ".join(map(quoted, found["sheets"][:20]))
         raise InputError(f"There is no sheet called {quoted(name)}. Choose from {offered}.")
@@ -59,7 +58,7 @@ def read_sheet(data: bytes, name: str | None) -> Sheet:
             f"A sheet reaches row {found['height']:,} and column {found['width']:,}, and the "
             f"limit is {MAX_WORKBOOK_CELLS:,} cells. {_WAY_OUT}"
         )
-    return Sheet(enumerate(lines, 1), found["sheet"], (*found["sheets"],), found.get("texts", []))
+    return Sheet(cells, found["sheet"], (*found["sheets"],), found["width"] or 1, found["texts"])
 
 
 def _check_unpacked(size: int) -> None:

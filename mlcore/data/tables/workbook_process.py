@@ -1,8 +1,9 @@
 """Loads one sheet of a workbook with calamine. `workbook` runs this file as a program.
 
-The workbook comes on standard input. Out go lines of JSON: what was found, and then each row.
+The workbook comes on standard input. Out go a line of JSON about it, and the sheet as CSV.
 """
 
+import csv
 import datetime
 import io
 import json
@@ -16,18 +17,18 @@ _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _MAY_BE_GROUPED = re.compile(r"\d[.,]\d{3}")
 
 
-def main(name: str | None, most_cells: int) -> list[Any]:
+def main(name: str | None, most_cells: int, file: io.StringIO) -> dict[str, Any]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     names = [each.name for each in sheets]
     if name is not None and name not in names:
-        return [{"sheets": names}]
+        return {"sheets": names}
     visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
     sheet = _first_table(book, (visible or names) if name is None else [name])
     height, width = (last + 1 for last in sheet.end or (-1, -1))
     found = {"sheets": names, "sheet": sheet.name, "height": height, "width": width}
     if not 0 < height * width <= most_cells:
-        return [found]
+        return found | {"texts": []}
     margin = [""] * (width - sheet.width)
     texts = {  # the columns with a text that a true number such as 1.234 could be taken for
         place
@@ -35,11 +36,11 @@ def main(name: str | None, most_cells: int) -> list[Any]:
         for place, cell in enumerate(row, len(margin))
         if type(cell) is str and _MAY_BE_GROUPED.search(cell)
     }
-    rows = [
-        json.dumps([_spelled(cell, at in texts) for at, cell in enumerate([*margin, *row])])
+    csv.writer(file).writerows(
+        [_spelled(cell, at in texts) for at, cell in enumerate([*margin, *row])]
         for row in sheet.iter_rows()
-    ]
-    return [found | {"texts": list(texts)}, *rows]
+    )
+    return found | {"texts": list(texts)}
 
 
 def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
@@ -65,5 +66,7 @@ def _spelled(value: object, among_texts: bool) -> str:
 
 
 if __name__ == "__main__":
-    found, *rows = main(*json.loads(sys.argv[1]))
-    sys.stdout.buffer.write("\n".join([json.dumps(found), *rows]).encode())
+    cells = io.StringIO()  # Held back, so that its size counts as this process's memory.
+    name, most_cells = json.loads(sys.argv[1])
+    found = json.dumps(main(name, most_cells, cells))
+    sys.stdout.buffer.write(f"{found}\n{cells.getvalue()}".encode(errors="replace"))

@@ -89,7 +89,7 @@ def _split(text: str, header: Cells, column: int) -> list[list[str]]:
 
     text = "\n".join(text.lstrip("\ufeff").splitlines()).strip("\n")
     lines = text.split("\n")
-    separator = "\t" if "\t" in text else delimited.find_separator(text)
+    separator = "\t" if "\t" in text else delimited.find_separator(text.encode(errors="replace"))
     last = lines[-1].split()
     if separator != "\t" and len(last) >= len(header) and all(map(is_number, last[:-1])):
         separator = " "  # A line or two are too few for `find_separator` to tell.
@@ -112,11 +112,15 @@ def _cells(text: str, separator: str) -> list[list[str]]:
     """The cells of each line, without columns on the right that are wholly empty."""
     from mlcore.data.tables import delimited
 
+    if not text.replace(separator, "").replace('"', "").strip():
+        return []
     try:
-        lines = [line for _, line in delimited.rows(text, separator, strict=True)]
+        grid = delimited.split(text.encode(errors="replace"), separator)[0]
     except InputError as error:
         raise InputError(f"Nothing was pasted. {error}") from None
-    rows = [[unguarded(cell).strip() for cell in line] or [""] for line in lines]
+    rows = [[""] for _ in range(grid.rows[-1])]
+    for at, number in enumerate(grid.rows):
+        rows[number - 1] = [unguarded(cell).strip() for cell in grid.row(at)[: grid.lengths[at]]]
     width = max((at + 1 for row in rows for at, cell in enumerate(row) if cell), default=0)
     return [row[:width] for row in rows]
 
