@@ -65,6 +65,8 @@ def read_libsvm(text: bytes) -> tuple[Grid, Layout]:
         X = load_svmlight_file(io.BytesIO(b"\n".join(samples.values())), zero_based=True)[0]
     if X.shape[1] > MAX_COLUMNS:
         too_many("columns", MAX_COLUMNS)
+    if X.shape[0] * (X.shape[1] - 1) > MAX_CELLS:
+        too_many("cells", MAX_CELLS)
     first = 0 if 0 in X.indices else 1  # Most files count their features from 1.
     rows = (
         (
@@ -77,7 +79,9 @@ def read_libsvm(text: bytes) -> tuple[Grid, Layout]:
         for (number, line), row in zip(samples.items(), X[:, first:].toarray(), strict=True)
     )
     grid = _grid(rows)
-    return grid, _whole(grid, ["label", *(f"feature {at}" for at in range(first, X.shape[1]))], 0)
+    return grid, _whole(
+        grid, ["label", *(f"feature {at}" for at in range(first, X.shape[1]))], 0, [0]
+    )
 
 
 def read_stata(data: bytes) -> tuple[Grid, Layout]:
@@ -87,7 +91,10 @@ def read_stata(data: bytes) -> tuple[Grid, Layout]:
         with pd.read_stata(io.BytesIO(data), iterator=True) as file:
             if len(file.variable_labels()) > MAX_COLUMNS:
                 too_many("columns", MAX_COLUMNS)
-        frame = pd.read_stata(io.BytesIO(data))
+        try:
+            frame = pd.read_stata(io.BytesIO(data))
+        except ValueError:  # pandas refuses a label that two values share.
+            frame = pd.read_stata(io.BytesIO(data), convert_categoricals=False)
     columns = [_texts(column) for _, column in frame.items()]
     labelled = [  # A column with a label for some values only, such as 99, still holds numbers.
         at

@@ -69,12 +69,15 @@ def _sample(data: bytes) -> list[str]:
 def _unpadded(data: bytes, separator: bytes) -> bytes:
     """Without the spaces that would make empty cells, or hide an opening quote."""
     parts = data.split(b'"')
-    outside = b"\n%b\n" % b'"'.join(parts[::2]).replace(b"\t", b" " if separator == b" " else b"\t")
-    raw = np.frombuffer(outside, np.uint8)
-    spare = (raw == ord(" ")) & ((np.roll(raw, 1) == ord(" ")) | (np.roll(raw, 1) == ord("\n")))
-    outside = raw[~spare].tobytes() if spare.any() else outside
-    padded = b" \n" if separator == b" " else separator + b' "'
-    parts[::2] = outside.replace(padded, padded.replace(b" ", b""))[1:-1].split(b'"')
+    outside = b"\n%b\n" % b'"'.join(parts[::2])
+    if separator == b" ":
+        raw = np.frombuffer(outside.replace(b"\t", b" "), np.uint8)
+        space = raw == ord(" ")
+        outside = raw[~(space & np.roll(space | (raw == ord("\n")), 1))].tobytes()
+        outside = outside.replace(b" \n", b"\n")
+    else:
+        outside = re.sub(rb'([\n%b]) ++"' % separator, rb'\1"', outside)
+    parts[::2] = outside[1:-1].split(b'"')
     return b'"'.join(parts)
 
 
@@ -156,7 +159,7 @@ def _check_size(lines: int, width: int, widest: int, size: int) -> None:
 
 def _check_quotes(data: bytes, separator: str) -> None:
     """A stray quote must not swallow the rows below it: a cell of several lines must end well."""
-    edge = rb"[\n%b]" % separator.encode()
+    edge = rb"[\r\n%b]" % separator.encode()
     one_line, several = rb'"[^"\n]*+(?:""[^"\n]*+)*+"', rb'"[^"]*+(?:""[^"]*+)*+"(?=%b)' % edge
     sound = re.match(rb'(?:[^"]++|(?<!%b)"|%b|%b)*+' % (edge, one_line, several), b"\n%b\n" % data)
     if sound and sound.end() <= len(data):

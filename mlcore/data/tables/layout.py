@@ -98,7 +98,9 @@ class _Rows:
         return bool(self.strays[at] >= max(1, self.numbers[at]))
 
     def is_unlike_data(self, at: int) -> bool:
-        return self.is_wordy(at) and bool(2 * self.odd[at] > self.words[at])
+        """Most of its cells, dashes aside, are unlike the others in their column."""
+        said = self.filled[at] - self.cells(at).count("-")
+        return not said or (self.is_wordy(at) and bool(2 * self.odd[at] > said))
 
 
 def find_table(grid: Grid, columns: list[Numerals], header: bool | int | None) -> Layout:
@@ -155,7 +157,8 @@ def _side_columns(filled: Mask) -> list[int]:
 
     def is_aside(run: list[int]) -> bool:
         theirs = filled[run].any(axis=0)
-        return bool((theirs & ~ours).sum() > 1 + 0.05 * ours.sum() or 2 * theirs.sum() < ours.sum())
+        more, fewer, count = (theirs & ~ours).sum(), (ours & ~theirs).sum(), ours.sum()
+        return bool(more > 1 + count / 20 or fewer > min(count / 2, 3 + count / (len(run) + 1)))
 
     return [place for run in runs if is_aside(run) for place in run]
 
@@ -179,11 +182,12 @@ def _first_row(rows: _Rows) -> tuple[int, bool]:
         cells = rows.cells(at)
         fits = not any(cells[rows.usual_length + (cells[0] == "#") :])
         units = all(_UNITS.fullmatch(cells[place]) for place in rows.numeric)
-        below = at - 1 in named and not (
-            rows.apart[at] or rows.numbers[at - 1] or is_comment(at - 1)
-        )
+        above = [
+            other for other in named if other < at and not rows.apart[other + 1 : at + 1].any()
+        ]
+        below = any(not rows.numbers[other] and not is_comment(other) for other in above)
         second = below and (units or not rows.is_unlike_data(at))
-        return fits, len(set(cells) - {"", "#"}) - rows.numbers[at], not second, at
+        return fits, min(len(set(cells) - {"", "#"}), rows.words[at]), not second, at
 
     data = next(filter(is_data, range(last)), last)
     named = [at for at in range(data + (not len(rows.numeric))) if rows.may_name(at)]
@@ -221,10 +225,11 @@ def _fills_gaps(rows: _Rows, upper: int, lower: int) -> bool:
 def _continues_header(rows: _Rows, first: int, at: int) -> bool:
     """Whether a row holds more names, or units."""
     cells = [rows.cells(at)[place] for place in rows.numeric]
-    if _fills_gaps(rows, first, at) and (rows.is_wordy(at) or _is_numbered_header(rows, at)):
+    years = sum(bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in cells)
+    if _fills_gaps(rows, first, at) and years == rows.numbers[at]:
         return True
     bracketed = all(cell[:1] in "([" for cell in cells) and rows.is_wordy(at)
-    return bool(rows.strays[at]) and (bracketed or rows.is_unlike_data(at))
+    return any(cells) and (bracketed or rows.is_unlike_data(at))
 
 
 def _names(rows: _Rows, first: int, start: int, chosen: bool) -> list[str]:

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mlcore.arrays import Indices, Mask, Vector
-from mlcore.data.tables.grid import Cells, codes, levels, offsets, take, with_codes
+from mlcore.data.tables.grid import Cells, codes, content, levels, offsets, take, with_codes
 from mlcore.typed_numbers import Numeral, numeral
 
 DECIMALS = {".": "Point (1.5)", ",": "Comma (1,5)"}
@@ -29,6 +29,7 @@ FILLED, WORD, POINT, COMMA, TWO_WAYS, NEGATIVE, UNGROUPED, ZERO_FIRST = (1 << n 
 NUMBER = POINT | COMMA
 MARKS = {".": POINT, ",": COMMA}
 
+_NOT_PLAINLY_WORD = r"^(.{0,7}|\D{0,8}\d[-+.,' eE\d]*\D{0,12})$"
 _LOOKALIKES = {"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'"}
 _LOOKALIKES |= dict(zip("０１２３４５６７８９．，－＋％￥", "0123456789.,-+%¥", strict=True))
 
@@ -90,23 +91,25 @@ class Numerals:
 def scan(cells: Cells, unit: str | None = None) -> Numerals:
     """Look at every cell. If `unit` is None, it is the one that most of the numbers have."""
     places, shapes = levels(_shapes(cells))
-    texts = shapes.to_pylist()
-    if lookalikes := _LOOKALIKES.keys() & set("".join(texts)):
+    raw = content(shapes)
+    if not raw.isascii() and (lookalikes := _LOOKALIKES.keys() & set(raw.decode())):
         for lookalike in lookalikes:
             cells = pc.replace_substring(cells, lookalike, _LOOKALIKES[lookalike])
         return scan(cells, unit)
-    found = [numeral(text) for text in texts]
-    if unit is None and any(each and each.unit for each in found):
-        units = Counter({"": 0})
-        for each, count in zip(found, np.bincount(places).tolist(), strict=True):
-            if each:
-                units[each.unit] += count
+    asked: Indices = np.arange(len(shapes))
+    if len(shapes) > 500:  # Names and ids have too many shapes to ask about one by one.
+        unclear = pc.indices_nonzero(pc.match_substring_regex(shapes, _NOT_PLAINLY_WORD))
+        asked = np.from_dlpack(unclear).astype(np.intp)
+    found = {text: numeral(text) for text in take(shapes, asked).to_pylist()}
+    if unit is None and any(each and each.unit for each in found.values()):
+        units = Counter[str]()
+        for each, count in zip(found.values(), np.bincount(places)[asked].tolist(), strict=True):
+            units.update({each.unit: count} if each else {})
         unit, count = units.most_common(1)[0]
         unit = unit if 2 * count > units.total() else ""  # A lone "5 cm" may be in another unit.
-    unit = unit or ""
-    kinds = [_kind(text, each, unit) for text, each in zip(texts, found, strict=True)]
-    joined = "\n".join(text for text, each in zip(texts, found, strict=True) if each)
-    return Numerals(cells, np.array(kinds, np.uint8).take(places), unit, joined)
+    kinds = np.full(len(shapes), FILLED | WORD, np.uint8)
+    kinds[asked] = [_kind(text, each, unit or "") for text, each in found.items()]
+    return Numerals(cells, kinds.take(places), unit or "", "\n".join(filter(found.get, found)))
 
 
 def _shapes(cells: Cells) -> Cells:

@@ -1,11 +1,16 @@
+import csv
+import io
 import json
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mlcore import InputError, read_table
 from mlcore.data.table_samples import samples_from
 from mlcore.data.tables import ENCODINGS, header_lines, read
+from mlcore.data.tables.delimited import split
 from mlcore.limits import MAX_FILE_BYTES
 from mlcore.progress import watched
 
@@ -266,6 +271,10 @@ def test_one_word_above_many_numbers_is_enough_to_pick_the_encoding_by_eye(encod
     assert read_table(text.encode(encoding), encoding=encoding).columns[0] == word
 
 
+def test_only_the_spaces_before_an_opening_quote_are_taken_out():
+    assert rows('x, y\na  b,  "c, ""d"""\ne, f\n') == [["a  b", 'c, "d"'], ["e", "f"]]
+
+
 def test_accents_stored_apart_make_no_second_class():
     assert rows("x,kind\n1,e\u0301\n2,\u00e9\n") == [[1, "é"], [2, "é"]]
 
@@ -339,3 +348,18 @@ def test_public_tables_are_read_rightly(outside_cases):
         assert len(frame) == case["rows"]
         assert frame[label].astype(str).value_counts().to_dict() == case["classes"]
         assert frame[column].sum() == pytest.approx(case["checksum"]["sum"])
+
+
+@given(
+    st.lists(st.lists(st.text('ab ,;|\t"\n', max_size=5), min_size=1, max_size=4), max_size=6),
+    st.sampled_from(",;|"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_rows_of_any_lengths_come_back_as_the_csv_module_wrote_them(rows, separator, quoting):
+    rows = [["top"], *rows]
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, quoting=quoting, lineterminator="\n").writerows(rows)
+    grid = split(file.getvalue().encode(), separator)[0]
+    found = {n: grid.row(at)[: grid.lengths[at]] for at, n in enumerate(grid.rows.tolist())}
+    trimmed = ([cell.strip() for cell in row] for row in rows)
+    assert found == {number: row for number, row in enumerate(trimmed, 1) if any(row)}

@@ -2,8 +2,10 @@ import datetime
 import io
 import re
 import zipfile
+from pathlib import Path
 
 import pytest
+import xlwt
 
 from mlcore import InputError, read_table
 from mlcore.data.tables import read, workbook
@@ -99,3 +101,50 @@ def test_other_archives_and_cut_files_are_refused(xlsx):
     for data in (file.getvalue(), xlsx(data=TABLE)[:-100]):
         with pytest.raises(InputError, match="not an xlsx, xls or ods workbook"):
             read(data)
+
+
+def xls(cells):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("data")
+    for (row, column), value in cells.items():
+        sheet.write(row, column, value)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_xls_is_read_and_says_where_its_cells_are():
+    cells = {(r + 2, c + 1): value for r, row in enumerate(TABLE) for c, value in enumerate(row)}
+    reading = read(xls(cells))
+    assert reading.frame.to_numpy().tolist() == TABLE[1:]
+    assert reading.table.text(slice(1)) == [["1.234", "0.7999999999999999", "1"]]
+    source = reading.table.source
+    assert (source.format, source.places, reading.table.rows[0]) == ("xls", (1, 2, 3), 4)
+
+
+def test_a_true_number_is_not_taken_for_the_texts_beside_it(xlsx):
+    data = xlsx(data=[["x", "kind"], [1.234, "a"], ["1.234", "b"], ["2.345,5", "a"]])
+    assert read_table(data, decimal=",")["x"].tolist() == [1.234, 1234, 2345.5]
+
+
+def test_a_sheet_that_would_fill_the_memory_is_stopped(xlsx, repacked, monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_WORKBOOK_MEMORY", 100 * 2**20)
+    far = b'<row r="1000000"><c r="XFD1000000"><v>1</v></c></row>'
+    repeated = (
+        b'<table:table-row table:number-rows-repeated="1000000"><table:table-cell '
+        b'table:number-columns-repeated="90" office:value-type="float" office:value="1"/>'
+        b"</table:table-row></table:table>"
+    )
+    ods = (Path(__file__).parents[2] / "cases/intake/sheet.ods").read_bytes()
+    for data in (
+        repacked(xlsx(data=TABLE), with_row(far)),
+        repacked(ods, lambda name, xml: xml.replace(b"</table:table>", repeated)),
+        xls({(0, 0): 1, (65_535, 255): 1}),
+    ):
+        with pytest.raises(InputError, match="too large to open"):
+            read(data)
+
+
+def test_a_cell_may_hold_quotes_commas_and_line_breaks(xlsx):
+    rows = [[1, ' "a", b\nc'], [2, 'd\n"']]
+    table = read(xlsx(data=[["x", "note"], *rows])).table
+    assert table.columns["note"].to_pylist() == [row[1].strip() for row in rows]
