@@ -16,7 +16,7 @@ from mlcore.analysis.column_spelling import Swaps, spelling_of
 from mlcore.analysis.model_code import DATA_FILE, Download, bracketed, listed
 from mlcore.data.samples import Column, Samples
 from mlcore.data.spreadsheet import guarded, to_csv
-from mlcore.data.tables.frames import UNNAMED
+from mlcore.data.tables.columns import UNNAMED
 from mlcore.data.tables.grid import content
 from mlcore.data.tables.table import Table
 from mlcore.errors import quoted

@@ -81,7 +81,7 @@ class NewRows:
         cell = table.columns[name][at].as_py()
         if len(marks := found.marks or _marks_shown(table, cell)) == 1:
             return min(marks)
-        readings = {mark: found[at : at + 1].values(mark)[0] for mark in numerals.DECIMALS}
+        readings = {mark: found.take(np.array([at])).values(mark)[0] for mark in numerals.DECIMALS}
         mark = _mark_written(self._samples, feature)
         if mark is None:
             sizes = np.abs(self._training(feature))

@@ -14,7 +14,7 @@ from mlcore.data.tables import (
     read,
     workbook,
 )
-from mlcore.data.tables.reading import format_of
+from mlcore.data.tables.opening import format_of
 from mlcore.errors import InputError
 from mlcore.formats.column_choices import ColumnChoices
 from mlcore.memo import Memo

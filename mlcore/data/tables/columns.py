@@ -1,5 +1,6 @@
 """Gives each column its name and, if it holds numbers, their decimal mark and unit."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from mlcore.data.tables.table import NumberFormat, Table
 from mlcore.errors import quoted
 from mlcore.limits import MAX_CLASSES, MAX_NAME_LENGTH
 
+UNNAMED = re.compile(r"column \d+")
 _FIRST_COMBINING_BYTE = 0xCC  # In UTF-8, accents that stand apart from their letter start here.
 
 
