@@ -11,7 +11,7 @@ import numpy as np
 
 from mlcore.analysis.array_script import ArrayScript
 from mlcore.analysis.model_code import WIDTH, CodeWriter, Flavour, Script
-from mlcore.analysis.scorecard import has_curves, ranking_method
+from mlcore.analysis.scorecard import has_curves, ranking_decimals, ranking_method
 from mlcore.scene.fitted import Fitted
 from mlcore.scene.scene import Scene
 
@@ -144,7 +144,9 @@ class Export:
         method = ranking_method(self.fitted)
         strength = f"{script.predictor}.{method}({script.seen('test')})"
         if method == "predict_proba":
-            strength += "[:, 1].round(12)"
+            strength += "[:, 1]"
+        if decimals := ranking_decimals(self.fitted):
+            strength += f".round({decimals})"
         roc, precision = (area.format("positive, strength") for area in _AREAS[script.flavour])
         curves = _CURVES.format(
             model=script.predictor, strength=strength, roc=roc, precision=precision

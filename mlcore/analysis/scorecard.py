@@ -77,6 +77,16 @@ def ranking_method(fitted: Fitted[Any]) -> str | None:
     return next((name for name in methods if hasattr(fitted.estimator, name)), None)
 
 
+def ranking_decimals(fitted: Fitted[Any]) -> int | None:
+    """Rows that agree to so many decimals are tied, so that rounding error ranks none of them.
+
+    Equal shares are common in any data, and equal scores in a table of categories.
+    """
+    if ranking_method(fitted) == "predict_proba":
+        return 12
+    return None if fitted.samples.table is None else 8
+
+
 def has_curves(fitted: Fitted[Any]) -> bool:
     """They need a ranking, two classes, and test rows both in and out of the second."""
     slots, truth = fitted.slots, fitted.samples.y[fitted.test]
@@ -88,8 +98,10 @@ def curves(fitted: Fitted[Any]) -> Curves:
     model, X = fitted.model, fitted.samples.X[fitted.test]
     if ranking_method(fitted) == "decision_function":
         strength = fitted.in_batches(model.decision_function, X)
-    else:  # Shares that differ only by rounding error are tied.
-        strength = fitted.in_batches(model.predict_proba, X)[:, 1].round(12)
+    else:
+        strength = fitted.in_batches(model.predict_proba, X)[:, 1]
+    if decimals := ranking_decimals(fitted):
+        strength = strength.round(decimals)
     positive = int(model.classes_[1])
     wanted = fitted.samples.y[fitted.test] == positive
     return Curves(positive, roc_curve(wanted, strength), precision_recall_curve(wanted, strength))

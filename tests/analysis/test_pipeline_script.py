@@ -127,6 +127,17 @@ def test_a_level_that_some_rows_lack_is_treated_as_on_the_page(tmp_path, seed):
         assert printed(scene, "sklearn", tmp_path) == page_shows(scene)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_rounding_error_changes_no_score_of_a_table_of_categories_unannounced(tmp_path, seed):
+    random = np.random.RandomState(seed)
+    frame = pd.DataFrame(random.choice(["a", "b", "c"], (90, 1 + seed % 2))).add_prefix("x")
+    frame["lived"] = random.choice(["no", "yes"], len(frame))
+    scene = opened(written(tmp_path, frame.to_csv(index=False)), "logistic")
+    output, shown = printed(scene, "sklearn", tmp_path), page_shows(scene)
+    assert output.partition("ROC area")[2] == shown.partition("ROC area")[2] != ""
+    assert output == shown or "exactly between" in export_of(scene).notes[0]
+
+
 class Nearest:
     def fit(self, X, y):
         self.X, self.y = X, y

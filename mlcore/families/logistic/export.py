@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from mlcore.analysis.model_code import ModelCode, Script, bracketed
+from mlcore.arrays import Matrix
 from mlcore.families.logistic import boundary
 from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.families.logistic.settings import settings_of
@@ -22,12 +23,17 @@ _COLLINEAR = (
     "Some terms are collinear. scikit-learn may warn and share their weight another way, which "
     "can change its results."
 )
+_TIED = (
+    "Some rows are exactly between two answers. Rounding error then picks one, and may pick "
+    "another in this script."
+)
 _IMPORT = "from sklearn.linear_model import LogisticRegression"
 
 
 def code(script: Script) -> ModelCode:
     if script.flavour == "mlcore":
-        return ModelCode(["import mlcore"], _ours(script))
+        in_pipeline = script.fitted.samples.table is not None  # Then scikit-learn does the scaling.
+        return ModelCode(["import mlcore"], _ours(script), _tie_note(script) if in_pipeline else [])
     return _their_line(script) if settings_of(script.fitted).by_hand else _theirs(script)
 
 
@@ -82,7 +88,8 @@ def _theirs(script: Script) -> ModelCode:
         f"model = {model}",
         script.fit_call(),
     ]
-    return ModelCode(imports, lines, script.fitted.memo("notes", (), partial(_notes, script)))
+    notes = script.fitted.memo("notes", (), partial(_notes, script))
+    return ModelCode(imports, lines, [*notes, *_tie_note(script)])
 
 
 def _notes(script: Script) -> list[str]:
@@ -93,6 +100,25 @@ def _notes(script: Script) -> list[str]:
         for note, holds in whole.items()
         if holds or any(fold[note] for fold in folds)
     ]
+
+
+def _tie_note(script: Script) -> list[str]:
+    def among_scored() -> bool:
+        X = script.fitted.samples.X
+        return any(_has_tie(each, X[rows]) for each, rows in script.scored() if len(rows))
+
+    at_query = _has_tie(script.fitted, sources.query_of(script.scene)[None])
+    return [_TIED] if at_query or script.fitted.memo("tie", (), among_scored) else []
+
+
+def _has_tie(fitted: LogisticFit, X: Matrix) -> bool:
+    """Is one of these rows on the boundary? A group with as many of each class often is."""
+    shares = fitted.probabilities(X)[:, fitted.slots]
+    if fitted.takes_threshold:
+        margins = shares[:, 1] - fitted.spec.threshold
+    else:
+        margins = np.diff(np.sort(shares)[:, -2:])
+    return bool((np.abs(margins) < 1e-9).any())
 
 
 def _causes(fitted: LogisticFit) -> dict[str, bool]:
