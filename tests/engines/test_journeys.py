@@ -112,7 +112,7 @@ def test_upload_a_table_reload_and_compare_models_on_it(visit):
     counts = "[...document.querySelectorAll('.confusion .count')].map(cell => +cell.innerText)"
     assert sum(visitor.wait(f"const counts = {counts}; return counts.length && counts")) == 18
 
-    visitor.press("Compare").sees("17 test samples").sees("D: kNN, k = 3")
+    visitor.press("Compare").sees("18 test samples").sees("D: kNN, k = 3")
     visitor.press("B").type("Type k", 7).sees("B: kNN, k = 7")
     assert len(visitor.press("Remove").sees("C: kNN, k = 3").boxes(".st-key-models .surface")) == 3
 
