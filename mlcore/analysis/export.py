@@ -179,5 +179,5 @@ def _merged(imports: list[str]) -> list[str]:
     for line in sorted({line for line in imports if line.startswith("from")}):
         source, _, name = line.rpartition(" ")
         names.setdefault(source, []).append(name)
-    whole = sorted({line for line in imports if line.startswith("import")})
+    whole = dict.fromkeys(line for line in imports if line.startswith("import"))
     return [*whole, *(f"{source} {', '.join(wanted)}" for source, wanted in names.items())]
