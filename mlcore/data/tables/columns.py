@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -61,52 +61,55 @@ def holds_numbers(column: Numerals) -> bool:
 def find_formats(table: Table, columns: dict[str, Numerals], chosen: Mapping[str, str]) -> Findings:
     """A column's decimal mark is the chosen one, or its own cells', or else the other columns'."""
     columns = {name: column for name, column in columns.items() if holds_numbers(column)}
-    own = {name: column.marks for name, column in columns.items()}
     separator, found = table.source.separator, Findings()
     # A sheet's true numbers say nothing about how its other columns were typed.
-    shown = [mark for marks in own.values() for mark in marks] if separator else []
+    shown = [mark for column in columns.values() for mark in column.marks if separator]
     ungrouped = separator != "," and any(each.are(UNGROUPED).any() for each in columns.values())
     for name, column in columns.items():
-        evidence, two_ways = set(own[name] or shown), column.are(TWO_WAYS)
-        mark = max(DECIMALS, key=(own[name] or shown).count)
-        if two_ways.any() and len(own[name]) != 1:
+        own, two_ways = column.marks, column.are(TWO_WAYS)
+        mark = max(DECIMALS, key=(own or shown).count)
+        if two_ways.any() and len(own) != 1:
             at = int(two_ways.argmax())
-            point, comma = (column.take(np.array([at])).values(each)[0] for each in DECIMALS)
-            has_point = abs(point) < abs(comma)
-            if len(evidence) == 1:  # Reading it as thousands needs a word, or else a question.
-                remark = has_point == (mark == ",")
-                ask = remark and ungrouped
-            else:
-                mark = "," if separator == ";" and not has_point else "."
-                # Where points group thousands, files have semicolons, and 987 stands beside 1.234.
-                hundreds = (np.abs(column.values(".")[~two_ways]) >= 100).any()
-                sure = has_point and (separator == "," or (separator != ";" and not hundreds))
-                remark = ask = bool(evidence) or not sure
-            if remark:
-                text = f"{_cited(table, name, at)} could be {point:g} or {comma:g}."
-                found.marks[name] = text
-                if name not in chosen and ask:
-                    found.doubts.append(f"{text} Choose the decimal mark.")
-                elif name not in chosen:
-                    value = point if mark == "." else comma
-                    found.notes.append(f"{text} It is read as {value:g}, as other columns suggest.")
-        if len(own[name]) > 1:
-            at = int(min(map(column.only, DECIMALS), key=np.count_nonzero).argmax())
-            found.notes.append(
-                f"{quoted(name)} has both decimal points and decimal commas: "
-                f"see {_cited(table, name, at)}."
-            )
+            value = {each: column.take(np.array([at])).values(each)[0] for each in DECIMALS}
+            sign = "." if abs(value["."]) < abs(value[","]) else ","  # the one in the cell
+            doubt = f"{_cited(table, name, at)} could be {value['.']:g} or {value[',']:g}."
+            if len(set(own or shown)) != 1:
+                mark, sure = _likely_mark(column, sign, separator)
+                is_open = ask = bool(own or shown) or not sure
+            else:  # The other columns decide, unless they show that thousands are not grouped.
+                is_open = sign != mark
+                ask = is_open and ungrouped
+            if is_open:
+                found.marks[name] = doubt
+            if ask and name not in chosen:
+                found.doubts.append(f"{doubt} Choose the decimal mark.")
+            elif is_open and name not in chosen:
+                found.notes.append(f"{doubt} Going by the other columns, it is {value[mark]:g}.")
+        if len(own) > 1:
+            rarer = _cited(table, name, min(map(column.only, own), key=np.count_nonzero).argmax())
+            found.notes.append(f"A column has both decimal points and decimal commas: see {rarer}.")
             found.marks.setdefault(name, found.notes[-1])
         found.formats[name] = NumberFormat(chosen.get(name, mark), column.unit)
-        if column.unit:
-            found.notes.append(f"{quoted(name)} is read without its unit, {column.unit}.")
-        may_overflow = "e" in column.shapes.lower()
-        strays = column.strays(column.values(mark)) if may_overflow else column.are(WORD)
-        if strays.any():
-            at = int(strays.argmax())
-            cell = table.columns[name][at]
-            found.notes.append(stray_note(name, cell, table.rows[at], strays.sum()))
+        found.notes += _notes(table, name, column)
     return found
+
+
+def _likely_mark(column: Numerals, sign: str, separator: str | None) -> tuple[str, bool]:
+    """The decimal mark when only cells like 1,234 have one, and whether that is safe to say."""
+    if sign == ",":
+        return "," if separator == ";" else ".", False
+    # Where points group thousands, files have semicolons, and 987 stands beside 1.234.
+    hundreds = (np.abs(column.values(".")[~column.are(TWO_WAYS)]) >= 100).any()
+    return ".", separator == "," or (separator != ";" and not hundreds)
+
+
+def _notes(table: Table, name: str, column: Numerals) -> Iterator[str]:
+    if column.unit:
+        yield f"{quoted(name)} is read without its unit, {column.unit}."
+    may_overflow = "e" in column.shapes.lower()
+    strays = column.strays(column.values(".")) if may_overflow else column.are(WORD)
+    if len(rows := np.flatnonzero(strays)):
+        yield stray_note(name, table.columns[name][rows[0]], table.rows[rows[0]], len(rows))
 
 
 def stray_note(name: str, cell: object, row: int, count: int) -> str:
@@ -116,5 +119,5 @@ def stray_note(name: str, cell: object, row: int, count: int) -> str:
     )
 
 
-def _cited(table: Table, name: str, at: int) -> str:
+def _cited(table: Table, name: str, at: int | np.intp) -> str:
     return f"{quoted(table.columns[name][at])} in row {table.rows[at]:,} of {quoted(name)}"

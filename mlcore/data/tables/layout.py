@@ -186,8 +186,13 @@ def _first_row(rows: _Rows) -> tuple[int, bool]:
             other for other in named if other < at and not rows.apart[other + 1 : at + 1].any()
         ]
         below = any(not rows.numbers[other] and not is_comment(other) for other in above)
-        second = below and (units or not rows.is_unlike_data(at))
-        return fits, min(len(set(cells) - {"", "#"}), rows.words[at]), not second, at
+        sample = rows.strays[at] < rows.filled[at] and not rows.is_unlike_data(at)
+        return (
+            fits,
+            min(len(set(cells) - {"", "#"}), rows.words[at]),
+            not (below and (units or sample)),
+            at,
+        )
 
     data = next(filter(is_data, range(last)), last)
     named = [at for at in range(data + (not len(rows.numeric))) if rows.may_name(at)]
@@ -259,7 +264,8 @@ def _end(rows: _Rows, start: int) -> int:
         place, cell = next((place, cell) for place, cell in enumerate(rows.cells(at)) if cell)
         sparse = rows.filled[at] < rows.usual_filled
         summary = _AVERAGE.fullmatch(cell) and (sparse or place in rows.numeric)
-        if (summary or _TOTAL.fullmatch(cell)) and not rows.recurring[at]:
+        remark = sparse and rows.apart[at] and rows.strays[at] > rows.numbers[at]
+        if remark or ((summary or _TOTAL.fullmatch(cell)) and not rows.recurring[at]):
             stop = at
         elif not (sparse and rows.is_wordy(at)):
             break

@@ -101,15 +101,16 @@ def scan(cells: Cells, unit: str | None = None) -> Numerals:
         unclear = pc.indices_nonzero(pc.match_substring_regex(shapes, _NOT_PLAINLY_WORD))
         asked = np.from_dlpack(unclear).astype(np.intp)
     found = {text: numeral(text) for text in take(shapes, asked).to_pylist()}
-    if unit is None and any(each and each.unit for each in found.values()):
-        units = Counter[str]()
+    units = Counter[str]()
+    if any(each and each.unit for each in found.values()):
         for each, count in zip(found.values(), np.bincount(places)[asked].tolist(), strict=True):
             units.update({each.unit: count} if each else {})
-        unit, count = units.most_common(1)[0]
-        unit = unit if 2 * count > units.total() else ""  # A lone "5 cm" may be in another unit.
+    # A lone "5 cm" among plain numbers may be in another unit than they are.
+    shared = (u for u, n in units.items() if (2 * n > units.total() if unit is None else u == unit))
+    unit = next(shared, "")
     kinds = np.full(len(shapes), FILLED | WORD, np.uint8)
-    kinds[asked] = [_kind(text, each, unit or "") for text, each in found.items()]
-    return Numerals(cells, kinds.take(places), unit or "", "\n".join(filter(found.get, found)))
+    kinds[asked] = [_kind(text, each, unit) for text, each in found.items()]
+    return Numerals(cells, kinds.take(places), unit, "\n".join(filter(found.get, found)))
 
 
 def _shapes(cells: Cells) -> Cells:

@@ -87,6 +87,7 @@ def test_a_last_row_with_blanks_is_data(last):
         "* estimated",
         "All of them were measured twice,,,",
         "\nNotes\nUnchecked",
+        "\nChecked,in May,",
         "Total,12,30,",
         "Mean,3,7.5,\nSD,1.3,1.3,",
     ],
