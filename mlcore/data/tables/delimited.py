@@ -30,7 +30,7 @@ def split(data: bytes, separator: str | None) -> tuple[Grid, str]:
         separator, data = separator or declared[1].decode(), data[declared.end() :]
     separator = separator or find_separator(data)
     if separator == " " or (b'"' in data and re.search(rb'"(?<=[\n\t;,| ] ")', data)):
-        data = _unpadded(data, separator.encode())
+        data = _unpadded(data, separator)
     top = [line.split(separator) for line in _sample(data)]
     width, filled = mode(map(len, top)), max(len(cells) - cells.count("") for cells in top)
     aligned = separator == "\t" and any(len(cells) == filled and all(cells) for cells in top)
@@ -66,19 +66,24 @@ def _sample(data: bytes) -> list[str]:
     return [line for line in whole if line.strip()][:TOP] or [""]
 
 
-def _unpadded(data: bytes, separator: bytes) -> bytes:
+def _unpadded(data: bytes, separator: str) -> bytes:
     """Without the spaces that would make empty cells, or hide an opening quote."""
-    parts = data.split(b'"')
-    outside = b"\n%b\n" % b'"'.join(parts[::2])
-    if separator == b" ":
-        raw = np.frombuffer(outside.replace(b"\t", b" "), np.uint8)
-        space = raw == ord(" ")
-        outside = raw[~(space & np.roll(space | (raw == ord("\n")), 1))].tobytes()
-        outside = outside.replace(b" \n", b"\n")
+    raw = np.frombuffer(bytearray(b"\n%b\n" % data), np.uint8)
+    space = (raw == ord(" ")) | ((raw == ord("\t")) & (separator == " "))
+    if b'"' in data:
+        space &= ~np.logical_xor.accumulate(raw == ord('"'))
+    before, last = np.flatnonzero(np.diff(space)).reshape(-1, 2).T  # of each run of spaces
+    opens_line, after = raw[before] == ord("\n"), raw[last + 1]
+    if separator == " ":
+        whole = opens_line | (after == ord("\n"))
+        raw[last] = ord(" ")
     else:
-        outside = re.sub(rb'([\n%b]) ++"' % separator, rb'\1"', outside)
-    parts[::2] = outside[1:-1].split(b'"')
-    return b'"'.join(parts)
+        whole = (opens_line | (raw[before] == ord(separator))) & (after == ord('"'))
+        before, last, whole = before[whole], last[whole], whole[whole]
+    edges = np.zeros(len(raw), bool)
+    edges[before + 1] = True
+    edges[last + whole] ^= True
+    return raw[~np.logical_xor.accumulate(edges)][1:-1].tobytes()
 
 
 def parse(data: bytes, separator: str, width: int, close_up: bool = False) -> Grid:

@@ -131,7 +131,7 @@ def find_table(grid: Grid, columns: list[Numerals], header: bool | int | None) -
         )
     names += [""] * width
     used = {at: names[at] for at in range(width) if names[at] or rows.is_filled[at, body].any()}
-    skipped = np.delete(rows.places, [*body, first] if has_header else body).tolist()
+    skipped = np.delete(rows.places, np.append(body, first) if has_header else body).tolist()
     header_row = int(rows.in_file[first]) if has_header else None
     layout = Layout(used, rows.places[body], has_header, header_row, skipped)
     if rows.aside:
@@ -271,6 +271,8 @@ def _end(rows: _Rows, start: int) -> int:
             break
         elif rows.strays[at] or rows.apart[at] or _is_prose(rows, cell, place, slice(start, at)):
             stop = at  # A lone id or name is none of these: it is a row with blanks.
+        elif stop == at + 1 < len(rows.places) and rows.lengths[at] == 1:
+            stop = at  # the heading of the footnotes
     return stop
 
 

@@ -88,6 +88,7 @@ def test_a_last_row_with_blanks_is_data(last):
         "All of them were measured twice,,,",
         "\nNotes\nUnchecked",
         "\nChecked,in May,",
+        "Footnotes\n1: measured twice",
         "Total,12,30,",
         "Mean,3,7.5,\nSD,1.3,1.3,",
     ],
