@@ -91,8 +91,11 @@ def code(script: Script) -> ModelCode:
         lines = [f"model = mlcore.KNNClassifier(k={settings})", script.fit_call()]
         return ModelCode(["import mlcore"], lines)
 
-    at_query = _hard_cases(fitted, sources.query_of(script.scene)[None])
-    scored = fitted.memo("hard cases", (), lambda: _scored_cases(script))
+    if _ties_are_certain(fitted):
+        at_query = scored = Counter(tie=1)
+    else:
+        at_query = _hard_cases(fitted, sources.query_of(script.scene)[None])
+        scored = fitted.memo("hard cases", (), lambda: _scored_cases(script))
     notes = [_OVERFLOW.format("the query")] if at_query["overflow"] else []
     if count := scored["overflow"]:
         noun = "test sample" if script.tested else "cross-validated sample"
@@ -109,6 +112,13 @@ def code(script: Script) -> ModelCode:
         settings += ', algorithm="kd_tree"'
     lines = [f"model = KNeighborsClassifier(n_neighbors={settings})", script.fit_call()]
     return ModelCode(["from sklearn.neighbors import KNeighborsClassifier"], lines, notes)
+
+
+def _ties_are_certain(fitted: Fitted[KNNClassifier]) -> bool:
+    """Many rows of categories alone, where a search for a tie would only cost time and memory."""
+    columns = fitted.samples.columns
+    many = len(fitted.train) >= MANY_ROWS and fitted.model.p <= 2
+    return many and all(columns[place].levels for place in fitted.columns)
 
 
 def _scored_cases(script: Script) -> Counter[str]:

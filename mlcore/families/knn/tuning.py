@@ -10,16 +10,22 @@ from mlcore.analysis.tuning import Sweep, one_by_one, parts_for
 from mlcore.arrays import Vector
 from mlcore.models.k_sweep import hits_by_k
 from mlcore.progress import in_turn
+from mlcore.scene import sources
 from mlcore.scene.fitted import fit, input_count
 from mlcore.scene.scene import Scene
 
 KS = tuple(range(1, 51))
+MOST_VALUES = 500_000
 
 
 def sweep(scene: Scene, name: str, p: float) -> Sweep:
     budget = 2e8 if name == "p" else 2e10 if p == 2 else 1e9
     # A search costs up to rows² · features, and most for an odd p.
-    parts = parts_for(scene, math.sqrt(budget / input_count(scene)))
+    inputs = input_count(scene)
+    rows = math.sqrt(budget / inputs)
+    if inputs > len(sources.features_of(scene)):  # Encoded categories take far more memory.
+        rows = min(rows, MOST_VALUES / inputs)
+    parts = parts_for(scene, rows)
     if name != "k":
         return one_by_one(scene, name, parts)
     most = min(len(train) for train, _ in parts)

@@ -14,7 +14,7 @@ from mlcore.models.logistic_algorithm import Position
 from mlcore.models.numerics.blocks import InBlocks, gram_in_blocks, square_in_blocks
 from mlcore.models.numerics.conditioning import exceeds
 
-LARGEST_COPIED = 2**27  # bytes; a larger design is not worth the memory of a second copy
+LARGEST_COPIED = 48 * 2**20  # bytes; a larger design is not worth the memory of a second copy
 SMALLEST = 1e-12  # Smaller probabilities would underflow in products, which is slow.
 
 
