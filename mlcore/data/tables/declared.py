@@ -19,6 +19,7 @@ from mlcore.progress import report
 
 _ATTRIBUTE = re.compile(r"""(?i)@attribute\s+('.*?'|".*?"|[^\s{]+)\s*(\{.*\}|relational)?""")
 _ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|numeric|categorical|string|text|time|.+ .+")
+_ORANGE_NAME = re.compile(r"(?s)^(?:([cmi]?)([CDST]?)#)?(.*)")
 _ORANGE_FLAG = re.compile(r"[cmiw]|class|meta|ignore|weight|\S+=\S*")
 
 
@@ -31,7 +32,7 @@ def read_arff(text: bytes) -> tuple[Grid, Layout]:
         nonlocal number
         for line in map(bytes.decode, io.BytesIO(text)):
             number += 1
-            yield _declared_as_text(line.strip()) if line.lstrip().startswith("@") else line
+            yield _for_liac(line.strip())
 
     try:
         file = _arff.load(source(), return_type=_arff.DENSE_GEN)
@@ -49,11 +50,15 @@ def read_arff(text: bytes) -> tuple[Grid, Layout]:
     return grid, _whole(grid, names, max(nominal, default=None), nominal)
 
 
-def _declared_as_text(line: str) -> str:
-    """Numbers and dates become strings, so that the library leaves them as they were written."""
+def _for_liac(line: str) -> str:
+    """Numbers and dates are declared as strings, so that they stay as they were written."""
     if found := _ATTRIBUTE.match(line):
         return f"@attribute {found[1]} {found[2] or 'string'}"
-    return "@relation table" if line.lower().startswith("@relation") else line
+    if line.lower().startswith("@relation"):
+        return "@relation table"
+    if any(sign in line for sign in "'\"{"):
+        return line
+    return ",".join(line.partition("%")[0].replace(",", " ").split())  # Weka parts cells so.
 
 
 def read_libsvm(text: bytes) -> tuple[Grid, Layout]:
@@ -106,11 +111,15 @@ def read_stata(data: bytes) -> tuple[Grid, Layout]:
 
 
 def orange_layout(grid: Grid, named: bool) -> Layout | None:
-    """Orange puts a row of types and a row of flags below the names. The last may be empty."""
-    if len(grid.rows) < 3 or grid.rows[0] != 1:
+    """Orange puts rows of types and flags below the names, or letters before them: cD#kind."""
+    if len(grid.rows) < 2 or grid.rows[0] != 1:
         return None
-    top = {int(grid.rows[at]): grid.row(at) for at in range(3) if grid.rows[at] <= 3}
+    top = {int(row): grid.row(at) for at, row in enumerate(grid.rows[:3]) if row <= 3}
     names, types, flags = (top.get(number, [""] * len(grid.columns)) for number in (1, 2, 3))
+    parts = [_ORANGE_NAME.findall(name)[0] for name in names]
+    if named and any(flag or kind for flag, kind, _ in parts):
+        flags, types, names = map(list, zip(*parts, strict=True))
+        top, types = {1: names}, [kind.lower() for kind in types]
     words = " ".join(flags).split()
     typed = all(map(_ORANGE_TYPE.fullmatch, types)) and all(map(_ORANGE_FLAG.fullmatch, words))
     if not typed or not (named or {"class", "meta"} & {*words} or "continuous" in types):

@@ -12,6 +12,8 @@ from mlcore.data.tables.layout import Layout
 from mlcore.data.tables.table import Source
 from mlcore.errors import InputError
 
+_PAIR = rb"([ \t]++(qid|\d++):[-+.\de]++)"
+_SHORT = rb"([-+.\d]++%b?\s++)" % _PAIR  # a libsvm row that is too short to tell by
 # Each format's file endings, and how its content starts.
 _FORMATS = {
     "xls": ("", rb"\xd0\xcf\x11\xe0"),
@@ -19,7 +21,7 @@ _FORMATS = {
     "xlsx": ("", rb"PK\x03\x04"),
     "stata": (".dta", rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\x00"),
     "arff": (".arff", rb"(?i)(\xef\xbb\xbf)?(\s*+%.*+)*+\s*+@relation"),
-    "libsvm": (".libsvm .svm .svmlight", rb"(#.*+\s++)*+\S+( qid:\d+)?([ \t]\d+:[-+.\de]+){2}"),
+    "libsvm": (".libsvm .svm .svmlight", rb"(#.*+\s++)*+%b{0,20}\S+%b{2}" % (_SHORT, _PAIR)),
     "orange": (".tab", rb"(?!)"),
     "csv": (".csv .tsv", rb""),
 }

@@ -59,6 +59,22 @@ def test_arff_may_have_quotes_dates_gaps_and_sparse_rows():
     assert reading.frame["leaf size"][2] == 1.234
 
 
+def test_arff_cells_may_be_parted_as_weka_allows():
+    text = b"@relation r\n@attribute x real\n@attribute y {a,b}\n@data\n1,a,\n2\tb % note\n"
+    assert read_table(text).to_numpy().tolist() == [[1, "a"], [2, "b"]]
+
+
+def test_libsvm_is_known_even_if_its_first_rows_are_nearly_empty():
+    assert read(b"1\n1 3:1\n-1 1:1 2:3\n", name="a.txt").table.source.format == "libsvm"
+    assert read(b"1 10:30\n2 11:45\n", name="a.txt").table.source.format == "csv"
+
+
+def test_oranges_letters_before_the_names_are_types_and_flags():
+    table = read(b"C#x\tD#grade\tcD#kind\tn\n1.5\t1\t0\t7\n2.5\t2\t1\t8\n", name="t.tab").table
+    assert (table.names, len(table)) == (["x", "grade", "kind", "n"], 2)
+    assert (list(table.formats), table.source.label) == (["x", "n"], "kind")
+
+
 def test_a_bad_arff_line_is_named():
     with pytest.raises(InputError, match="Line 10 "):
         read((INTAKE / "plain.arff").read_bytes().replace(b"sand,25", b"silt,25"))
