@@ -97,8 +97,7 @@ def unlisted(packages, *lists):
 
 
 def test_all_that_we_import_is_listed():
-    # The models import scikit-learn only where their user has done so already.
-    assert unlisted(imported_packages(APP), "requirements.txt") == {"sklearn"}
+    assert unlisted(imported_packages(APP), "requirements.txt") == set()
     assert unlisted(imported_packages(TOOLS), "requirements.txt", "requirements-dev.txt") == set()
 
 
