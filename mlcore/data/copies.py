@@ -2,20 +2,23 @@
 
 A model that is tested on a copy of a training row only has to remember it. But in a table of a few
 categories, equal rows are different people, and keeping them apart would be unfair. So equal rows
-count as copies only if chance would seldom have made them equal.
+count as copies only if chance would seldom have made them equal, or the whole table is repeated.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from mlcore.arrays import Indices, Mask, Matrix
+from mlcore.arrays import Indices, Mask, Matrix, Vector
 from mlcore.data.samples import Samples
+from mlcore.data.seeds import Use, stream
 
 SURPRISE = 3  # Copies are at least this many times as numerous as chance would make them,
 LARGEST_SHARE = 0.1  # but past this share of the table, they are a common kind of row.
 FEWER = 0.85  # A table with copies has under this share of the different rows that chance gives.
+NEAR = 1.5  # Equal rows under this many times what near misses suggest are different people.
 MANY = 20  # different values make a column a measurement or an id, and a table more than small.
 
 
@@ -52,11 +55,14 @@ def _find(samples: Samples) -> tuple[Indices, Indices]:
         for column, codes in zip(samples.columns, features, strict=True)
     ]
     by_features = _are_copies(equal, features, measured) & _labels_agree(equal, y)
+    if by_features.any():
+        by_features &= not _near_misses_explain(equal, features, samples.X)
     by_cells = _are_copies(same, [*features, *others], [*measured, *[False] * len(others)])
     by_cells &= any(codes.max() + 1 >= MANY for codes in others)
 
     order = np.lexsort((same, y, equal))
-    kinds = np.select([by_features, by_cells], [equal, same + len(rows)], rows + 2 * len(rows))
+    originals = rows if _is_balanced(equal, features) else _originals(equal, y, order)
+    kinds = np.select([by_features, by_cells], [equal, same + len(rows)], originals + 2 * len(rows))
     _, first, kind = np.unique(kinds[order], return_index=True, return_inverse=True)
     return order, first[kind][np.argsort(order)]
 
@@ -71,12 +77,57 @@ def _are_copies(equal: Indices, columns: list[Indices], measured: list[bool]) ->
     expected = np.full(n, float(n))
     for codes, seldom in zip(columns, measured, strict=True):
         expected *= (np.bincount(codes)[codes] - (size if seldom else 0)) / n
-    chance = max(
-        expected.mean(), 1e-9
-    )  # At that rate, n rows hold n (1 − e^−chance) / chance kinds.
+    # At that rate, n rows hold n (1 − e^−chance) / chance kinds.
+    chance = max(expected.mean(), 1e-9)
     too_alike = MANY <= equal.max() + 1 < FEWER * n * -np.expm1(-chance) / chance
     surprising = too_alike | (size >= SURPRISE * expected)
     return np.asarray(surprising & (size <= max(3, LARGEST_SHARE * n)))
+
+
+def _near_misses_explain(equal: Indices, columns: list[Indices], X: Matrix) -> bool:
+    """Are equal rows about as common as rows that differ in just one column would suggest?
+
+    Related columns make equal rows likelier than `_are_copies` allows for, and near misses too.
+    Copying makes no near misses. If a share p of the rows have a given row's value in a column,
+    chance gives that row p / (1 − p) equals for each row that differs from it only there.
+    """
+    n, size = len(equal), np.bincount(equal)[equal]
+    keys = stream(0, Use.SHUFFLES).randint(2**62, size=len(columns))
+    hashes = sum(key * codes for key, codes in zip(keys, columns, strict=True))
+    for key, codes, values in zip(keys, columns, X.T, strict=True):
+        if codes.max() + 1 >= MANY and not _fills_its_steps(values):
+            continue  # Its shares would only count the copies themselves.
+        _, rest, counts = np.unique(hashes - key * codes, return_inverse=True, return_counts=True)
+        sharing = np.bincount(codes)[codes]
+        expected = (counts[rest] - size) * (sharing - 1) / np.maximum(n - sharing, 1)
+        if (size - 1).sum() < NEAR * expected.sum():
+            return True
+    return False
+
+
+def _fills_its_steps(values: Vector) -> bool:
+    """As ages in years do: most values have another one step away, so they recur by chance."""
+    steps = np.diff(np.unique(values[~np.isnan(values)]) / 4)
+    return bool(np.median(steps) < 1.5 * steps.min())
+
+
+def _is_balanced(equal: Indices, columns: list[Indices]) -> bool:
+    """As an experiment is planned: every combination of values, equally often."""
+    sizes = np.bincount(equal)
+    return not np.ptp(sizes) and len(sizes) == math.prod(int(codes.max()) + 1 for codes in columns)
+
+
+def _originals(equal: Indices, y: Indices, order: Indices) -> Indices:
+    """A number for each row, which k alike rows share if the whole table is there k times.
+
+    It is, if nine in ten of its many different rows come k times, or a multiple of that.
+    """
+    alike = equal * (y.max() + 1) + y
+    _, starts, sizes = np.unique(alike[order], return_index=True, return_counts=True)
+    fitting = [k for k in range(2, MANY + 1) if np.mean(sizes % k == 0) >= 0.9]
+    times = fitting[-1] if fitting and len(sizes) >= MANY else 1
+    places = np.arange(len(order))
+    return (places - (places - starts.repeat(sizes)) % times)[np.argsort(order)]
 
 
 def _labels_agree(equal: Indices, y: Indices) -> bool:

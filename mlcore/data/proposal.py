@@ -125,7 +125,8 @@ class _LabelSearch:
         inside = named is not self.first and _is_categorical(last)
         if self.hints[named] > Hint.CLASS:
             return self.hints[named] == Hint.OUTCOME and self.hints[last] == Hint.CLASS and inside
-        is_answer = _is_yes_or_no(last) and not self._ends_a_series()
+        is_answer = _is_yes_or_no(last) if _is_pair(named) else _is_pair(last)
+        is_answer &= not self._ends_a_series()
         return inside or is_answer or self.hints[last] == Hint.LIKELY
 
     def _by_place(self) -> Profile | None:
@@ -143,7 +144,9 @@ class _LabelSearch:
             is_contested = len(likely) > 1 or (last in rivals and _is_categorical(last))
             return None if is_contested else first
         if last in rivals and not self._ends_a_series():
-            others = [each for each in rivals if each is not last]
+            # Beside a count, even a column such as sex may be the label.
+            others = [each for each in self.candidates if each is not last]
+            others = [each for each in others if each in rivals or _outdoes(each, last)]
             return None if any(map(self._rivals_the_last, others)) else last
         categorical = [each for each in rivals if _is_categorical(each)]
         return first if categorical == [first] and not likely else None
@@ -190,6 +193,10 @@ def _is_pair(column: Profile) -> bool:
 
 def _is_yes_or_no(column: Profile) -> bool:
     return _answers(column) in _YES_OR_NO
+
+
+def _outdoes(column: Profile, count: Profile) -> bool:
+    return _is_categorical(column) and count.is_numeric and len(count.classes) > _FEW_CODES
 
 
 def _is_categorical(column: Profile) -> bool:

@@ -116,4 +116,8 @@ def _with_cells(cells: Cells, added: int, places: Indices, texts: Mapping[int, s
     """The column with `added` empty cells, and then these texts, each at its row's place."""
     take = np.minimum(np.arange(len(cells) + added), len(cells))
     take[places[list(texts)]] = len(cells) + 1 + np.arange(len(texts))
-    return pa.concat_arrays([cells, pa.array(["", *texts.values()], cells.type)]).take(take)
+    try:
+        new = pa.array(["", *texts.values()], cells.type)
+    except UnicodeEncodeError:
+        raise InputError("That text holds half of a character. Type it again.") from None
+    return pa.concat_arrays([cells, new]).take(take)

@@ -118,7 +118,7 @@ def _is_file(source: str | PathLike[str]) -> bool:
 
 def _upload(table: Table, label: str | None) -> Upload:
     if isinstance(table, pd.DataFrame):
-        upload = Upload("", table.to_csv(index=False).encode())
+        upload = Upload("", table.to_csv(index=False).encode(errors="backslashreplace"))
         for choice in (
             ("encoding", "utf-8"),
             ("separator", ","),

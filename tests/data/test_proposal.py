@@ -116,6 +116,8 @@ def test_a_clear_label_is_proposed(outline, label):
         ("age diagnosis:a/b/c readmitted:no/yes", {"diagnosis", "readmitted"}),
         ("species:a/b/c height flowered:0/1", {"species", "flowered"}),
         ("a b flag:1", set()),
+        ("Klasse:I/II/III Alter Gerettet:ja/nein", {"Klasse", "Gerettet"}),
+        ("length sex:m/f weight rings:3..17", {"sex", "rings"}),
     ],
 )
 def test_an_unclear_label_is_asked_for(outline, candidates):

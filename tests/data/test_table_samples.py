@@ -160,6 +160,30 @@ def test_people_who_fill_every_combination_of_the_categories_are_not_copies(bala
     assert mean_accuracy(table_scene(frame.assign(survived=cells % 2))) > 0.95
 
 
+def test_people_are_not_copies_because_their_categories_go_together():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.choice([*"uvwx"], (300, 3)), columns=[*"abc"])
+    for name in "de":  # As a job goes with its department.
+        frame[name] = frame["a"].where(rng.random(300) < 0.95, "u")
+    rule = (frame["a"] < "w") ^ (frame["b"] < "w") ^ (frame["c"] < "w")
+    assert Copies.of(table_scene(frame.assign(survived=rule)).samples).count == 0
+
+
+def test_people_are_not_copies_because_they_share_an_age():
+    ages = np.random.default_rng(0).integers(18, 60, 400)
+    scene = table_scene(pd.DataFrame({"age": ages, "survived": ages % 5 == 0}))
+    assert Copies.of(scene.samples).count == 0
+    assert mean_accuracy(scene) > 0.95
+
+
+@pytest.mark.parametrize(("rows", "lost"), [(150, 0), (150, 2), (400, 0), (400, 2)])
+def test_repeated_noise_in_a_few_categories_scores_as_guessing_does(rows, lost):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.choice([*"uvwx"], (rows, 4)), columns=[*"abcd"])
+    frame["survived"] = rng.integers(0, 2, rows)
+    assert mean_accuracy(table_scene(pd.concat([frame] * 3)[lost:]).but(k=1)) < 0.6
+
+
 def test_a_table_whose_every_row_has_a_gap_says_how_to_go_on():
     frame = pd.DataFrame({"a": [1, None] * 4, "b": [None, 2] * 4, "survived": [*"aabb"] * 2})
     with pytest.raises(InputError, match="Fill the gaps"):
