@@ -36,12 +36,14 @@ def propose(table: Table) -> Proposal:
     """A first choice of columns, for the user to confirm or change."""
     columns = [Profile(table, name) for name in table.names]
     left_out = {each.name: each.objection for each in tracked(columns) if each.objection}
-    search = _LabelSearch(table, columns)
+    left_out |= dict.fromkeys(table.source.no_features, "set aside by the file")
+    kept = [each for each in columns if each.name not in table.source.no_features]
+    search = _LabelSearch(table, kept or columns)
     label = search.label()
     others = [each for each in columns if each is not label]
     if all(each.name in left_out for each in others):  # The only feature may be 1, 2, 3, ….
         for each in others:
-            if each.objection == "row number" and not each.is_named_as_counter:
+            if left_out[each.name] == "row number" and not each.is_named_as_counter:
                 del left_out[each.name]
     room = min(MAX_COLUMNS, MAX_CELLS // max(len(table), 1))
     for each in (each for each in others if each.name not in left_out):

@@ -168,12 +168,13 @@ class Upload:
 
 def how_read(reading: ParsedTable) -> str:
     """Such as "UTF-8, semicolon separator, decimal point (1.5), column names in row 1"."""
-    title, open_choices = _FORMATS[reading.table.source.format]
+    source = reading.table.source
+    title, open_choices = _FORMATS[source.format]
     parts = [title] if title else []
-    if reading.encoding and "encoding" in open_choices:
-        parts.append(ENCODINGS[reading.encoding])
-    if reading.separator:
-        parts.append(f"{SEPARATORS[reading.separator].lower()} separator")
+    if source.encoding and "encoding" in open_choices:
+        parts.append(ENCODINGS[source.encoding])
+    if source.separator:
+        parts.append(f"{SEPARATORS[source.separator].lower()} separator")
     if "decimal" in open_choices:
         parts.append(f"decimal {DECIMALS[reading.decimal].lower()}")
     if "header" in open_choices:

@@ -114,7 +114,7 @@ def _heading(workspace: Workspace, place: str, upload: "Upload") -> None:
         text.show(markup.paragraph(title))
         st.button("Choose another", f"{place}-release", on_click=partial(release, workspace, place))
     if len(upload.sheets) > 1 or (upload.is_workbook and not upload.sheets):
-        sheet = reading.sheet if reading else upload.choices["sheet"]
+        sheet = reading.table.source.sheet if reading else upload.choices["sheet"]
         change = partial(_choose, workspace, place, "sheet")
         st.selectbox(
             "Sheet",

@@ -95,7 +95,7 @@ def test_chosen_columns_last_until_their_names_are_gone():
 def test_another_sheet_can_be_chosen_after_an_empty_one():
     good = {"x": [1.5, 2.5, 4, 7], "kind": list("abab")}
     uploaded = Upload("", workbook(first=good, blank={}, last={"z": [1.5, 3], "c": ["p", "q"]}))
-    assert uploaded.reading.sheet == "first"
+    assert uploaded.reading.table.source.sheet == "first"
     uploaded.choose("sheet", "blank")
     assert uploaded.problem
     assert uploaded.sheets == ("first", "blank", "last")

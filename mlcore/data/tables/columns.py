@@ -96,6 +96,8 @@ def find_formats(table: Table, columns: dict[str, Numerals], chosen: Mapping[str
 
 def _likely_mark(column: Numerals, sign: str, separator: str | None) -> tuple[str, bool]:
     """The decimal mark when only cells like 1,234 have one, and whether that is safe to say."""
+    if sign == "," and set(column.unit) & set("¥円元₩원"):  # There, a comma only ever groups.
+        return ".", True
     if sign == ",":
         return "," if separator == ";" else ".", False
     # Where points group thousands, files have semicolons, and 987 stands beside 1.234.

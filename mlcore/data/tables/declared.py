@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from mlcore.data.tables.delimited import parse
-from mlcore.data.tables.grid import Grid, too_many
+from mlcore.data.tables.grid import Grid, check_size
 from mlcore.data.tables.layout import Layout
 from mlcore.errors import InputError, quoted
-from mlcore.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
+from mlcore.limits import MAX_ROWS
 from mlcore.progress import report
 
 _ATTRIBUTE = re.compile(r"""(?i)@attribute\s+('.*?'|".*?"|[^\s{]+)\s*(\{.*\}|relational)?""")
@@ -28,16 +28,18 @@ def read_arff(text: bytes) -> tuple[Grid, Layout]:
 
     number = 0
 
-    def source() -> Iterator[str]:
+    def lines() -> Iterator[str]:
         nonlocal number
         for line in map(bytes.decode, io.BytesIO(text)):
             number += 1
             yield _for_liac(line.strip())
 
     try:
-        file = _arff.load(source(), return_type=_arff.DENSE_GEN)
+        file = _arff.load(lines(), return_type=_arff.DENSE_GEN)
+        names, kinds = zip(*file["attributes"], strict=True)
+        nominal = [at for at, kind in enumerate(kinds) if isinstance(kind, list)]
         rows = ((number, ["?" if x is None else str(x) for x in row]) for row in file["data"])
-        grid = _grid(rows)
+        return _table(names, rows, nominal, label=max(nominal, default=None))
     except InputError:
         raise
     except (_arff.ArffException, ValueError, LookupError) as error:
@@ -45,9 +47,6 @@ def read_arff(text: bytes) -> tuple[Grid, Layout]:
             f"Line {number:,} is not valid ARFF, or does not fit the attributes declared above it. "
             "Mend that line, or save the table as CSV."
         ) from error
-    nominal = [at for at, (_, kind) in enumerate(file["attributes"]) if isinstance(kind, list)]
-    names = [name for name, _ in file["attributes"]]
-    return grid, _whole(grid, names, max(nominal, default=None), nominal)
 
 
 def _for_liac(line: str) -> str:
@@ -68,25 +67,14 @@ def read_libsvm(text: bytes) -> tuple[Grid, Layout]:
     samples = dict(islice(((n, line) for n, line in enumerate(lines, 1) if line), MAX_ROWS + 1))
     with _refusing("libsvm"):
         X = load_svmlight_file(io.BytesIO(b"\n".join(samples.values())), zero_based=True)[0]
-    if X.shape[1] > MAX_COLUMNS:
-        too_many("columns", MAX_COLUMNS)
-    if X.shape[0] * (X.shape[1] - 1) > MAX_CELLS:
-        too_many("cells", MAX_CELLS)
+    check_size(columns=X.shape[1], cells=X.shape[0] * (X.shape[1] - 1))
     first = 0 if 0 in X.indices else 1  # Most files count their features from 1.
+    names = ["label", *(f"feature {at}" for at in range(first, X.shape[1]))]
     rows = (
-        (
-            number,
-            [
-                line.split()[0].decode(),
-                *(repr(x).removesuffix(".0") if x else "0" for x in row.tolist()),
-            ],
-        )
+        (number, [line.split()[0].decode(), *map(_spelled, row.tolist())])
         for (number, line), row in zip(samples.items(), X[:, first:].toarray(), strict=True)
     )
-    grid = _grid(rows)
-    return grid, _whole(
-        grid, ["label", *(f"feature {at}" for at in range(first, X.shape[1]))], 0, [0]
-    )
+    return _table(names, rows, [0], label=0)
 
 
 def read_stata(data: bytes) -> tuple[Grid, Layout]:
@@ -94,20 +82,19 @@ def read_stata(data: bytes) -> tuple[Grid, Layout]:
 
     with _refusing("Stata"):
         with pd.read_stata(io.BytesIO(data), iterator=True) as file:
-            if len(file.variable_labels()) > MAX_COLUMNS:
-                too_many("columns", MAX_COLUMNS)
+            check_size(columns=len(file.variable_labels()))
         try:
             frame = pd.read_stata(io.BytesIO(data))
         except ValueError:  # pandas refuses a label that two values share.
             frame = pd.read_stata(io.BytesIO(data), convert_categoricals=False)
-    columns = [_texts(column) for _, column in frame.items()]
     labelled = [  # A column with a label for some values only, such as 99, still holds numbers.
         at
         for at, kind in enumerate(frame.dtypes)
         if isinstance(kind, pd.CategoricalDtype) and kind.categories.inferred_type == "string"
     ]
-    grid = _grid(enumerate(zip(*columns, strict=True), 1))
-    return grid, _whole(grid, list(frame.columns), None, labelled)
+    rows = zip(*(column.array for _, column in frame.items()), strict=True)
+    cells = (["" if pd.isna(x) else _spelled(x) for x in row] for row in rows)
+    return _table(list(frame.columns), enumerate(cells, 1), labelled, label=None)
 
 
 def orange_layout(grid: Grid, named: bool) -> Layout | None:
@@ -124,41 +111,38 @@ def orange_layout(grid: Grid, named: bool) -> Layout | None:
     typed = all(map(_ORANGE_TYPE.fullmatch, types)) and all(map(_ORANGE_FLAG.fullmatch, words))
     if not typed or not (named or {"class", "meta"} & {*words} or "continuous" in types):
         return None
-    label = next((at for at, cell in enumerate(flags) if {"class", "c"} & {*cell.split()}), None)
-    text = [at for at, kind in enumerate(types) if kind not in ("", "c", "continuous", "numeric")]
-    body = np.arange(len(top), len(grid.rows))
-    return Layout(dict(enumerate(names)), body, True, 1, label=label, categorical=text)
+    layout = Layout(dict(enumerate(names)), np.arange(len(top), len(grid.rows)), header_row=1)
+    for at, (kind, flag) in enumerate(zip(types, flags, strict=True)):
+        roles = {word[0] for word in flag.split() if "=" not in word}
+        if kind not in ("", "c", "continuous", "numeric"):
+            layout.categorical.append(at)
+        if "c" in roles and layout.label is None:
+            layout.label = at
+        elif roles:  # meta, ignore, weight, or a second class
+            layout.no_features.append(at)
+    return layout
 
 
-def _whole(grid: Grid, names: list[str], label: int | None, text: Sequence[int] = ()) -> Layout:
-    return Layout(dict(enumerate(names)), np.arange(len(grid.rows)), label=label, categorical=text)
+def _spelled(value: Any) -> str:
+    return value if isinstance(value, str) else str(value).removesuffix(".0") if value else "0"
 
 
-def _texts(column: Any) -> Iterator[str]:
-    for value, missing in zip(column.array, column.isna(), strict=True):
-        yield "" if missing else value if isinstance(value, str) else str(value).removesuffix(".0")
-
-
-def _grid(rows: Iterable[tuple[int, Sequence[str]]]) -> Grid:
+def _table(
+    names: Sequence[str], rows: Iterable[tuple[int, list[str]]], text: list[int], label: int | None
+) -> tuple[Grid, Layout]:
     """These formats leave out zeros, and store a text once, so a small file can hold much."""
-    file, numbers, size, width = io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", ""), [], 0, 1
+    file, numbers, size = io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", ""), [], 0
     writer = csv.writer(file)
-    for number, cells in rows:
+    for count, (number, cells) in enumerate(rows, 1):
+        size += sum(map(len, cells))
+        check_size(rows=count, columns=len(names), cells=count * len(names), characters=size)
         numbers.append(number)
-        size, width = size + sum(map(len, cells)), len(cells)
-        for what, count, limit in (
-            ("rows", len(numbers), MAX_ROWS),
-            ("columns", width, MAX_COLUMNS),
-            ("cells", len(numbers) * width, MAX_CELLS),
-            ("characters", size, MAX_UNPACKED_BYTES),
-        ):
-            if count > limit:
-                too_many(what, limit)
         writer.writerow(cells)
-        report(len(numbers) / MAX_ROWS)
+        report(count / MAX_ROWS)
     file.seek(0)
-    grid = parse(file.buffer.read(), ",", width)
-    return grid._replace(rows=np.array(numbers)[grid.rows - 1])
+    grid = parse(file.buffer.read(), ",", len(names) or 1)
+    layout = Layout(dict(enumerate(names)), np.arange(len(grid.rows)), True, None, label, text)
+    return grid._replace(rows=np.array(numbers)[grid.rows - 1]), layout
 
 
 @contextmanager

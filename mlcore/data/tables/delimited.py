@@ -2,16 +2,17 @@
 
 import re
 from functools import reduce
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from statistics import mode
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv
 
-from mlcore.data.tables.grid import TOP, Cells, Grid, cells_of, offsets, take, too_many, trimmed
+from mlcore.data.tables.grid import TOP, Cells, Grid, cells_of, check_size, codes, offsets, take
 from mlcore.errors import InputError
-from mlcore.limits import MAX_COLUMNS, MAX_ROWS
+from mlcore.limits import MAX_COLUMNS
 from mlcore.typed_numbers import numeral
 
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Spaces"}
@@ -21,7 +22,7 @@ _QUOTED = re.compile(r'(^|[\t;,| ])"[^"]*+(?:""[^"]*+)*+"', re.MULTILINE)
 _PADDING = re.compile(r" (?=[\t;,|])|(?<=[\t;,|]) ")
 _DECLARED = re.compile(rb'(?i)"?sep=([\t;,| ])"?[;,]*(?=\n)')  # Excel's way, on the first line
 _WIDEST = 2 * MAX_COLUMNS  # Empty columns do not count towards the limit.
-_MOST_LINES = 2**20  # a whole Excel sheet; empty lines count here
+_EMPTY_LINES = 1_000_000  # Nor do empty lines, of which Excel can save a sheet's worth.
 
 
 def split(data: bytes, separator: str | None) -> tuple[Grid, str]:
@@ -48,7 +49,7 @@ def find_separator(data: bytes) -> str:
     body = {mark: [n for n in each[len(each) // 2 :] if n] for mark, each in counts.items()}
     marks = [mark for mark in SEPARATORS if body[mark]]
     with_commas = (word for word in re.split(r"[\s;|]", "\n".join(sample)) if "," in word)
-    if "," in marks and len(marks) > 1 and all(map(numeral, with_commas)):
+    if "," in marks and len(marks) > 1 and all(map(numeral, islice(with_commas, 300))):
         marks.remove(",")  # They are all decimal commas.
     if any(len(set(counts[mark])) == 1 for mark in marks if mark != " "):
         marks = [mark for mark in marks if mark in top]  # Then the top line is no title.
@@ -104,14 +105,14 @@ def parse(data: bytes, separator: str, width: int, close_up: bool = False) -> Gr
         others.append((length, row.number - 1, text))
         return "skip"
 
-    _check_size(lines, width, 0, len(data))
+    _check_padding(lines, width, 0, len(data))
     columns = _columns(data or b"\n", separator, width, set_aside)
     lengths = np.full(len(columns[0]) + len(others), width)
     if len(lengths) != lines or (others and others[-1][2].count('"') % 2):
         _check_quotes(data, separator)
     if others:
         widest, place, _ = max((width, 0, ""), *others, key=lambda each: each[0])
-        _check_size(lines, widest, place, len(data))
+        _check_padding(lines, widest, place, len(data))
         counts, places, _ = map(list, zip(*others, strict=True))
         lengths[places] = counts
         padded = "".join(f"{text}{separator * (widest - length)}\n" for length, _, text in others)
@@ -119,12 +120,11 @@ def parse(data: bytes, separator: str, width: int, close_up: bool = False) -> Gr
         pairs = zip_longest(columns, _columns(padded.encode(), separator, widest), fillvalue=blank)
         order = np.append(np.delete(np.arange(len(lengths)), places), places).argsort(stable=True)
         columns = [take(pa.concat_arrays(pair), order) for pair in pairs]
-    columns = list(map(trimmed, columns))
+    columns = list(map(_trimmed, columns))
     rows = np.flatnonzero(np.diff(reduce(np.add, map(offsets, columns))))  # those with any text
     if not len(rows):
         raise InputError("There is nothing in this table. Check that it was saved with its rows.")
-    if len(rows) > MAX_ROWS + TOP:
-        too_many("rows", MAX_ROWS)
+    check_size(rows=len(rows) - TOP)
     return Grid([take(cells, rows) for cells in columns], rows + 1, lengths[rows])
 
 
@@ -151,11 +151,13 @@ def _columns(data: bytes, separator: str, width: int, on_other: object = None) -
     return [pa.concat_arrays([cells_of([]), *column.chunks]) for column in table.columns]
 
 
-def _check_size(lines: int, width: int, widest: int, size: int) -> None:
-    if lines > _MOST_LINES:
-        too_many("rows", MAX_ROWS)
-    if width > _WIDEST:
-        too_many("columns", MAX_COLUMNS)
+def _trimmed(cells: Cells) -> Cells:
+    has_no_space = codes(cells).view(np.int8).min(initial=127) > ord(" ")  # Past ASCII is below 0.
+    return cells if has_no_space else pc.utf8_trim_whitespace(cells)
+
+
+def _check_padding(lines: int, width: int, widest: int, size: int) -> None:
+    check_size(rows=lines - _EMPTY_LINES, columns=width - MAX_COLUMNS)
     if lines * width > 2 * size + 2_000_000:  # Padding the short rows would take too much memory.
         raise InputError(
             f"Row {widest + 1:,} has far more cells than most. Give all rows the same columns."

@@ -7,8 +7,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from mlcore.arrays import Vector
+from mlcore.data.label_names import Hint, hint_of
 from mlcore.data.tables.grid import Cells
-from mlcore.data.tables.layout import names_a_label
 from mlcore.data.tables.numerals import ZERO_FIRST, Numerals
 from mlcore.data.tables.table import Table
 from mlcore.limits import MAX_CLASSES
@@ -20,7 +20,7 @@ LARGEST_WHOLE = 2**53  # Past it, a float no longer tells neighbouring whole num
 def to_frame(table: Table, numerals: dict[str, Numerals]) -> pd.DataFrame:
     names = table.names
     last = names[-1:] if len(numerals) == len(names) > 1 else []
-    labels = [name for name in names if names_a_label(name, names)] or last
+    labels = [name for name in names if hint_of(name, names) >= Hint.CLASS] or last
     columns = {n: _column(table, n, numerals.get(n), n in labels) for n in tracked(names)}
     return pd.DataFrame(columns, copy=False)
 
@@ -56,5 +56,5 @@ def _loses_label(table: Table, name: str, values: Vector) -> bool:
     """Whether it looks like the label, and has classes such as NA, or 1.1 beside 1.10."""
     numbers, texts = np.unique(values[~np.isnan(values)]), table.levels(name)[1]
     recurring = 2 <= len(numbers) <= len(values) / 2 and (numbers % 1 == 0).all()
-    is_label = recurring or (names_a_label(name, table.names) and name.lower() != "y")
+    is_label = recurring or (hint_of(name, table.names) >= Hint.CLASS and name.lower() != "y")
     return bool(is_label) and len(numbers) < len(set(texts) - {"", "?"}) <= 2 * MAX_CLASSES

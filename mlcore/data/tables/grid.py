@@ -1,22 +1,28 @@
 """A file's cells as text in Arrow columns.
 
-Arrays go into Arrow as buffers and come out through DLPack, as its other ways import pandas.
+`pa.array` and `to_numpy` import pandas, which costs 30 MB. These functions do without them.
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple, NoReturn, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mlcore.arrays import Indices
 from mlcore.errors import InputError
+from mlcore.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 
 Cells: TypeAlias = pa.StringArray
 
 TOP = 100  # Titles and the header are looked for in this many rows.
+_MOST = {
+    "rows": MAX_ROWS,
+    "columns": MAX_COLUMNS,
+    "cells": MAX_CELLS,
+    "characters": MAX_UNPACKED_BYTES,
+}
 
 
 class Grid(NamedTuple):
@@ -30,8 +36,12 @@ class Grid(NamedTuple):
         return [cells[at].as_py() for cells in self.columns]
 
 
-def too_many(what: str, limit: int) -> NoReturn:
-    raise InputError(f"The table has more than {limit:,} {what}, which is the limit. Save fewer.")
+def check_size(**counts: int) -> None:
+    for what, count in counts.items():
+        if count > (limit := _MOST[what]):
+            raise InputError(
+                f"The table has more than {limit:,} {what}, which is the limit. Save fewer."
+            )
 
 
 def cells_of(texts: Iterable[str]) -> Cells:
@@ -46,11 +56,6 @@ def take(cells: Cells, rows: Indices) -> Cells:
         return cells.slice(rows[0], len(rows))
     places = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
     return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, places]))
-
-
-def trimmed(cells: Cells) -> Cells:
-    plain = codes(cells).view(np.int8).min(initial=127) > ord(" ")  # Past ASCII is negative here.
-    return cells if plain else pc.utf8_trim_whitespace(cells)
 
 
 def levels(cells: Cells) -> tuple[Indices, Cells]:
@@ -68,12 +73,6 @@ def codes(cells: Cells) -> NDArray[np.uint8]:
     """The bytes of all the cells, end to end, without a copy."""
     bounds = offsets(cells)
     return np.frombuffer(cells.buffers()[2] or b"", np.uint8)[bounds[0] : bounds[-1]]
-
-
-def with_codes(cells: Cells, raw: NDArray[np.uint8], valid: pa.Buffer | None = None) -> Cells:
-    """Cells of the same lengths, with other bytes in them."""
-    bounds = pa.py_buffer(offsets(cells) - offsets(cells)[0])
-    return Cells.from_buffers(len(cells), bounds, pa.py_buffer(raw), valid)
 
 
 def content(cells: Cells) -> bytes:

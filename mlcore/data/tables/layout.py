@@ -1,24 +1,18 @@
 """Finds the table in a grid: its header and rows, without titles, totals, footnotes or asides."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 
 import numpy as np
 
-from mlcore.arrays import Indices, Mask
+from mlcore.arrays import Indices
+from mlcore.data.label_names import Hint, hint_of
+from mlcore.data.tables.asides import AVERAGE, TOTAL, side_columns
 from mlcore.data.tables.grid import TOP, Grid, levels, take
 from mlcore.data.tables.numerals import NUMBER, WORD, Numerals
-from mlcore.errors import InputError, quoted
+from mlcore.errors import InputError
 
-_LABEL_NAME = re.compile(
-    r"(?i)(class|label|target|outcome|species|diagnosis|variety|survived|churn|response)(e?s)?"
-    r"|(class|target) ?(label|name|class|variable)|klasse|classe|clase"
-)
 _UNITS = re.compile(r"[(\[].*[)\]]|[^A-Zxyz\d]{0,3}|°[CF]|[:-]+|units?", re.DOTALL)
-_TOTAL = re.compile(r"(?i)((grand )?totals?|totale|sum|summe|gesamt|suma|razem|合計|合计|итого):?")
-_AVERAGE = re.compile(r"(?i)(mean|average|median|mittelwert|平均|sd|std|stdev|min|max|count):?")
 _FOOT = 20  # Totals and footnotes are looked for in this many rows.
 
 
@@ -30,17 +24,11 @@ class Layout:
     body: Indices  # the places of its rows
     header: bool = True
     header_row: int | None = None  # its number in the file
-    skipped: list[int] = field(default_factory=list)  # the places of titles, totals and the like
-    notes: list[str] = field(default_factory=list)
     label: int | None = None
-    categorical: Sequence[int] = ()
-
-
-def names_a_label(name: str, names: Sequence[str]) -> bool:
-    """Whether a column is called what labels are. Beside x, y is a coordinate."""
-    if name.lower() == "y":
-        return "x" not in map(str.lower, names)
-    return bool(_LABEL_NAME.fullmatch(name.replace("_", " ")))
+    categorical: list[int] = field(default_factory=list)
+    no_features: list[int] = field(default_factory=list)
+    skipped: list[int] = field(default_factory=list)  # the places of titles, totals and the like
+    aside: list[int] = field(default_factory=list)  # those of the columns beside the table
 
 
 def and_more(count: int) -> str:
@@ -53,9 +41,9 @@ class _Rows:
 
     def __init__(self, grid: Grid, columns: list[Numerals]) -> None:
         kinds = np.array([column.kinds for column in columns])
-        self.aside = _side_columns(kinds[: int(np.median(grid.lengths))] > 0)
+        self.aside = side_columns(columns[: int(np.median(grid.lengths))])
         kinds[self.aside] = 0
-        self.grid, self.places = grid, np.flatnonzero(kinds.any(axis=0))
+        self.grid, self.columns, self.places = grid, columns, np.flatnonzero(kinds.any(axis=0))
         kinds = kinds if len(self.places) == len(grid.rows) else kinds[:, self.places]
         self.is_filled, number, word = kinds > 0, kinds & NUMBER > 0, kinds & WORD > 0
         self.in_file, self.lengths = grid.rows[self.places], grid.lengths[self.places]
@@ -95,7 +83,15 @@ class _Rows:
             return False
         if not len(self.numeric):
             return bool(2 * self.recurring[at] < self.filled[at])
-        return bool(self.strays[at] >= max(1, self.numbers[at]))
+        return bool(self.strays[at] >= max(1, self.numbers[at])) and not self._has_level(at)
+
+    def _has_level(self, at: int) -> bool:
+        """Its word among numbers, as in 2, 4, "more", is also in rows that are no copies of it."""
+        if self.recurring[at] < self.words[at]:
+            return False
+        cells = self.cells(at)
+        others = (row for row in map(self.cells, np.flatnonzero(self.strays)[:20]) if row != cells)
+        return any(row[place] == cells[place] != "" for row in others for place in self.numeric)
 
     def is_unlike_data(self, at: int) -> bool:
         """Most of its cells, dashes aside, are unlike the others in their column."""
@@ -133,34 +129,9 @@ def find_table(grid: Grid, columns: list[Numerals], header: bool | int | None) -
     used = {at: names[at] for at in range(width) if names[at] or rows.is_filled[at, body].any()}
     skipped = np.delete(rows.places, np.append(body, first) if has_header else body).tolist()
     header_row = int(rows.in_file[first]) if has_header else None
-    layout = Layout(used, rows.places[body], has_header, header_row, skipped)
-    if rows.aside:
-        place = rows.aside[0]
-        cell = grid.columns[place][columns[place].kinds.astype(bool).argmax()]
-        layout.notes.append(
-            f"Left out, as it stands apart from the table: column {place + 1} ({quoted(cell)})"
-            f"{and_more(len(rows.aside))}."
-        )
-    return layout
-
-
-def _side_columns(filled: Mask) -> list[int]:
-    """Columns that an empty one parts from the table, and that do not share its rows."""
-    runs = [
-        list(run) for used, run in groupby(range(len(filled)), lambda at: filled[at].any()) if used
-    ]
-    if len(runs) < 2:
-        return []
-    largest = max(filled[run].sum() for run in runs)
-    main = max(runs, key=lambda run: (5 * filled[run].sum() >= largest, len(run) > 1))
-    ours = filled[main].any(axis=0)
-
-    def is_aside(run: list[int]) -> bool:
-        theirs = filled[run].any(axis=0)
-        more, fewer, count = (theirs & ~ours).sum(), (ours & ~theirs).sum(), ours.sum()
-        return bool(more > 1 + count / 20 or fewer > min(count / 2, 3 + count / (len(run) + 1)))
-
-    return [place for run in runs if is_aside(run) for place in run]
+    return Layout(
+        used, rows.places[body], has_header, header_row, skipped=skipped, aside=rows.aside
+    )
 
 
 def _first_row(rows: _Rows) -> tuple[int, bool]:
@@ -211,13 +182,13 @@ def _is_numbered_header(rows: _Rows, at: int) -> bool:
     cells = rows.cells(at)
     places = [place for place in rows.numeric if re.fullmatch("[0-9]{1,9}", cells[place])]
     steps = set(np.diff([int(cells[place]) for place in places]).tolist())
+    labelled = any(hint_of(cell, cells) >= Hint.CLASS for cell in cells)
     if len(places) < rows.numbers[at] or len(steps) != 1 or min(steps) <= 0:
-        return rows.numbers[at] > 0 and any(map(_LABEL_NAME.fullmatch, cells))
+        return rows.numbers[at] > 0 and labelled
     # Data can count upwards too, so a short run must also be unlike the numbers below it.
     below = [rows.cells(other) for other in range(at + 1, min(TOP, len(rows.places)))]
     unlike = len(below) > 2 and all(len(r[p]) != len(cells[p]) for r in below for p in places[:2])
-    labelled = rows.strays[at] > 0 or any(map(_LABEL_NAME.fullmatch, cells))
-    return len(places) >= 6 or (unlike and len(places) >= 3) or labelled
+    return len(places) >= 6 or (unlike and len(places) >= 3) or labelled or rows.strays[at] > 0
 
 
 def _fills_gaps(rows: _Rows, upper: int, lower: int) -> bool:
@@ -263,9 +234,11 @@ def _end(rows: _Rows, start: int) -> int:
     for at in range(stop - 1, max(start, stop - _FOOT), -1):
         place, cell = next((place, cell) for place, cell in enumerate(rows.cells(at)) if cell)
         sparse = rows.filled[at] < rows.usual_filled
-        summary = _AVERAGE.fullmatch(cell) and (sparse or place in rows.numeric)
+        summary = AVERAGE.fullmatch(cell) and (sparse or place in rows.numeric)
         remark = sparse and rows.apart[at] and rows.strays[at] > rows.numbers[at]
-        if remark or ((summary or _TOTAL.fullmatch(cell)) and not rows.recurring[at]):
+        among_data = not sparse and stop > at + 1 and place not in rows.numeric
+        total = TOTAL.fullmatch(cell) and not (among_data and not _has_sum(rows, start, at))
+        if remark or ((summary or total) and not rows.recurring[at]):
             stop = at
         elif not (sparse and rows.is_wordy(at)):
             break
@@ -274,6 +247,13 @@ def _end(rows: _Rows, start: int) -> int:
         elif stop == at + 1 < len(rows.places) and rows.lengths[at] == 1:
             stop = at  # the heading of the footnotes
     return stop
+
+
+def _has_sum(rows: _Rows, start: int, at: int) -> bool:
+    """Whether a row has the sum of some column above it."""
+    columns = (rows.columns[place].take(rows.places[start : at + 1]) for place in rows.numeric)
+    values = (column.values(min(column.marks, default=".")) for column in columns)
+    return any(np.isclose(np.nansum(each[:-1]), each[-1], rtol=0.01) for each in values)
 
 
 def _is_prose(rows: _Rows, cell: str, place: int, above: slice) -> bool:

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mlcore.arrays import Indices, Mask, Vector
-from mlcore.data.tables.grid import Cells, codes, content, levels, offsets, take, with_codes
+from mlcore.data.tables.grid import Cells, codes, content, levels, offsets, take
 from mlcore.typed_numbers import Numeral, numeral
 
 DECIMALS = {".": "Point (1.5)", ",": "Comma (1,5)"}
@@ -77,10 +77,10 @@ class Numerals:
         if re.search(r"[(+]|\d-", self.shapes):
             cells = pc.ascii_trim(cells, "+-()")
         raw = codes(cells)
-        if mark == ",":
+        if mark == ",":  # Commas become points, by arithmetic on the bytes.
             raw = raw + (raw == ord(",")).view(np.uint8) * np.uint8(ord(".") - ord(","))
         valid = pa.py_buffer(np.packbits(rows, bitorder="little"))
-        floats = with_codes(cells, raw, valid).cast(pa.float64())
+        floats = _with_codes(cells, raw, valid).cast(pa.float64())
         return np.frombuffer(floats.buffers()[1], np.float64, len(cells))
 
     def strays(self, values: Vector) -> Mask:
@@ -120,7 +120,13 @@ def _shapes(cells: Cells) -> Cells:
     follows = np.append(False, digit)
     follows[np.subtract(offsets(cells), offsets(cells)[0], dtype=np.intp)] = False
     ones = digit & (follows[:-1] | (raw != ord("0")))
-    return with_codes(cells, raw - (raw - np.uint8(ord("1"))) * ones.view(np.uint8))
+    return _with_codes(cells, raw - (raw - np.uint8(ord("1"))) * ones.view(np.uint8))
+
+
+def _with_codes(cells: Cells, raw: NDArray[np.uint8], valid: pa.Buffer | None = None) -> Cells:
+    """Cells of the same lengths, with other bytes in them."""
+    bounds = pa.py_buffer(offsets(cells) - offsets(cells)[0])
+    return Cells.from_buffers(len(cells), bounds, pa.py_buffer(raw), valid)
 
 
 def _kind(text: str, found: Numeral | None, unit: str) -> int:

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from mlcore.data.tables.columns import cleaned, distinct_names, find_formats
 from mlcore.data.tables.decoding import ENCODINGS
 from mlcore.data.tables.delimited import SEPARATORS
-from mlcore.data.tables.grid import Grid, take, too_many
+from mlcore.data.tables.grid import Grid, check_size, take
 from mlcore.data.tables.layout import Layout, and_more, find_table
 from mlcore.data.tables.numerals import DECIMALS, TWO_WAYS, Numerals, scan
 from mlcore.data.tables.opening import opened
 from mlcore.data.tables.table import Source, Table
 from mlcore.errors import InputError, quoted
-from mlcore.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
+from mlcore.limits import MAX_FILE_BYTES
 from mlcore.progress import tracked
 
 if TYPE_CHECKING:
@@ -27,15 +27,11 @@ File = bytes | str | os.PathLike[str]
 
 @dataclass(frozen=True, eq=False)
 class ParsedTable:
-    """A table and how it was read. A workbook has no encoding or separator, and text no sheet."""
+    """A table, and what else was found in reading it. Its `source` says how it was read."""
 
     table: Table
-    encoding: str | None
-    separator: str | None
     decimal: str  # that of most columns
-    header: bool
     header_row: int | None  # its number in the file
-    sheet: str | None
     sheets: tuple[str, ...]
     skipped_rows: int  # titles, units, totals and footnotes; empty rows are not counted
     notes: tuple[str, ...]
@@ -106,12 +102,8 @@ def read(
     used = [each.decimal for each in found.formats.values()]
     return ParsedTable(
         replace(table, formats=found.formats),
-        source.encoding,
-        source.separator,
         decimal if isinstance(decimal, str) else max(DECIMALS, key=used.count),
-        layout.header,
         layout.header_row,
-        source.sheet,
         book.names if book else (),
         len(layout.skipped),
         tuple(notes),
@@ -142,21 +134,28 @@ def read_table(
 def _table(grid: Grid, layout: Layout, source: Source) -> Table:
     if not len(layout.body):
         raise InputError("The table has a header but no rows. Check that it was saved whole.")
-    if len(layout.body) > MAX_ROWS:
-        too_many("rows", MAX_ROWS)
-    if len(layout.names) > MAX_COLUMNS:
-        too_many("columns", MAX_COLUMNS)
+    check_size(rows=len(layout.body), columns=len(layout.names))
     names = dict(zip(layout.names, distinct_names(layout.names.values()), strict=True))
     columns = {name: take(grid.columns[at], layout.body) for at, name in names.items()}
-    label = "" if layout.label is None else names[layout.label]
     source = replace(
-        source, header=layout.header, places=tuple(names), label=label, last_row=int(grid.rows[-1])
+        source,
+        header=layout.header,
+        places=tuple(names),
+        label="" if layout.label is None else names[layout.label],
+        no_features=tuple(names[at] for at in layout.no_features),
+        last_row=int(grid.rows[-1]),
     )
     return Table(columns, grid.rows[layout.body], source=source)
 
 
 def _layout_notes(grid: Grid, layout: Layout) -> list[str]:
-    notes = list(layout.notes)
+    notes = []
+    if aside := layout.aside:
+        cell = next(filter(None, grid.columns[aside[0]].to_pylist()))
+        notes.append(
+            f"Left out, as it stands apart from the table: column {aside[0] + 1} ({quoted(cell)})"
+            f"{and_more(len(aside))}."
+        )
     if skipped := layout.skipped:
         numbers = ", ".join(f"{grid.rows[at]}" for at in skipped[:10]) + "…" * (len(skipped) > 10)
         text = quoted(" ".join(filter(None, grid.row(skipped[0]))))

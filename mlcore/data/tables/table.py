@@ -34,6 +34,7 @@ class Source:
     places: tuple[int, ...] = ()  # Each column's place in the file's rows, from 0.
     edited: bool = False  # Its cells are no longer those in the file.
     label: str = ""  # The column that the format itself declares to be the label, if any.
+    no_features: tuple[str, ...] = ()  # Those that it declares to be no features.
     last_row: int = 0  # The number of the file's last filled row, which may be a footnote.
     size: int = 0  # Of delimited text: its bytes in UTF-8, less quotes and line ends.
 

@@ -12,6 +12,7 @@ from sklearn.datasets import dump_svmlight_file
 
 from mlcore import InputError, read_table
 from mlcore.data.tables import read
+from mlcore.formats.column_choices import ColumnChoices
 
 ROOT = Path(__file__).parents[3]
 INTAKE = ROOT / "tests/cases/intake"
@@ -132,6 +133,21 @@ def test_stata_labels_that_repeat_give_way_to_the_codes():
 def test_oranges_types_and_flags_are_not_data(rows, label):
     table = read(f"x\tgrade\tkind\n{rows}1.234\t1\ta\n200\t2\tb\n".encode(), name="t.tab").table
     assert (table.rows.tolist(), list(table.formats), table.source.label) == ([4, 5], ["x"], label)
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "x\tkind\tfold\tw\tsite\nc\td\td\tc\td\nunit=m\tclass\tignore\tweight\tmeta\n",
+        "x\tkind\tfold\tw\tsite\nc\td\td\tc\td\n\t\ti\tw\tm\n",
+        "x\tcD#kind\ti#fold\tmC#w\tmD#site\n",
+    ],
+)
+def test_what_orange_sets_aside_is_kept_but_is_neither_feature_nor_label(top):
+    rows = (f"{n * 7 % 11}.5\t{'ab'[n % 2]}\t{n % 3}\t0.{n}\t{'uv'[n // 6]}\n" for n in range(12))
+    choices = ColumnChoices(read((top + "".join(rows)).encode(), name="t.tab").table)
+    assert (choices.label, choices.features) == ("kind", ["x"])
+    assert list(choices.left_out) == ["fold", "w", "site"]
 
 
 def test_a_tab_file_with_one_header_row_is_plain_text():

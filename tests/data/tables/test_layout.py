@@ -10,6 +10,7 @@ INTAKE = Path(__file__).parents[2] / "cases/intake"
 BODY = "A1,1.5,7,oak\nA2,2.5,9,elm\nA3,3.5,8,oak\nA4,4.5,6,elm\n"
 NAMES = ["id", "length", "width", "kind"]
 PLAIN = "id,length,width,kind\n" + BODY
+MAIN = ["x,y,z,kind", *(f"{n}.5,{n % 7},{n % 3},{'ab'[n % 2]}" for n in range(20))]
 
 
 def table(text, **options):
@@ -102,18 +103,71 @@ def test_footnotes_and_totals_are_left_out(foot):
     [
         ("left", 0, 3),
         ("left", 2, 2),
+        ("left", 0, 9),
+        ("left", 0, 40),
         *(("right", *at) for at in [(0, 3), (0, 9), (0, 40), (20, 6)]),
     ],
 )
 def test_side_calculations_do_not_displace_the_table(side, start, length):
-    main = ["x,y,z,kind", *(f"{n}.5,{n % 7},{n % 3},{'ab'[n % 2]}" for n in range(20))]
     aside = [","] * start + ["step,value"] + [f"{n},0.{n}" for n in range(length)]
-    pairs = zip(main + [",,,"] * 30, aside + [","] * 50, strict=False)
+    pairs = zip(MAIN + [",,,"] * 30, aside + [","] * 50, strict=False)
     lines = (",,".join(pair if side == "right" else pair[::-1]) for pair in pairs)
     reading = read("\n".join(lines).encode())
     assert (reading.table.names, len(reading.table)) == (["x", "y", "z", "kind"], 20)
     assert reading.table.source.places[0] == (0 if side == "right" else 3)
     assert "stands apart" in reading.notes[0]
+
+
+def joined(main, aside, side):
+    blanks = ["," * lines[-1].count(",") for lines in (main, aside)]
+    pairs = zip(main + blanks[:1] * 50, aside + blanks[1:] * 70, strict=False)
+    return "\n".join(",".join(pair if side == "right" else pair[::-1]) for pair in pairs)
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize(
+    "aside",
+    [
+        ["Mean,3.4", "Spread,1.2"],
+        [",", ",", "slope,0.4", "intercept,1.2"],
+        ["statistic,value", "Mean of x,9.5", "Count,20", "slope,0.4"],
+        ["", "", "12.5", "0.3"],
+        ["step,value", *(f"{n},0.{n}" for n in range(40))],
+    ],
+)
+def test_calculations_directly_beside_the_table_are_left_out(aside, side):
+    reading = read(joined(MAIN, aside, side).encode())
+    assert reading.table.names == MAIN[0].split(",")
+    assert reading.table.text(slice(None)) == [line.split(",") for line in MAIN[1:]]
+    assert "stands apart" in reading.notes[0]
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize(
+    "own",
+    [
+        ["dose,weeks", *(f"{n},0.{n}" for n in range(8))],
+        ["spouse,age", "Max Roth,31", "Ann Lee,42", "Bo Li,28", "Cy Wu,55"],
+        ["Total", "12", "15"],
+        ["", "checked twice"],
+        ["group,grew", *(f"{'uv'[n % 2]},{n % 2}" for n in range(9))],
+        ["id", *map(str, range(40))],
+        ["name,age", *(f"P{n}x,{n}" for n in range(40))],
+    ],
+)
+def test_a_tables_own_short_or_long_columns_stay(own, side):
+    assert len(table(joined(MAIN, own, side)).names) == 5 + own[0].count(",")
+
+
+def test_a_first_row_with_a_level_among_numbers_is_no_header():
+    lines = [f"{a},{b},{c}" for a in ("low", "high") for b in ("more", 2, 4) for c in "ny"]
+    assert table("\n".join(lines)).text(slice(None)) == [line.split(",") for line in lines]
+    assert table("\n".join(["price,seats,ok", *lines])).names == ["price", "seats", "ok"]
+
+
+def test_a_row_called_total_among_the_data_is_one_only_if_it_adds_up():
+    text = "sku,w,h\nT1,50,40\nT2,20,10\nTotal,{}\nlast one,,\n"
+    assert (len(table(text.format("51,41"))), len(table(text.format("70,50")))) == (4, 2)
 
 
 def test_an_empty_column_does_not_split_a_table():

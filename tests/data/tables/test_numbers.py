@@ -132,6 +132,11 @@ def test_thousands_that_only_other_columns_suggest_are_pointed_out():
     assert "“45.000” in row 2" in reading.notes[0]
 
 
+def test_a_comma_in_won_or_yen_groups_thousands():
+    text = 'won,yen\n"56,775원","¥1,200"\n"20,369원",¥900\n'
+    assert read_table(text.encode()).to_numpy().tolist() == [[56_775, 1_200], [20_369, 900]]
+
+
 def test_a_column_with_both_marks_names_the_odd_cell():
     reading = read(b"x;y\n1,5;a\n2.5;b\n3,5;a\n")
     assert reading.frame["x"].tolist() == [1.5, 2.5, 3.5]

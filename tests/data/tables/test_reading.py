@@ -80,7 +80,7 @@ def test_every_way_of_saving_gives_the_same_table(text):
 def test_a_table_without_a_header_keeps_its_first_row(separator, title):
     body = BODY.replace("red oak", '"red oak"').replace(",", separator)
     reading = read((title + body).encode())
-    assert (reading.header, reading.separator) == (False, separator)
+    assert (reading.table.source.header, reading.table.source.separator) == (False, separator)
     assert list(reading.frame.columns) == ["column 1", "column 2", "column 3"]
     assert reading.frame.to_numpy().tolist() == ROWS
 
@@ -254,7 +254,7 @@ def test_a_stray_word_is_named_with_its_row_in_the_file(word):
 )
 def test_each_encoding_is_found_and_shown(encoding, words):
     reading = read("{},{}\n1.5,{}\n2.5,b\n".format(*words).encode(encoding))
-    assert reading.encoding == encoding
+    assert reading.table.source.encoding == encoding
     assert (ENCODINGS[encoding] in str(reading.notes)) != encoding.startswith("utf")
     assert [*reading.frame.columns, reading.frame.iloc[0, 1]] == words
 

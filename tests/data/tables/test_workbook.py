@@ -34,7 +34,8 @@ def test_each_type_of_cell_is_read_as_it_shows(xlsx):
 def test_the_first_sheet_with_a_table_is_read_unless_another_is_chosen(xlsx):
     data = xlsx(empty=[], notes=[["About", "trees"]], train=TABLE, test=TABLE[:3])
     reading = read(data)
-    assert (reading.sheet, reading.sheets) == ("train", ("empty", "notes", "train", "test"))
+    assert reading.table.source.sheet == "train"
+    assert reading.sheets == ("empty", "notes", "train", "test")
     assert len(read_table(data, sheet="test")) == 2
     with pytest.raises(InputError, match="no sheet called “tset”"):
         read(data, sheet="tset")
