@@ -53,6 +53,8 @@ def _ready_for(scene: Scene, source: Scene) -> Scene:
     """`scene`, with its models as they should meet the samples of `source`."""
     if samples_of(scene).digest == samples_of(source).digest:
         return scene
+    if samples_of(source).table is not None and source.tab == "why":
+        scene = scene.but(tab="why")  # So that the same row can be asked about there.
     return scaled_for(without_thresholds(scene), is_table(source))
 
 

@@ -71,8 +71,8 @@ def disagreement_figure(scene: Scene, image: dict[str, Any], rows: Indices) -> F
 
 
 def _small(scene: Scene, images: list[dict[str, Any]], over: list[Trace]) -> Figure:
-    figure = plane(scene, images, over=over)
-    figure["layout"] |= {"margin": _MARGIN, "font": figure["layout"]["font"] | {"size": 10}}
+    figure = plane(scene, images, over=over, margin=_MARGIN, room=5)
+    figure["layout"]["font"]["size"] = 10
     for trace in figure["data"]:
         if "marker" in trace:
             trace["marker"]["size"] = max(3, round(0.7 * trace["marker"]["size"]))

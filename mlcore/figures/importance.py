@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from mlcore import words
 from mlcore.analysis.importance import Importance
+from mlcore.errors import quoted
 
 
 class Bar(TypedDict):
@@ -45,7 +46,7 @@ def verdict(found: Importance) -> str:
     """It names a winner only if that one is clearly above both 0 and the rest."""
     if not found.clear.any():
         return "No single feature clearly matters: every fall in accuracy could be chance."
-    names, top = list(found.features), found.order[0]
+    names, top = [quoted(name) for name in found.features], found.order[0]
     if len(found.leaders) > 1:
         rivals = words.listed([names[at] for at in found.leaders[1:]], most=2)
         return f"Shuffling {names[top]} costs the most, but not clearly more than {rivals}."

@@ -11,7 +11,7 @@ import numpy as np
 from mlcore.arrays import Indices, Labels, Matrix
 from mlcore.figures import style
 from mlcore.figures.style import Figure, Trace
-from mlcore.figures.ticks import ticks
+from mlcore.figures.ticks import SIDEWAYS_ROOM, extra_margin, ticks
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
 
@@ -35,23 +35,30 @@ def plane(
     images: Sequence[dict[str, Any]] = (),
     under: Sequence[Trace] = (),
     over: Sequence[Trace] = (),
+    margin: dict[str, int] = MARGIN,
+    room: int = SIDEWAYS_ROOM,
 ) -> Figure:
-    """The scene's samples in its view, between the traces `under` and `over` them."""
-    across, up = scene.axes
+    """The scene's samples in its view, between the traces `under` and `over` them.
+
+    The margin grows to give `room` letters to the names of many levels.
+    """
+    (across, up), (x_axis, y_axis) = scene.axes, sources.axes_of(scene)
+    bottom = margin["b"] + extra_margin(x_axis, False, room)
+    left = margin["l"] + extra_margin(y_axis, True, room)
     return style.figure(
         [*under, *_true_line(scene), *sample_traces(scene), *over],
-        _axis(scene, 0),
-        _axis(scene, 1) | {"visible": up != across},
+        _axis(scene, 0, room),
+        _axis(scene, 1, room) | {"visible": up != across},
         images=list(images),
-        margin=MARGIN,
+        margin=margin | {"b": bottom, "l": left},
     )
 
 
-def _axis(scene: Scene, side: int) -> dict[str, Any]:
+def _axis(scene: Scene, side: int, room: int) -> dict[str, Any]:
     axis, (low, high, *_) = sources.axes_of(scene)[side], sources.view_of(scene)[2 * side :]
     name = sources.samples_of(scene).names[scene.axes[side]]
-    title = name if axis.shift is None else f"{name[:24]} (log scale)"
-    return style.axis(title, range=[low, high], **ticks(axis, low, high, upright=side == 1))
+    title = name if axis.shift is None else f"{style.shortened(name, 24)} (log scale)"
+    return style.axis(title, range=[low, high], **ticks(axis, low, high, side == 1, room))
 
 
 def sample_traces(scene: Scene) -> list[Trace]:

@@ -9,7 +9,7 @@ from mlcore import words
 from mlcore.analysis.rows import Mistakes
 from mlcore.arrays import Vector
 from mlcore.data.samples import Samples
-from mlcore.figures import markup
+from mlcore.figures import markup, style
 from mlcore.figures.markup import Html
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted
@@ -17,6 +17,7 @@ from mlcore.scene.scene import Scene
 
 MOST_MISTAKES = 30
 MOST_MATCHES = 20
+LONGEST_CELL = 24  # characters in a list of rows, so that one feature leaves room for the others
 
 
 def feature_values(samples: Samples, columns: Sequence[int], values: Vector) -> dict[str, str]:
@@ -29,6 +30,23 @@ def feature_values(samples: Samples, columns: Sequence[int], values: Vector) -> 
         elif values[place] > 0.5 or column.source not in written:
             written[column.source] = column.level if values[place] > 0.5 else "other"
     return written
+
+
+def short_cell(value: str) -> str:
+    """A long name or level loses its middle, as such texts often differ only at the end."""
+    if len(value) <= LONGEST_CELL:
+        return value
+    return Html('<span title="{}">{}</span>').format(
+        value, style.shortened(value, LONGEST_CELL, 0.5)
+    )
+
+
+def box_size(samples: Samples, columns: Sequence[int]) -> str:
+    """How wide the card's boxes must be for these features' names and levels."""
+    features = [samples.columns[place] for place in columns]
+    name = max(len(each.source) for each in features)
+    level = max(len(level) for each in features for level in (*each.levels, each.level or ""))
+    return "wide" if name > 36 or level > 16 else "medium" if level > 10 else "narrow"
 
 
 def cited(samples: Samples, row: int) -> Html:
@@ -94,10 +112,10 @@ def mistakes_table(scene: Scene, fitted: Fitted[Any], mistakes: Mistakes) -> Htm
     ):
         predicted = markup.class_tag(samples, slot)
         predicted += f" ({spec.percent(share)})" if spec.gives_shares else ""
-        values = feature_values(samples, features, samples.X[row]).values()
+        values = map(short_cell, feature_values(samples, features, samples.X[row]).values())
         actual = markup.class_tag(samples, int(samples.y[row]))
         body.append(_asking(scene, row, [cited(samples, row), actual, predicted, *values]))
-    names = dict.fromkeys(samples.columns[place].source for place in features)
+    names = map(short_cell, dict.fromkeys(samples.columns[place].source for place in features))
     how = "Choose a row to put ★ on it." if scene.shows("query") else ""
     if len(mistakes.rows) > MOST_MISTAKES:
         how += f" The first {MOST_MISTAKES} are listed."

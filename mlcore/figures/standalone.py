@@ -23,7 +23,14 @@ def plotly_figure(figures: list[Figure], titles: list[str]) -> Any:
         for image in layout["images"]:
             whole.add_layout_image(image, **place)
         whole.update_xaxes(layout["xaxis"], **place).update_yaxes(layout["yaxis"], **place)
-    margin = {"l": 60, "r": 240, "t": 50, "b": 50, "autoexpand": False}
+    own = figures[0]["layout"]["margin"]  # It has room for the names of any levels.
+    margin = {
+        "l": max(own["l"], 60),
+        "r": 240,
+        "t": 50,
+        "b": max(own["b"], 50),
+        "autoexpand": False,
+    }
     size = {"width": side * len(figures) + 300, "height": side + 100, "margin": margin}
     return whole.update_layout(plot_bgcolor="white", **size).update_annotations(font_size=13)
 

@@ -48,10 +48,17 @@ def glyph(slot: int) -> str:
     return _MARKERS[symbol(slot)]
 
 
+def shortened(text: str, limit: int, head: float = 1) -> str:
+    """At most `limit` characters, with the share `head` of them from the text's start."""
+    if len(text) <= limit:
+        return text
+    first = round((limit - 1) * head)
+    return f"{text[:first]}…{text[len(text) - (limit - 1 - first) :]}"
+
+
 def plain(text: str, limit: int = 40) -> str:
     """A user's text for a name, title or hover label, where plotly reads tags and templates."""
-    short = text if len(text) <= limit else text[: limit - 1] + "…"
-    return html.escape(short, quote=False).replace("%", "&#37;")
+    return html.escape(shortened(text, limit), quote=False).replace("%", "&#37;")
 
 
 def axis(title: str, **more: Any) -> dict[str, Any]:

@@ -1,6 +1,8 @@
-"""The marks along an axis of the plot that holds categories or a log scale."""
+"""The marks along an axis of the plot: levels, a log scale, or large numbers."""
 
+from collections.abc import Sequence
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -8,33 +10,77 @@ from mlcore import words
 from mlcore.figures import style
 from mlcore.scene.plot_axes import Axis
 
-ACROSS_ROOM, UP_ROOM = 60, 54  # characters that fit end to end along each axis
-SIDEWAYS_ROOM = 5  # and in the margin, at right angles to it
+ACROSS_ROOM, UP_ROOM = 60, 54  # letters that fit end to end along each axis
+SIDEWAYS_ROOM = 12  # and in the margin, at right angles to it
+FEWEST_LETTERS = 6  # With less room than this along the axis, names are turned sideways.
+LETTER_PIXELS = 6.5
 MOST_TICKS = 8
+_UNITS = {"k": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}  # as plotly writes them
 
 
-def ticks(axis: Axis, low: float, high: float, upright: bool) -> dict[str, Any]:
+def ticks(axis: Axis, low: float, high: float, upright: bool, room: int) -> dict[str, Any]:
     """What a plotly axis needs beyond its range. plotly marks a plain axis by itself."""
     if axis.levels:
-        return _levels(axis, low, high, upright)
+        return _levels(axis, low, high, upright, room)
     if axis.shift is not None:
         return _logarithmic(axis, low, high)
-    return {"dtick": 1} if axis.piled and 1.5 < high - low < 12 else {}
+    if axis.piled and 1.5 < high - low < 12:
+        return {"dtick": 1}
+    return {"exponentformat": "B"} if _takes_unit(max(abs(low), abs(high))) else {}
 
 
-def _levels(axis: Axis, low: float, high: float, upright: bool) -> dict[str, Any]:
+def extra_margin(axis: Axis, upright: bool, room: int) -> int:
+    """Pixels for names that are turned sideways. It ignores the view, so a zoom moves nothing."""
+    if not axis.levels or _room_along(axis.levels, upright):
+        return 0
+    letters = min(max(map(_width, axis.levels)), room)
+    return round(LETTER_PIXELS * max(letters - 2, 0))
+
+
+def _levels(axis: Axis, low: float, high: float, upright: bool, room: int) -> dict[str, Any]:
     shown = [place for place in range(len(axis.levels)) if low <= place <= high]
-    along = (UP_ROOM if upright else ACROSS_ROOM) // max(len(shown), 1)
-    longest = max((len(axis.levels[place]) for place in shown), default=0)
-    fits = along >= min(longest, SIDEWAYS_ROOM + 1)
+    names = [axis.levels[place] for place in shown]
+    along = _room_along(names, upright)
     return {
         "tickvals": shown,
-        "ticktext": [
-            style.plain(axis.levels[at], along if fits else SIDEWAYS_ROOM) for at in shown
-        ],
-        "tickangle": -90 if fits == upright else 0,
+        "ticktext": [style.plain(name, ACROSS_ROOM) for name in _shortened(names, along or room)],
+        "tickangle": -90 if bool(along) == upright else 0,
         "showgrid": False,
     }
+
+
+def _room_along(names: Sequence[str], upright: bool) -> int:
+    """The letters that each name may take along the axis, or 0 if that would be too few."""
+    along = (UP_ROOM if upright else ACROSS_ROOM) // max(len(names), 1)
+    return along if along >= min(max(map(_width, names), default=0), FEWEST_LETTERS) else 0
+
+
+def _width(name: str) -> int:
+    """In Latin letters. A Chinese, Japanese or Korean character is as wide as two."""
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in name)
+
+
+def _shortened(names: Sequence[str], room: int) -> list[str]:
+    """Cut at the end, the start or the middle: whichever tells most of the names apart."""
+
+    def cut(head: float) -> list[str]:
+        return [
+            style.shortened(name, max(room * len(name) // max(_width(name), 1), 2), head)
+            for name in names
+        ]
+
+    return max(map(cut, (1, 0, 0.5)), key=lambda short: len(set(short)))
+
+
+def _takes_unit(value: float) -> bool:
+    return 1e4 <= value < 1e15
+
+
+def _written(value: float) -> str:
+    if not _takes_unit(value):
+        return words.significant(value, 4)
+    unit = [unit for unit, size in _UNITS.items() if size <= value][-1]
+    return words.significant(value / _UNITS[unit], 4) + unit
 
 
 def _logarithmic(axis: Axis, low: float, high: float) -> dict[str, Any]:
@@ -51,5 +97,5 @@ def _logarithmic(axis: Axis, low: float, high: float) -> dict[str, Any]:
     values = values[:: -(-len(values) // MOST_TICKS)]
     return {
         "tickvals": axis.places(values).tolist(),
-        "ticktext": [words.significant(value, 4) for value in values],
+        "ticktext": [_written(value) for value in values],
     }

@@ -171,6 +171,9 @@ class ColumnChoices:
             changed = changed.but(view=None)
         if old.columns != new.columns or not np.array_equal(old.origin, new.origin):
             changed = changed.but(query=None, row=None)
+            if scene.row is not None and old.origin[scene.row] in new.origin:
+                row = int(np.argmax(new.origin == old.origin[scene.row]))
+                changed = changed.but(row=row, query=sources.row_values(changed, row).tolist())
         if (old.target, old.no_label) != (new.target, new.no_label):
             changed = changed.but(held=None)
         return sources.checked(changed)

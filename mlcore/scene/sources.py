@@ -177,7 +177,7 @@ def axes_of(scene: Scene) -> tuple[Axis, Axis]:
     if not is_table(scene):
         return Axis(), Axis()
     across, up = (axis_of(samples_of(scene), column, column in scene.log) for column in scene.axes)
-    return across, Axis() if scene.axes[0] == scene.axes[1] else up
+    return across, Axis(piled=True) if scene.axes[0] == scene.axes[1] else up
 
 
 def is_linear(scene: Scene) -> bool:

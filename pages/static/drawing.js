@@ -74,7 +74,8 @@ export function painter(node, paint) {
 export function download(node, figure, format) {
   const paper = "var(--st-background-color)"
   const legend = { orientation: "v", x: 1.02, xanchor: "left", y: 1, yanchor: "top" }
-  const margin = { l: 60, r: 240, t: 20, b: 60, autoexpand: false }
+  const { l, b } = figure.layout.margin
+  const margin = { l: l + 12, r: 240, t: 20, b: b + 12, autoexpand: false }
   const layout = { ...figure.layout, showlegend: true, legend, margin, paper_bgcolor: paper }
   const data = figure.data.filter(trace => trace.x.length)
   const options = { format, filename: "playground", width: 940, height: 720, scale: format === "png" ? 2 : 1 }

@@ -82,20 +82,21 @@ def _card(workspace: Workspace) -> None:
     scene, form = workspace.scene, replace(Form.of(workspace), prefix="card-")
     samples = sources.samples_of(scene)
     names = list(dict.fromkeys(samples.columns[at].source for at in sources.features_of(scene)))
+    size = rows.box_size(samples, sources.features_of(scene))
 
-    def boxes(features: list[str], key: str) -> None:
-        with st.container(key=key, gap="xsmall"):
+    def boxes(features: list[str], part: str) -> None:
+        with st.container(key=f"row-boxes-{size}-{part}", gap="xsmall"):
             for name in features:
                 query_controls.box(form, name, label=text.label(name))
 
-    boxes(names[:ON_CARD], "row-card-boxes")
+    boxes(names[:ON_CARD], "first")
     if rest := names[ON_CARD:]:
         more = st.expander(
             f"{len(rest)} more", key="row-card-more", on_change="rerun", type="compact"
         )
         if more.open:
             with more:
-                boxes(rest, "row-card-more-boxes")
+                boxes(rest, "more")
 
 
 def _mistakes(workspace: Workspace) -> None:

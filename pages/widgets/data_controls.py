@@ -114,6 +114,10 @@ def _axes(form: Form) -> None:
             ):
                 st.selectbox(("Across", "Up")[place], names, column, key=key)
                 _scale(form, place)
+    elif form.shows("axes"):  # A single feature lies across, and jitter spreads it upwards.
+        with st.container(horizontal=True, gap="xsmall"):
+            _scale(form, 0)
+            _scale(form, 1)
 
 
 def _scale(form: Form, side: int) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from mlcore.scene import sources
+from mlcore.scene.plot_axes import axis_of
 from pages.runtime.workspace import Workspace
 from pages.widgets import text
 from pages.widgets.form import Form
@@ -65,8 +66,9 @@ def _number(form: Form, column: int, **options: Any) -> None:
     def change(new: float | None) -> None:
         _move(form.workspace, {column: value if new is None else new})
 
+    whole = sources.is_table(scene) and axis_of(sources.samples_of(scene), column, log=False).piled
     key = form.key(f"query{column}", value, change)
-    st.number_input(value=value, step=0.1, format="%g", key=key, **options)
+    st.number_input(value=value, step=1.0 if whole else 0.1, format="%g", key=key, **options)
 
 
 def _move(workspace: Workspace, values: dict[int, float]) -> None:

@@ -89,8 +89,8 @@ def _columns_dialog(workspace: Workspace) -> None:
             text.show(markup.paragraph("The model keeps its settings. Undo goes back.", "quiet"))
     if use and ready:
         workspace.open(changes.choices.applied_to(scene))
-        if workspace.scene != scene:
-            workspace.notice = first_notice(workspace.scene)
+        if (notice := first_notice(workspace.scene)) != first_notice(scene):
+            workspace.notice = notice
         layout.close_dialog(workspace)
 
 

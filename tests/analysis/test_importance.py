@@ -116,7 +116,7 @@ def test_noise_is_seldom_said_to_matter_and_a_real_feature_is():
     assert alarms <= 2
     found = measured(scene_of("logistic", "upload", from_frame(customers(2_000))))
     assert found.clear.tolist() == [True, True, False]
-    assert verdict(found).startswith("This model relies most on age")
+    assert verdict(found).startswith("This model relies most on “age”")
     assert [bar["name"] for bar in bars(found)] == ["age", "town", "noise"]
 
 

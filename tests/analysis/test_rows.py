@@ -1,3 +1,6 @@
+import re
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -109,3 +112,10 @@ def test_names_stay_text():
         *near.spec.tabs["why"].blocks(near, fit(near)),
     ]
     assert not any(tag in str(shown) for tag in ("<img", "<i>m", "<u>"))
+
+
+def test_a_step_too_small_to_show_has_no_arrow():
+    scene = read_url("/logistic?data=cancer")
+    ends = re.findall("<b>(.*?)([^ ]*%)</b>", str([*blocks(scene, fit(scene))]))[:-1]
+    same = [now[1] == before[1] for before, now in pairwise(ends)]
+    assert any(same) and same == [word == "still " for word, _ in ends[1:]]

@@ -65,3 +65,28 @@ def test_a_log_axis_is_one_click_and_a_click_on_it_is_in_true_units(visit):
     across = sources.axes_of(scene)[0].places(100.0)
     visitor.click(across, 83).until(lambda now: now.query is not None)
     assert visitor.scene().query[FARE] == pytest.approx(100, rel=0.03)
+
+
+def test_the_row_stays_in_view_under_another_label_and_another_model(visit):
+    visitor, _ = opened(visit, "knn")
+    visitor.type("Find a row", "passenger 041").press("Columns").choose("Label", "sex")
+    visitor.press("Use these columns").sees("★ is row 43 (Passenger 041, Mx.). Actual sex")
+    expect(visitor.page.locator(".st-key-notice .note")).to_have_count(0)  # The gaps are no news.
+    visitor.press("Send to logistic").sees("Base rate")
+    visitor.sees("★ is row 43")
+
+
+def test_an_arrow_key_takes_a_whole_number_to_the_next(visit):
+    visitor, scene = opened(visit, "knn")
+    box = visitor.page.locator(".st-key-row-card").get_by_label("class", exact=True)
+    box.press("ArrowUp")
+    visitor.until(lambda now: now.query is not None)
+    assert visitor.scene().query[0] == sources.query_of(scene)[0] + 1
+
+
+def test_a_single_feature_has_jitter_and_a_log_axis(visit):
+    scene = table_scene(FRAME[["fare", "survived"]]).but(public=True)
+    visitor = visit(f"/knn?{links.write_link(scene)}")
+    for box in ("Log", "Jitter"):
+        visitor.settle().page.get_by_text(box, exact=True).click()
+    visitor.until(lambda now: now.log == (0,) and not now.jitter)

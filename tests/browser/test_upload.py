@@ -144,6 +144,8 @@ def test_a_table_with_gaps_and_a_give_away_fits_the_screen_in_the_dark(visit):
     with Image.open(io.BytesIO(preview.locator("th").nth(1).screenshot())) as picture:
         shades = np.asarray(picture.convert("L"))
     assert np.median(shades) < 70 < 190 < shades.max()
+    tag = page.locator("[data-tag]").first  # White text needs more than the theme's pale blue.
+    expect(tag).to_have_css("background-color", "rgb(31, 102, 189)")
 
     visitor.sees("“boat” may give the label away")
     visitor.press("Leave it out").sees("“boat” (not chosen)")

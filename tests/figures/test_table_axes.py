@@ -70,3 +70,28 @@ def test_the_key_counts_the_gaps_on_the_plot():
     dropped = scene.but(gaps="drop")
     drawn = sum(len(trace["x"]) for trace in plane(dropped)["data"])
     assert drawn == len(FRAME.dropna())
+
+
+@pytest.mark.parametrize("name", ["Region of the country {}", "{} is the region", "職業の種類別{}"])
+@pytest.mark.parametrize(("axes", "side"), [((PORT, AGE), "xaxis"), ((AGE, PORT), "yaxis")])
+def test_twenty_long_levels_can_be_told_apart_and_a_zoom_keeps_their_margin(name, axes, side):
+    frame = FRAME.assign(port=[name.format(row % 20) for row in range(len(FRAME))])
+    scene = table_scene(frame).but(axes=axes)
+    layout = plane(scene)["layout"]
+    assert len(set(layout[side]["ticktext"])) == 20
+    assert layout["margin"]["b" if side == "xaxis" else "l"] > 100
+    assert plane(scene.but(view=(0, 2, 0, 2)))["layout"]["margin"] == layout["margin"]
+
+
+def test_large_numbers_are_marked_in_thousands_and_millions():
+    scene = table_scene(FRAME.assign(fare=FRAME["fare"] * 1e4 + 5e3)).but(axes=(AGE, FARE))
+    assert plane(scene)["layout"]["yaxis"]["exponentformat"] == "B"
+    assert {"10k", "1M"} <= set(plane(scene.but(log=[FARE]))["layout"]["yaxis"]["ticktext"])
+
+
+def test_a_single_feature_is_jittered_upwards_only():
+    scene = table_scene(FRAME[["fare", "survived"]])
+    x, y = sources.sample_points(scene).T
+    np.testing.assert_array_equal(x, FRAME["fare"])
+    assert len(np.unique(y)) > 100
+    assert not sources.sample_points(scene.but(jitter=False))[:, 1].any()

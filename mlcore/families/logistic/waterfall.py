@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from markupsafe import escape
 
 from mlcore.arrays import Vector
 from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.figures import markup, style
 from mlcore.figures.blocks import Block, finished_note, threshold_remarks
 from mlcore.figures.markup import Html
-from mlcore.figures.rows import feature_values
+from mlcore.figures.rows import feature_values, short_cell
 from mlcore.models.logistic import softmax
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
@@ -69,15 +70,17 @@ def blocks(scene: Scene, fitted: LogisticFit) -> Iterator[Block]:
     )
 
     def line(title: str, start: float, end: float, colour: str = "") -> Html:
+        moves = "still" if percent(end) == percent(start) else "↑ to" if end > start else "↓ to"
         return Html(
-            '<span title="{0}">{0}</span><span class="bar"><i style="margin-left:{1:.1f}%;'
+            '<span title="{5}">{0}</span><span class="bar"><i style="margin-left:{1:.1f}%;'
             'width:{2:.1f}%;background:{3}"></i></span><b>{4}</b>'
         ).format(
             title,
             100 * min(start, end),
             100 * abs(end - start),
             colour or (up if end > start else down),
-            percent(end) if colour else f"{'↑' if end > start else '↓'} to {percent(end)}",
+            percent(end) if colour else f"{moves} {percent(end)}",
+            escape(title).striptags(),
         )
 
     lines = [
@@ -86,7 +89,7 @@ def blocks(scene: Scene, fitted: LogisticFit) -> Iterator[Block]:
     ]
     before = found.average
     for names, share in found.steps:
-        one = f"{names[0]} = {values[names[0]]}"
+        one = Html("<bdi>{}</bdi> = <bdi>{}</bdi>").format(names[0], short_cell(values[names[0]]))
         lines.append(
             line(one if len(names) == 1 else f"{len(names)} other features", before, share)
         )
@@ -94,8 +97,8 @@ def blocks(scene: Scene, fitted: LogisticFit) -> Iterator[Block]:
     lines.append(line("At ★", 0, before, up))
     tag = markup.class_tag(samples, found.slot)
     says = (
-        "The base rate is that class's share of the training rows. "
-        "Each feature in turn then goes from its average to ★'s value. In another order the steps "
+        "The base rate is that class's share of the training rows. An average row has every "
+        "feature at its mean, and each in turn then takes ★'s value. In another order the steps "
         "would differ in size, but end at the same place."
     )
     yield threshold_remarks(scene, fitted)
