@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser.driver import LAPTOP, PHONE
+from tests.scene.tables import passengers
 
 OURS = ".pg, .pg-canvas, .pg-chart, .pg-share"
 TOURS = {
@@ -46,6 +47,24 @@ def test_no_serious_violation_and_no_sideways_scrolling(visit, scheme, viewport)
         assert main.evaluate("main => main.scrollWidth <= main.clientWidth"), path
     violations += serious_violations(visitor.open("/knn").press("Share"))
     assert violations == []
+
+
+@pytest.mark.parametrize(
+    ("scheme", "viewport"), [("light", LAPTOP), ("dark", PHONE)], ids=["light", "dark"]
+)
+def test_a_tables_screens_have_no_serious_violation(visit, scheme, viewport, tmp_path):
+    passengers(90).to_csv(tmp_path / "voyage.csv", index=False)
+    visitor = visit("/logistic", color_scheme=scheme, viewport=viewport).press("Upload")
+    visitor.page.locator("input[type=file]").set_input_files(tmp_path / "voyage.csv")
+    visitor.sees("Choose another")
+    violations = serious_violations(visitor)
+    violations += serious_violations(visitor.press("Use this table").type("Find a row", "mx 04"))
+    for question in ("Which features?", "Surest mistakes"):
+        violations += serious_violations(visitor.pick(question))
+    violations += serious_violations(visitor.tab("Weights"))
+    visitor.open("/compare?n=40").page.get_by_role("button", name="Rank all models").click()
+    visitor.sees("Close")
+    assert violations + serious_violations(visitor) == []
 
 
 @pytest.mark.parametrize(

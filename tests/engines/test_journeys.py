@@ -13,6 +13,7 @@ from mlcore.scene.sources import samples_of
 from tests.browser.driver import ROOT, Server
 from tests.engines.browsers import wait_for
 from tests.engines.room import serving
+from tests.scene.tables import passengers
 
 
 def near(*place):
@@ -115,6 +116,18 @@ def test_upload_a_table_reload_and_compare_models_on_it(visit):
     visitor.press("Compare").sees("18 test samples").sees("D: kNN, k = 3")
     visitor.press("B").type("Type k", 7).sees("B: kNN, k = 7")
     assert len(visitor.press("Remove").sees("C: kNN, k = 3").boxes(".st-key-models .surface")) == 3
+
+
+def test_ask_why_this_row_and_which_features(visit, tmp_path):
+    frame = passengers(90)
+    frame.to_csv(tmp_path / "voyage.csv", index=False)
+    visitor = visit("/knn").press("Upload").upload(tmp_path / "voyage.csv").sees("Choose another")
+    visitor.press("Use this table").type("Find a row", "passenger 040").sees("★ is row 42")
+    visitor.fill("age", 3).press("Which features?").click_on(".importance button", "port").settle()
+    assert visitor.plot("gd.layout.xaxis.ticktext") == ["C", "Q", "S", "(missing)"]
+    visitor.press("Why this row?").sees("but for age")
+    visitor.press("Surest mistakes").click_on("[data-ask] .cited").settle()
+    visitor.press("Why this row?").sees("It is a test row.")
 
 
 def test_solve_an_exercise_reload_hand_in_and_see_it_as_the_facilitator(visit):

@@ -5,8 +5,10 @@ from itertools import accumulate, pairwise
 
 import pytest
 
+from mlcore.formats.links import write_link
 from tests.browser.driver import LAPTOP, PHONE, ROOT
 from tests.engines.browsers import wait_for
+from tests.scene.tables import passengers, table_scene
 
 CONTROLS, PLOT, PANEL = ".st-key-controls", ".pg-canvas .surface", ".st-key-panel"
 MAPS = ".st-key-models .surface"
@@ -66,6 +68,26 @@ def test_every_page_is_in_columns_on_a_laptop_and_stacked_on_a_phone(visit):
     known = "[...document.styleSheets].find(sheet => sheet.href?.endsWith('/all.css')).cssRules"
     sheets = (ROOT / "pages" / "static").glob("*.css")
     assert visitor.run(f"return {known}.length") == sum(map(count_rules, sheets))
+
+
+def test_a_table_with_long_names_keeps_its_screens_readable(visit):
+    regions = [f"Autonomous region of the far north, number {row % 20}" for row in range(120)]
+    frame = passengers(120).assign(port=regions)
+    frame = frame.rename(columns={"port": "In which region of the country do you live?"})
+    scene = table_scene(frame, "logistic").but(public=True, axes=(4, 2), l2=0.1)
+    visitor = visit(f"/logistic?{write_link(scene)}")
+    for viewport in (LAPTOP, PHONE):
+        visitor.browser.resize(**viewport)
+        check_fit(visitor.press("Why").press("Why this row?"), "row", viewport)
+        [title], names = visitor.boxes(".xtitle"), visitor.boxes(".xtick text")
+        assert max(name["bottom"] for name in names) <= title["top"] + 1
+        assert visitor.boxes(".st-key-row-card [data-testid=stSelectbox]")[-1]["width"] > 240
+        for value in visitor.boxes(".waterfall bdi + bdi"):
+            assert value["width"] > 0 and value["right"] < visitor.boxes(".bar")[0]["left"]
+        for name, part in [("Which features?", ".importance"), ("Weights", ".odds")]:
+            visitor.press(name).wait(f"return !!document.querySelector('{part} .scale')")
+            assert visitor.boxes(f"{part} .scale")[0]["width"] > 80, name
+            check_fit(visitor, name, viewport)
 
 
 def count_rules(sheet):
