@@ -7,7 +7,6 @@ column of numbers gets a format that says how they are written.
 from mlcore.data.tables.decoding import ENCODINGS, header_lines
 from mlcore.data.tables.delimited import SEPARATORS
 from mlcore.data.tables.numerals import DECIMALS
-from mlcore.data.tables.opening import format_of
 from mlcore.data.tables.reading import ParsedTable, read, read_table
 
 __all__ = [
@@ -15,7 +14,6 @@ __all__ = [
     "ENCODINGS",
     "SEPARATORS",
     "ParsedTable",
-    "format_of",
     "header_lines",
     "read",
     "read_table",

@@ -107,25 +107,31 @@ def parse(data: bytes, separator: str, width: int, close_up: bool = False) -> Gr
 
     _check_padding(lines, width, 0, len(data))
     columns = _columns(data or b"\n", separator, width, set_aside)
-    lengths = np.full(len(columns[0]) + len(others), width)
-    if len(lengths) != lines or (others and others[-1][2].count('"') % 2):
+    if len(columns[0]) + len(others) != lines or (others and others[-1][2].count('"') % 2):
         _check_quotes(data, separator)
+    lengths = np.full(len(columns[0]) + len(others), width)
     if others:
-        widest, place, _ = max((width, 0, ""), *others, key=lambda each: each[0])
-        _check_padding(lines, widest, place, len(data))
-        counts, places, _ = map(list, zip(*others, strict=True))
+        counts, places, texts = map(list, zip(*others, strict=True))
         lengths[places] = counts
-        padded = "".join(f"{text}{separator * (widest - length)}\n" for length, _, text in others)
-        blank = cells_of([""] * len(columns[0])) if widest > width else None
-        pairs = zip_longest(columns, _columns(padded.encode(), separator, widest), fillvalue=blank)
-        order = np.append(np.delete(np.arange(len(lengths)), places), places).argsort(stable=True)
-        columns = [take(pa.concat_arrays(pair), order) for pair in pairs]
+        widest = int(lengths.max(initial=width))
+        _check_padding(lines, widest, int(lengths.argmax()), len(data))
+        padded = (text + separator * (widest - n) for text, n in zip(texts, counts, strict=True))
+        more = _columns(("\n".join(padded) + "\n").encode(), separator, widest)
+        columns = _inserted(columns, more, places)
     columns = list(map(_trimmed, columns))
     rows = np.flatnonzero(np.diff(reduce(np.add, map(offsets, columns))))  # those with any text
     if not len(rows):
         raise InputError("There is nothing in this table. Check that it was saved with its rows.")
     check_size(rows=len(rows) - TOP)
     return Grid([take(cells, rows) for cells in columns], rows + 1, lengths[rows])
+
+
+def _inserted(columns: list[Cells], more: list[Cells], places: list[int]) -> list[Cells]:
+    """With more rows, which may be wider, at these places."""
+    blank = cells_of([""] * len(columns[0])) if len(more) > len(columns) else None
+    rest = np.delete(np.arange(len(columns[0]) + len(places)), places)
+    order = np.append(rest, places).argsort(stable=True)
+    return [take(pa.concat_arrays(p), order) for p in zip_longest(columns, more, fillvalue=blank)]
 
 
 def count(data: bytes, character: str) -> int:

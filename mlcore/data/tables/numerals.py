@@ -76,9 +76,7 @@ class Numerals:
             cells = pc.replace_substring(cells, sign, "") if sign in self.shapes else cells
         if re.search(r"[(+]|\d-", self.shapes):
             cells = pc.ascii_trim(cells, "+-()")
-        raw = codes(cells)
-        if mark == ",":  # Commas become points, by arithmetic on the bytes.
-            raw = raw + (raw == ord(",")).view(np.uint8) * np.uint8(ord(".") - ord(","))
+        raw = content(cells).replace(b",", b".") if mark == "," else codes(cells)
         valid = pa.py_buffer(np.packbits(rows, bitorder="little"))
         floats = _with_codes(cells, raw, valid).cast(pa.float64())
         return np.frombuffer(floats.buffers()[1], np.float64, len(cells))
@@ -123,7 +121,7 @@ def _shapes(cells: Cells) -> Cells:
     return _with_codes(cells, raw - (raw - np.uint8(ord("1"))) * ones.view(np.uint8))
 
 
-def _with_codes(cells: Cells, raw: NDArray[np.uint8], valid: pa.Buffer | None = None) -> Cells:
+def _with_codes(cells: Cells, raw: object, valid: pa.Buffer | None = None) -> Cells:
     """Cells of the same lengths, with other bytes in them."""
     bounds = pa.py_buffer(offsets(cells) - offsets(cells)[0])
     return Cells.from_buffers(len(cells), bounds, pa.py_buffer(raw), valid)

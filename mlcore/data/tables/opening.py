@@ -1,6 +1,7 @@
 """Tells a file's format, and opens it as a grid of cells."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
@@ -45,7 +46,8 @@ class Opened(NamedTuple):
     grid: Grid
     layout: Layout | None  # if the format declares it
     source: Source
-    book: workbook.Sheet | None = None
+    texts: Container[int] = ()  # The columns whose numbers are text, so that 1.234 may be 1,234.
+    sheets: tuple[str, ...] = ()
 
 
 def format_of(data: bytes, name: str = "") -> str:
@@ -68,7 +70,7 @@ def opened(data: bytes, chosen: Source) -> Opened:
     if data.startswith(workbook.SIGNATURE):
         book = workbook.read_sheet(data, chosen.sheet)
         grid = delimited.parse(book.cells, ",", book.width)
-        return Opened(grid, None, replace(source, sheet=book.name), book)
+        return Opened(grid, None, replace(source, sheet=book.name), book.texts, book.names)
     if source.format == "stata":
         return Opened(*declared.read_stata(data), source)
     text, encoding = decode(data, chosen.encoding)
@@ -80,5 +82,5 @@ def opened(data: bytes, chosen: Source) -> Opened:
     grid, separator = delimited.split(text, chosen.separator)
     layout = declared.orange_layout(grid, named=source.format == "orange")
     size = len(text) - delimited.count(text, '"') - delimited.count(text, "\n")
-    kind = "orange" if layout else "csv"
-    return Opened(grid, layout, Source(source.name, kind, encoding, separator, size=size))
+    source = Source(source.name, "orange" if layout else "csv", encoding, separator, size=size)
+    return Opened(grid, layout, source, () if layout else range(len(grid.columns)))

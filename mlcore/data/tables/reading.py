@@ -71,9 +71,8 @@ def read(
             f"The header cannot be {quoted(header)}. Give True, False or a row number."
         )
     name = name or (Path(data).name if isinstance(data, str | os.PathLike) else "")
-    grid, layout, source, book = opened(
-        _content(data), Source(name, "", encoding, separator, sheet)
-    )
+    asked = Source(name, encoding=encoding, separator=separator, sheet=sheet)
+    grid, layout, source, texts, sheets = opened(_content(data), asked)
     grid = grid._replace(columns=[cleaned(cells) for cells in grid.columns])
     scans = [scan(cells) for cells in tracked(grid.columns)]
     if not layout or (source.format == "orange" and header not in (None, 1)):
@@ -90,8 +89,7 @@ def read(
     exact = [  # These hold true numbers, whose point is a decimal point.
         name
         for name, column in columns.items()
-        if source.format != "csv" and not (book and places[name] in book.texts)
-        if column.are(TWO_WAYS).any() or not column.only(",").any()
+        if places[name] not in texts and (column.are(TWO_WAYS).any() or "," not in column.marks)
     ]
     found = find_formats(table, columns, chosen | dict.fromkeys(exact, "."))
     notes = [*found.doubts, *_layout_notes(grid, layout), *found.notes]
@@ -104,7 +102,7 @@ def read(
         replace(table, formats=found.formats),
         decimal if isinstance(decimal, str) else max(DECIMALS, key=used.count),
         layout.header_row,
-        book.names if book else (),
+        sheets,
         len(layout.skipped),
         tuple(notes),
         next(iter(found.doubts), None),

@@ -6,13 +6,12 @@ rectangle, and a shared string is copied into each cell. So another process load
 
 import io
 import json
-import subprocess
 import sys
 import time
 import zipfile
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
+from subprocess import PIPE, TimeoutExpired
 from typing import NamedTuple
 
 import psutil
@@ -30,9 +29,7 @@ SIGNATURE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of a zip archive, and of an 
 
 _WAY_OUT = "Copy the table into a new workbook, or save it as CSV."
 _TOO_LARGE = f"The workbook is too large to open, or has a cell far from its table. {_WAY_OUT}"
-_DAMAGED = (
-    f"This is not an xlsx, xls or ods workbook, or it is damaged or has a password. {_WAY_OUT}"
-)
+_DAMAGED = f"This is not an xlsx, xls or ods workbook, or is damaged or has a password. {_WAY_OUT}"
 
 
 class Sheet(NamedTuple):
@@ -70,27 +67,28 @@ def _check_unpacked(size: int) -> None:
 def _load(data: bytes, name: str | None) -> bytes:
     program = Path(__file__).with_name("workbook_process.py")
     command = [sys.executable, "-P", str(program), json.dumps([name, MAX_WORKBOOK_CELLS])]
-    pipe, deadline = subprocess.PIPE, time.monotonic() + MAX_WORKBOOK_SECONDS
-    with (
-        psutil.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as child,
-        ThreadPoolExecutor() as pool,
-    ):
-        result, family = pool.submit(child.communicate, data), [child]
+    with psutil.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE) as child:
         try:
-            while wait([result], timeout=0.02).not_done:
-                report(0)
-                with suppress(psutil.Error):
-                    if (
-                        sys.platform == "win32"
-                    ):  # There, an environment's python starts the real one.
-                        family = [child, *child.children()]
-                    memory = sum(each.memory_info().rss for each in family)
-                    if memory > MAX_WORKBOOK_MEMORY or time.monotonic() > deadline:
-                        raise InputError(_TOO_LARGE)
+            with suppress(OSError):  # It may have ended already.
+                child.stdin.write(data)
+            output, errors = _watched(child)
         finally:
             with suppress(psutil.Error):
                 child.kill()
-    output, errors = result.result()
     if child.returncode:
         raise InputError(_TOO_LARGE if b"alloc" in errors or b"limit" in errors else _DAMAGED)
-    return bytes(output)
+    return output
+
+
+def _watched(child: psutil.Popen) -> tuple[bytes, bytes]:
+    """Its output and errors, unless it takes too much time or memory."""
+    deadline, memory = time.monotonic() + MAX_WORKBOOK_SECONDS, 0
+    while memory <= MAX_WORKBOOK_MEMORY and time.monotonic() < deadline:
+        with suppress(TimeoutExpired):
+            output, errors = child.communicate(timeout=0.02)
+            return output, errors
+        report(0)
+        with suppress(psutil.Error):  # On Windows, an environment's python starts the real one.
+            family = [child, *child.children()] if sys.platform == "win32" else [child]
+            memory = sum(each.memory_info().rss for each in family)
+    raise InputError(_TOO_LARGE)
