@@ -51,8 +51,8 @@ def _adjoining(table: Block) -> list[int]:
         if long:  # such as the points of a curve
             has_words = any(column.are(WORD)[below].any() for column in side.values())
             found += side if len(side) > 1 and not has_words and _has_classes(rest) else []
-        elif not any(column.are(NUMBER)[top] for column in rest.values()):  # It has a header.
-            found += side if _is_summary(side, top) else []
+        elif any(each.are(WORD)[top] and each.are(NUMBER).any() for each in rest.values()):
+            found += side if _is_summary(side, top) else []  # Only where columns have names.
     return found
 
 

@@ -159,6 +159,16 @@ def test_a_tables_own_short_or_long_columns_stay(own, side):
     assert len(table(joined(MAIN, own, side)).names) == 5 + own[0].count(",")
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_gaps_never_make_a_column_an_aside(seed):
+    chance = random.Random(seed)
+    makers = [lambda n: f"{n}.5", lambda n: chance.choice(["min", "max"]), lambda n: f"P{n}x"]
+    columns = [(chance.choice(makers), chance.choice([0, 0, 0.6, 0.9])) for _ in range(4)]
+    rows = [[make(n) * (chance.random() >= gap) for make, gap in columns] for n in range(60)]
+    text = "a,b,c,d\n" * (seed % 2) + "\n".join(map(",".join, rows))
+    assert "stands apart" not in str(read(text.encode()).notes)
+
+
 def test_a_first_row_with_a_level_among_numbers_is_no_header():
     lines = [f"{a},{b},{c}" for a in ("low", "high") for b in ("more", 2, 4) for c in "ny"]
     assert table("\n".join(lines)).text(slice(None)) == [line.split(",") for line in lines]
