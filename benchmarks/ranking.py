@@ -5,6 +5,7 @@ The peer gets the same rows, folds and values, and its usual solver at its usual
 
 import warnings
 from functools import partial
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -22,10 +23,11 @@ from mlcore.analysis.tuning import sweep, tunings
 from mlcore.arrays import Indices
 from mlcore.data.samples import Column, Samples
 from mlcore.families.knn import NearestNeighbours
-from mlcore.families.logistic import Logistic
+from mlcore.families.logistic import MOST_RANKED_WEIGHTS, Logistic
 from mlcore.families.switching import opening
 from mlcore.scene import sources
 from mlcore.scene.changes import with_data
+from mlcore.scene.fitted import input_count
 from mlcore.scene.scene import COMPARE, Scene
 
 RANKED = (NearestNeighbours, Logistic)
@@ -57,6 +59,12 @@ def _large_table() -> Samples:
 def _race(case: str, scene: Scene) -> Race:
     alone = [scene.with_model(family(standardise=sources.is_table(scene))) for family in RANKED]
     grids = [{name: sweep(each, name).values for name in tunings(each.spec)} for each in alone]
+    inputs, rivals = input_count(alone[1]), sources.training_classes(scene) - 1
+    grids[1]["degree"] = tuple(
+        degree
+        for degree in grids[1]["degree"]
+        if degree == 1 or rivals * comb(inputs + degree, degree) <= MOST_RANKED_WEIGHTS
+    )
     return race(case, partial(_ours, scene), {"GridSearchCV": partial(_peer, scene, grids)})
 
 

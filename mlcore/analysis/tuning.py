@@ -101,6 +101,11 @@ def best_value(scene: Scene, name: str, rows: Indices) -> Any:
         _only.reset(token)
 
 
+def only_best_wanted() -> bool:
+    """Is this sweep for `best_value`? Then it may leave out values that are slow and seldom win."""
+    return _only.get() is not None
+
+
 def _usual_parts(scene: Scene) -> list[Fold]:
     return parts_for(scene, USUAL_ROWS * min(1, USUAL_INPUTS / input_count(scene)))
 

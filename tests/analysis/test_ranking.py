@@ -28,6 +28,7 @@ from mlcore.scene.fitted import fit
 from mlcore.scene.settings import Tuning, whole
 from mlcore.scene.spec import ModelSpec
 from tests.scene.scenes_to_score import DEGENERATE, scene_of
+from tests.scene.tables import passengers, table_scene
 
 
 class Straight(ModelSpec):
@@ -179,6 +180,13 @@ def test_a_setting_that_has_no_effect_is_not_tuned():
             raise InputError("It was tuned.")
 
     assert ranked(noise(0), Idle).refused == {}
+
+
+def test_a_table_of_a_few_columns_is_not_ranked_at_degrees_with_hundreds_of_weights(monkeypatch):
+    tried, usual = set(), Logistic.fit
+    monkeypatch.setattr(Logistic, "fit", lambda self, *a: tried.add(self.degree) or usual(self, *a))
+    assert ranked(table_scene(passengers()), Logistic).ranked
+    assert tried == {1, 2}  # 7 inputs give 36 weights at degree 2, and 120 at degree 3.
 
 
 def test_a_large_table_is_sampled_once_and_limits_count_all_its_rows(register, monkeypatch):

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlcore import words
 from mlcore.analysis.model_code import ModelCode, Script
-from mlcore.analysis.tuning import Sweep, one_by_one, parts_for
+from mlcore.analysis.tuning import Sweep, one_by_one, only_best_wanted, parts_for
 from mlcore.arrays import Indices, Matrix
 from mlcore.data.seeds import Use, stream
 from mlcore.errors import InputError
@@ -33,6 +33,7 @@ from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted, input_count
 from mlcore.scene.scene import LAST_STAGE, Scene
 
+MOST_RANKED_WEIGHTS = 100  # Each degree is fitted 36 times, and with more that takes minutes.
 _CAVEATS = {
     "separated": "The classes are separated.",
     "max_iter": "It stopped before it converged.",
@@ -125,4 +126,7 @@ def _weight_count(scene: Scene) -> int:
     """The size of a model of all the training rows. Raises `InputError` if it is past a limit."""
     rows, classes = sources.training_count(scene), sources.training_classes(scene)
     terms = check_size(rows, input_count(scene), scene.settings["degree"], classes)
-    return (classes - 1) * (terms + 1)
+    count = (classes - 1) * (terms + 1)
+    if only_best_wanted() and scene.settings["degree"] > 1 and count > MOST_RANKED_WEIGHTS:
+        raise InputError(f"A ranking tries no degree with over {MOST_RANKED_WEIGHTS} weights.")
+    return count
