@@ -217,3 +217,9 @@ def test_the_files_name_reaches_the_reader(tmp_path):
     (tmp_path / "study.jasp").write_bytes(SEEDLINGS.read_bytes())
     with pytest.raises(InputError, match="JASP"):
         open_scene("/knn", tmp_path / "study.jasp")
+
+
+def test_half_a_character_in_a_frame_is_spelt_out():
+    frame = pd.DataFrame({"x": [1.5, 2.5, 4.5, 3.5], "label": [*"abab"]})
+    frame["label"] = pd.Series(["a\ud800", "b"] * 2, dtype=object)
+    assert set(open_scene("/knn?k=1", table=frame).y_train) == {"a\\ud800", "b"}

@@ -18,6 +18,7 @@ from mlcore.scene.edits import Add, Erase, Move, NameClass, Relabel
 from mlcore.scene.table.edits import DeleteRows
 from mlcore.scene.table.sheet import Sheet
 from tests.scene.scenes_to_score import scene_of
+from tests.scene.tables import passengers, table_scene
 from tests.scene.test_sheet import after, edit, pasted, typed
 
 LINES = [
@@ -189,3 +190,8 @@ def test_after_any_edits_the_saved_samples_are_the_same(columns, log, steps):
 @given(st.floats(allow_nan=False, allow_infinity=False))
 def test_a_typed_number_is_the_samples_value(value):
     assert typed(Sheet(SCENE), (0, 2, repr(value))).samples.X[0, 1] == value
+
+
+def test_half_a_character_is_refused_as_a_class_name():
+    with pytest.raises(InputError, match="half of a character"):
+        NameClass(slot=0, name="\ud800").apply(table_scene(passengers()))
