@@ -5,7 +5,6 @@ The peer gets the same rows, folds and values, and its usual solver at its usual
 
 import warnings
 from functools import partial
-from math import comb
 from typing import Any
 
 import numpy as np
@@ -19,15 +18,14 @@ from threadpoolctl import threadpool_limits
 from benchmarks.timing import Race, race, table
 from mlcore.analysis.ranking import Ranking
 from mlcore.analysis.scoring import folds_of
-from mlcore.analysis.tuning import sweep, tunings
+from mlcore.analysis.tuning import Sweep, nested_sweep, sampled, tunings
 from mlcore.arrays import Indices
 from mlcore.data.samples import Column, Samples
 from mlcore.families.knn import NearestNeighbours
-from mlcore.families.logistic import MOST_RANKED_WEIGHTS, Logistic
+from mlcore.families.logistic import Logistic
 from mlcore.families.switching import opening
 from mlcore.scene import sources
 from mlcore.scene.changes import with_data
-from mlcore.scene.fitted import input_count
 from mlcore.scene.scene import COMPARE, Scene
 
 RANKED = (NearestNeighbours, Logistic)
@@ -58,13 +56,8 @@ def _large_table() -> Samples:
 
 def _race(case: str, scene: Scene) -> Race:
     alone = [scene.with_model(family(standardise=sources.is_table(scene))) for family in RANKED]
-    grids = [{name: sweep(each, name).values for name in tunings(each.spec)} for each in alone]
-    inputs, rivals = input_count(alone[1]), sources.training_classes(scene) - 1
-    grids[1]["degree"] = tuple(
-        degree
-        for degree in grids[1]["degree"]
-        if degree == 1 or rivals * comb(inputs + degree, degree) <= MOST_RANKED_WEIGHTS
-    )
+    rows = Ranking(scene, RANKED).rows
+    grids = [[nested_sweep(each, name, rows) for name in tunings(each.spec)] for each in alone]
     return race(case, partial(_ours, scene), {"GridSearchCV": partial(_peer, scene, grids)})
 
 
@@ -75,20 +68,21 @@ def _ours(scene: Scene) -> str:
     return ranking.verdict()
 
 
-def _peer(scene: Scene, grids: list[dict[str, Any]]) -> None:
+def _peer(scene: Scene, grids: list[list[Sweep]]) -> None:
     ranking, samples = Ranking(scene, RANKED), sources.samples_of(scene)
     X, y = samples.X, samples.y
     scale = ("scale", StandardScaler() if sources.is_table(scene) else "passthrough")
 
-    def tuned(steps: list[Any], grid: dict[str, Any], rows: Indices) -> Any:
+    def tuned(steps: list[Any], grid: list[Sweep], rows: Indices) -> Any:
         model, place = Pipeline([scale, *steps]), np.empty(len(y), np.intp)
-        place[rows] = np.arange(len(rows))
-        folds = [(place[train], place[held]) for train, held in folds_of(scene, rows)]
-        for name, values in grid.items():
+        for ours in grid:
+            name, values, some = ours.name, list(ours.values), sampled(scene, rows, ours.rows)
+            place[some] = np.arange(len(some))
+            folds = [(place[train], place[held]) for train, held in folds_of(scene, some)]
             if name == "l2":
                 values = [1 / (l2 * len(folds[0][0])) if l2 else np.inf for l2 in values]
             search = GridSearchCV(model, {ARGUMENTS[name]: values}, cv=folds, refit=False)
-            model.set_params(**search.fit(X[rows], y[rows]).best_params_)
+            model.set_params(**search.fit(X[some], y[some]).best_params_)
         return model
 
     def peers() -> list[list[Any]]:

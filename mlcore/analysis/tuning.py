@@ -23,7 +23,7 @@ SAMPLE_SIZES = (500, 1_000, 2_000, 5_000, 10_000, 20_000)
 USUAL_ROWS = 2_000  # On this many, any model can be tuned in seconds,
 USUAL_INPUTS = 200  # unless its categories give it more inputs than this.
 
-# What `parts_for` gives out while `best_value` runs, in place of all the training rows.
+# What `parts_for` gives out during a `nested_sweep`, in place of all the training rows.
 _only: ContextVar[Indices | None] = ContextVar("only", default=None)
 
 
@@ -87,7 +87,12 @@ def sweep(scene: Scene, name: str) -> Sweep:
 
 
 def best_value(scene: Scene, name: str, rows: Indices) -> Any:
-    """The value that validates best on these training rows, with no other row seen.
+    """The value that validates best on these training rows."""
+    return nested_sweep(scene, name, rows).best
+
+
+def nested_sweep(scene: Scene, name: str, rows: Indices) -> Sweep:
+    """A sweep on these training rows, with no other row seen.
 
     The scene stays whole, so that a family checks its limits against all the training rows.
     """
@@ -96,7 +101,7 @@ def best_value(scene: Scene, name: str, rows: Indices) -> Any:
         found = sweep(scene, name)
         if found.rows > len(rows):  # The family's `tune` made folds of its own, from other rows.
             found = one_by_one(for_folds(scene), name, _usual_parts(scene))
-        return found.best
+        return found
     finally:
         _only.reset(token)
 

@@ -16,7 +16,7 @@ import mlcore
 from mlcore import progress
 from mlcore.analysis.ranking import Ranking
 from mlcore.analysis.scoring import folds_of
-from mlcore.analysis.tuning import best_value, one_by_one, tunings
+from mlcore.analysis.tuning import best_value, nested_sweep, one_by_one, tunings
 from mlcore.data.samples import Column, Samples
 from mlcore.errors import InputError
 from mlcore.families import FAMILIES
@@ -263,3 +263,9 @@ def test_copies_gaps_and_row_order_give_a_table_of_noise_no_score():
     )
     assert one.verdict().startswith("No model")
     assert numbers(one) == numbers(other)
+
+
+def test_a_ranking_chooses_p_on_fewer_rows_than_k():
+    scene = noise(0, rows=1000, columns=30)
+    rows = sources.training_rows(scene)
+    assert [nested_sweep(scene, name, rows).rows for name in "kp"] == [len(rows), 500]

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from mlcore.analysis.scoring import Fold
-from mlcore.analysis.tuning import Sweep, one_by_one, parts_for
+from mlcore.analysis.tuning import Sweep, one_by_one, only_best_wanted, parts_for
 from mlcore.arrays import Vector
 from mlcore.models.k_sweep import hits_by_k
 from mlcore.progress import in_turn
@@ -20,6 +20,8 @@ MOST_VALUES = 500_000
 
 def sweep(scene: Scene, name: str, p: float) -> Sweep:
     budget = 2e8 if name == "p" else 2e10 if p == 2 else 1e9
+    if name == "p" and only_best_wanted():
+        budget /= 10
     # A search costs up to rows² · features, and most for an odd p.
     inputs = input_count(scene)
     rows = math.sqrt(budget / inputs)
