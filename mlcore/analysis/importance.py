@@ -13,6 +13,7 @@ import numpy as np
 
 from mlcore.analysis.scoring import Fold, folds_of, for_folds
 from mlcore.arrays import Indices, Mask, Matrix, Vector
+from mlcore.data.copies import Copies
 from mlcore.data.seeds import Use, stream
 from mlcore.data.splits import held_out
 from mlcore.models.batches import batches
@@ -34,6 +35,7 @@ class Importance:
     still_right: Mask  # [feature, repeat, row]: and with that feature shuffled?
     available: int  # how many rows could have been scored
     folds: int  # 0 if the rows are test rows
+    copies: float = 1  # how often a row comes among them, on average
 
     @property
     def rows(self) -> int:
@@ -69,13 +71,13 @@ class Importance:
     @cached_property
     def clear(self) -> Mask:
         """Which means are above 0 by more than chance explains, with Bonferroni's correction."""
-        return _above_zero(self._losses, FALSE_ALARM / len(self.features))
+        return _above_zero(self._losses, FALSE_ALARM / len(self.features), self.copies)
 
     @cached_property
     def leaders(self) -> Indices:
         """The feature with the largest mean, and then those that are not clearly behind it."""
         losses = self._losses[self.order]
-        return self.order[~_above_zero(losses[0] - losses, FALSE_ALARM / 2)]
+        return self.order[~_above_zero(losses[0] - losses, FALSE_ALARM / 2, self.copies)]
 
     @cached_property
     def _losses(self) -> Matrix:
@@ -83,13 +85,14 @@ class Importance:
         return np.asarray(self.right - self.still_right.mean(axis=1))
 
 
-def _above_zero(values: Matrix, chance: float) -> Mask:
+def _above_zero(values: Matrix, chance: float, copies: float) -> Mask:
     """A one-sided z-test of each line's mean over the rows.
 
     More shuffles cannot make up for few rows, so their spread would be the wrong yardstick. The
-    standard error is at least one row's worth, as a handful of rows can agree by luck.
+    standard error is at least one row's worth, as a handful of rows can agree by luck. Copies of
+    a row count as one.
     """
-    rows = values.shape[1]
+    rows = values.shape[1] / copies
     error = np.maximum(values.std(axis=1) / np.sqrt(max(rows - 1, 1)), 1 / rows)
     return np.asarray(values.mean(axis=1) > NormalDist().inv_cdf(1 - chance) * error)
 
@@ -108,8 +111,10 @@ def importance(scene: Scene, fitted: Fitted[Any]) -> Importance:
     random = stream(scene.split, Use.SHUFFLES)
     shuffles = np.array([random.permutation(len(rows)) for _ in range(repeats)])
     groups = list(features.values())
+    alike = np.bincount(Copies.of(fitted.samples).groups[rows])
+    copies = float(alike @ alike / len(rows))
     if len(fitted.test):
-        return Importance(features, *outcomes(fitted, groups, rows, shuffles), available, 0)
+        return Importance(features, *outcomes(fitted, groups, rows, shuffles), available, 0, copies)
 
     def on_fold(fold: Fold) -> tuple[Mask, Mask]:
         train, held = fold
@@ -121,7 +126,7 @@ def importance(scene: Scene, fitted: Fitted[Any]) -> Importance:
 
     parts = in_turn(on_fold, folds_of(scene))
     right, still_right = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
-    return Importance(features, right, still_right, available, len(parts))
+    return Importance(features, right, still_right, available, len(parts), copies)
 
 
 def features_of(scene: Scene) -> dict[str, list[int]]:

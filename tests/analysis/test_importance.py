@@ -17,6 +17,7 @@ from mlcore.data.seeds import Use, stream
 from mlcore.figures.importance import bars, meaning, verdict
 from mlcore.scene.fitted import fit
 from tests.scene.scenes_to_score import from_frame, scene_of, with_a_text_feature
+from tests.scene.tables import table_scene
 
 PEERS = {
     "knn": KNeighborsClassifier(3),
@@ -133,3 +134,13 @@ def test_progress_runs_to_near_the_end(test):
         importance(scene, fitted)
     assert told[0] == 0
     assert 0.9 < max(told) <= 1
+
+
+def test_copies_of_a_row_are_no_more_evidence_that_noise_matters():
+    alarms = 0
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        frame = pd.DataFrame(random.normal(size=(100, 3)).round(2), columns=[*"abc"])
+        scene = table_scene(pd.concat([frame.assign(survived=random.integers(0, 2, 100))] * 10))
+        alarms += importance(scene, fit(scene)).clear.any()
+    assert alarms <= 3  # At 5% each, more has a chance of 2%.
