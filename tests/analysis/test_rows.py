@@ -119,3 +119,11 @@ def test_a_step_too_small_to_show_has_no_arrow():
     ends = re.findall("<b>(.*?)([^ ]*%)</b>", str([*blocks(scene, fit(scene))]))[:-1]
     same = [now[1] == before[1] for before, now in pairwise(ends)]
     assert any(same) and same == [word == "still " for word, _ in ends[1:]]
+
+
+def test_a_warning_about_a_level_cuts_a_long_name_short():
+    frame = FRAME.assign(port=["the far north", *["the south"] * 239])
+    frame = frame.rename(columns={"port": "In which part of the country do you live? " * 2})
+    scene = table_scene(frame, "logistic").but(test=0.0)
+    caveat = scene.spec.caveat(fit(scene))
+    assert "In which part" in caveat and "the far north" in caveat and len(caveat) < 120

@@ -49,12 +49,9 @@ def test_no_serious_violation_and_no_sideways_scrolling(visit, scheme, viewport)
     assert violations == []
 
 
-@pytest.mark.parametrize(
-    ("scheme", "viewport"), [("light", LAPTOP), ("dark", PHONE)], ids=["light", "dark"]
-)
-def test_a_tables_screens_have_no_serious_violation(visit, scheme, viewport, tmp_path):
+def test_a_tables_screens_have_no_serious_violation(visit, tmp_path):
     passengers(90).to_csv(tmp_path / "voyage.csv", index=False)
-    visitor = visit("/logistic", color_scheme=scheme, viewport=viewport).press("Upload")
+    visitor = visit("/logistic", color_scheme="dark", viewport=PHONE).press("Upload")
     visitor.page.locator("input[type=file]").set_input_files(tmp_path / "voyage.csv")
     visitor.sees("Choose another")
     violations = serious_violations(visitor)

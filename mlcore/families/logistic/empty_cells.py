@@ -20,6 +20,7 @@ from mlcore.data.samples import Column
 from mlcore.data.scaling import Scaler
 from mlcore.families.logistic import boundary
 from mlcore.families.logistic.boundary import LogisticFit
+from mlcore.figures.style import shortened
 from mlcore.models.logistic_algorithm import (
     Iteration,
     Objective,
@@ -143,7 +144,8 @@ def _empty_cells(fitted: LogisticFit, X: Matrix, codes: Indices) -> tuple[list[E
             if before[np.ix_(~present, rows)].any():
                 possible[np.ix_(~present, rows)] = False
                 classes = names[present].tolist(), names[~present].tolist()
-                cells.append(EmptyCell(level, len(rows), *classes, len(rows) < has_it.sum()))
+                name = shortened(level, 50, head=0.5)
+                cells.append(EmptyCell(name, len(rows), *classes, len(rows) < has_it.sum()))
         if len(cells) == known:
             return cells, possible
 
