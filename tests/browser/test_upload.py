@@ -210,5 +210,6 @@ def test_one_columns_decimal_mark_in_the_predict_file_outlasts_a_reload(visit):
     rows = [["x", "y"], ["1,250", "4.5"], ["4,000", "1.5"]]
     visitor = paste(visit("/knn?tab=predict"), rows)
     guessed = visitor.download("Download predictions")
+    visitor.page.locator(".st-key-predict-reading summary").click()
     chosen = visitor.pick("Comma (1,5)").download("Download predictions")
     assert visitor.reload().download("Download predictions") == chosen != guessed
