@@ -119,7 +119,7 @@ def test_edits_not_yet_answered_survive_a_reload(visit):
 def test_bad_links_and_files_say_what_is_wrong(visit):
     link = visit("/knn?k=5").page.url
     visit(link[:-20]).sees("The link is cut off")
-    visitor = visit(link.replace("v=1", "v=2"))
+    visitor = visit(link.replace("v=1", "v=99"))
     visitor.sees("made by a newer playground")
     open_file(visitor, write_scene(LARGE)[:500])
     visitor.sees("cut off or damaged")
