@@ -7,7 +7,17 @@ from importlib import import_module
 
 from classifier_playground import console
 
-SUITES = ("knn", "logistic", "importance", "ranking", "tables", "browser", "controls", "room")
+SUITES = (
+    "knn",
+    "logistic",
+    "importance",
+    "ranking",
+    "tables",
+    "analyst",
+    "browser",
+    "controls",
+    "room",
+)
 
 
 def main() -> None:
