@@ -99,7 +99,7 @@ def _above_zero(values: Matrix, chance: float, copies: float) -> Mask:
 
 def importance(scene: Scene, fitted: Fitted[Any]) -> Importance:
     """On the test rows. Without any, each row is scored by a model of the other folds."""
-    features = features_of(scene)
+    features = sources.named_features(scene)
     rows = fitted.test if len(fitted.test) else fitted.train
     available = len(rows)
     affordable = SECONDS / fitted.spec.prediction_seconds(fitted) / len(features)
@@ -127,14 +127,6 @@ def importance(scene: Scene, fitted: Fitted[Any]) -> Importance:
     parts = in_turn(on_fold, folds_of(scene))
     right, still_right = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
     return Importance(features, right, still_right, available, len(parts), copies)
-
-
-def features_of(scene: Scene) -> dict[str, list[int]]:
-    """The columns of each feature that the model sees. A one-hot category has several."""
-    columns, features = sources.samples_of(scene).columns, dict[str, list[int]]()
-    for place in sources.features_of(scene):
-        features.setdefault(columns[place].source, []).append(place)
-    return features
 
 
 def outcomes(

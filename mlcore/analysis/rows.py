@@ -18,6 +18,7 @@ MOST_CHECKED = 5_000  # training rows, where there are no test rows
 def find_rows(samples: Samples, text: str) -> list[int]:
     """The rows with this id or name, then the one with this number, then partial matches.
 
+    Of those, "smith" finds Smith before Goldsmith.
     Ids and names are looked for in the columns that are neither the label nor a feature.
     """
     text = text.strip()[:MAX_NAME_LENGTH]
@@ -28,16 +29,18 @@ def find_rows(samples: Samples, text: str) -> list[int]:
 
     import pyarrow.compute as pc
 
-    exact, partial = [], []
+    exact, starting, partial = list[int](), list[int](), list[int]()
     for name in sorted(samples.unused, key=lambda name: name != samples.named_by):
         cells = pc.utf8_lower(samples.table.columns[name].take(samples.origin))
         wanted = pc.utf8_lower(text.encode(errors="replace").decode()).as_py()
         exact += np.flatnonzero(pc.equal(cells, wanted)).tolist()
         if name not in samples.table.formats:
-            parts = [pc.match_substring(cells, word) for word in wanted.split()[:8]]
-            partial += np.flatnonzero(np.logical_and.reduce(parts)).tolist()
+            words = [re.escape(word) for word in wanted.split()[:8]]
+            for found, start in ((starting, r"(^|[^\pL\pN])"), (partial, "")):
+                parts = [pc.match_substring_regex(cells, start + word) for word in words]
+                found.extend(np.flatnonzero(np.logical_and.reduce(parts)).tolist())
     sure = [*exact, *by_number.tolist()]
-    return list(dict.fromkeys(sure or partial))
+    return list(dict.fromkeys(sure or [*starting, *partial]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -115,7 +115,7 @@ def mistakes_table(scene: Scene, fitted: Fitted[Any], mistakes: Mistakes) -> Htm
         values = map(short_cell, feature_values(samples, features, samples.X[row]).values())
         actual = markup.class_tag(samples, int(samples.y[row]))
         body.append(_asking(scene, row, [cited(samples, row), actual, predicted, *values]))
-    names = map(short_cell, dict.fromkeys(samples.columns[place].source for place in features))
+    names = map(short_cell, sources.named_features(scene))
     how = "Choose a row to put ★ on it." if scene.shows("query") else ""
     if len(mistakes.rows) > MOST_MISTAKES:
         how += f" The first {MOST_MISTAKES} are listed."

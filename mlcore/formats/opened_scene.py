@@ -41,9 +41,8 @@ class OpenedScene:
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._samples = scene, sources.samples_of(scene)
-        columns = (self._samples.columns[column] for column in sources.features_of(scene))
         self.label = self._samples.target
-        self.features = list(dict.fromkeys(column.source for column in columns))
+        self.features = list(sources.named_features(scene))
         self.X_train, self.y_train = self._rows(sources.training_rows(scene))
         self.X_test, self.y_test = self._rows(np.sort(sources.held_rows(scene)))
 

@@ -115,11 +115,6 @@ class Upload:
         """What must be settled before the table can be used, if anything."""
         return self._outcome if isinstance(self._outcome, str) else self._outcome.doubt or ""
 
-    def first_rows(self, count: int) -> tuple[list[str], list[list[str]]]:
-        """The names of the columns, and the top of the table as it was written."""
-        table = self.table().table
-        return table.names, [[cell[:100] for cell in row] for row in table.text(slice(count))]
-
     def table(self) -> ParsedTable:
         """The reading, or an `InputError` that says why there is none."""
         if self.reading is None:

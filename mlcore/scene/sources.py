@@ -53,6 +53,14 @@ def features_of(scene: Scene) -> list[int]:
     return list(scene.features or range(len(samples_of(scene).columns)))
 
 
+def named_features(scene: Scene) -> dict[str, list[int]]:
+    """Those columns by the user's name for each. A category saved in format 1 has several."""
+    columns, named = samples_of(scene).columns, dict[str, list[int]]()
+    for place in features_of(scene):
+        named.setdefault(columns[place].source, []).append(place)
+    return named
+
+
 def held_mask(scene: Scene) -> Mask:
     """Which samples are held out. Editing pins them in `held`, so that none changes sides."""
     samples = samples_of(scene)

@@ -80,9 +80,8 @@ def _search(workspace: Workspace) -> None:
 
 def _card(workspace: Workspace) -> None:
     scene, form = workspace.scene, replace(Form.of(workspace), prefix="card-")
-    samples = sources.samples_of(scene)
-    names = list(dict.fromkeys(samples.columns[at].source for at in sources.features_of(scene)))
-    size = rows.box_size(samples, sources.features_of(scene))
+    names = list(sources.named_features(scene))
+    size = rows.box_size(sources.samples_of(scene), sources.features_of(scene))
 
     def boxes(features: list[str], part: str) -> None:
         with st.container(key=f"row-boxes-{size}-{part}", gap="xsmall"):

@@ -104,7 +104,8 @@ def _method(ranking: Ranking) -> str:
         used = f"the same {len(ranking.rows):,} of {used} for every model, to be quick"
     return (
         f"Nested cross-validation on {used}: each of {len(ranking.folds)} folds is scored by a "
-        "model that was tuned and fitted without it. Test samples play no part."
+        "model that was tuned and fitted without it. Test samples play no part. The verdict is "
+        "stricter than the intervals, as each model is one more chance of a lucky lead."
     )
 
 

@@ -75,7 +75,7 @@ def _features(form: Form) -> None:
     workspace, state = form.workspace, form.workspace.states.of(_FeatureBox)
     origins = [column.source for column in sources.samples_of(workspace.scene).columns]
     names = list(dict.fromkeys(origins))
-    chosen = list(dict.fromkeys(origins[at] for at in sources.features_of(workspace.scene)))
+    chosen = list(sources.named_features(workspace.scene))
 
     def change(picked: list[str]) -> None:
         state.picked = picked

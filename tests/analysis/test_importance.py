@@ -11,11 +11,12 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from mlcore import progress
 from mlcore.analysis import importance as module
-from mlcore.analysis.importance import Importance, features_of, importance, outcomes
+from mlcore.analysis.importance import Importance, importance, outcomes
 from mlcore.analysis.scoring import folds_of
 from mlcore.data.seeds import Use, stream
 from mlcore.figures.importance import bars, meaning, verdict
 from mlcore.scene.fitted import fit
+from mlcore.scene.sources import named_features
 from tests.scene.scenes_to_score import from_frame, scene_of, with_a_text_feature
 from tests.scene.tables import table_scene
 
@@ -59,7 +60,7 @@ def shuffles_of_sklearn(rows, repeats, seed):
 @pytest.mark.parametrize("family", PEERS)
 def test_every_drop_equals_scikit_learns_with_the_same_shuffles(family):
     scene = scene_of(family, "upload", from_frame(customers()))
-    fitted, features = fit(scene), features_of(scene)
+    fitted, features = fit(scene), named_features(scene)
     X, y, rows = fitted.samples.X, fitted.samples.y, fitted.test
     peer = peer_of(family, X[fitted.train], y[fitted.train])
     theirs = permutation_importance(peer, X[rows], y[rows], n_repeats=6, random_state=1)
@@ -93,7 +94,7 @@ def test_one_hot_levels_are_shuffled_together():
     fitted.model.predict = lambda Z: asked.append(fitted.scaler.inverse(Z)) or predict(Z)
     assert importance(scene, fitted).features == {"size": [0], "town": [1, 2, 3]}
     np.testing.assert_allclose(np.vstack(asked)[:, 1:].sum(axis=1), 1)
-    assert features_of(scene.but(features=(0, 2))) == {"size": [0], "town": [2]}
+    assert named_features(scene.but(features=(0, 2))) == {"size": [0], "town": [2]}
 
 
 @pytest.mark.parametrize("test", [0, 0.3])

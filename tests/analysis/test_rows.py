@@ -39,6 +39,14 @@ def test_a_row_is_found_by_name_or_number(text, found):
     assert find_rows(table_scene(FRAME).samples, text) == found
 
 
+@pytest.mark.parametrize(
+    ("text", "found"), [("smith", [1, 0]), ("ÉVA (", [2]), ("\\", []), ("\0", [])]
+)
+def test_the_start_of_a_word_comes_before_its_middle(text, found):
+    names = ["Goldsmith, Al", "Smith, Bo", "Kis, Éva (Evi)", "Lee, Di"]
+    assert find_rows(table_scene(FRAME[:4].assign(name=names)).samples, text) == found
+
+
 def test_an_id_comes_before_a_row_number():
     samples = table_scene(FRAME.assign(name=range(1, 241))).samples
     assert find_rows(samples, "100") == [99, 98]

@@ -105,7 +105,7 @@ def test_another_sheet_can_be_chosen_after_an_empty_one():
 
 def test_the_preview_keeps_every_digit_and_leaves_gaps_empty():
     uploaded = Upload("", b"n,x,kind\n1234567,0.00012345678,a\n,1234567.891,b\n")
-    assert uploaded.first_rows(5)[1] == [
+    assert uploaded.table().table.text(slice(5)) == [
         ["1234567", "0.00012345678", "a"],
         ["", "1234567.891", "b"],
     ]

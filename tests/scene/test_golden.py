@@ -1,7 +1,8 @@
-"""Links and files as format 1 wrote them. They are never regenerated: they must keep opening.
+"""Links and files as releases wrote them. They are never regenerated: they must keep opening.
 
-`v1.1.0-outcomes.json` holds what release 1.1.0 itself made of each one. Where a score is undefined
-or a norm infinite, it has Python's `NaN` and `Infinity`.
+`v1.1.0-outcomes.json` holds what release 1.1.0 itself made of each one, and `v2-outcomes.json` what
+1.4.0 made of whole tables. Where a score is undefined or a norm infinite, they have
+Python's `NaN` and `Infinity`.
 """
 
 import json
@@ -20,6 +21,7 @@ from tests.scene.outcome import outcome
 GOLDEN = Path(__file__).with_name("golden")
 CASES = json.loads((GOLDEN / "v1-links.json").read_text(encoding="utf-8"))
 PINNED = json.loads((GOLDEN / "v1.1.0-outcomes.json").read_text(encoding="utf-8"))
+TABLES = json.loads((GOLDEN / "v2-outcomes.json").read_text(encoding="utf-8"))
 
 
 def meaning(scene):
@@ -97,3 +99,10 @@ def test_a_saved_comparison_remembers_that_the_user_chose_its_scaling():
     chosen, usual = (read_url(f"/compare?data=iris&{models}{s}") for s in ("&standardise=0", ""))
     assert [spec.standardise for spec in changed(chosen, data="xor").models] == [True, True]
     assert [spec.standardise for spec in changed(usual, data="xor").models] == [False, False]
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_whole_tables_keep_their_fingerprint_split_predictions_and_scores(name):
+    case = TABLES[name]
+    for scene in read_url(case["links"]["written"]), read_scene(json.dumps(case["file"]).encode()):
+        assert_keeps(outcome(scene), case["outcome"], name)

@@ -157,7 +157,7 @@ def _layout_notes(grid: Grid, layout: Layout) -> list[str]:
     if skipped := layout.skipped:
         numbers = ", ".join(f"{grid.rows[at]}" for at in skipped[:10]) + "…" * (len(skipped) > 10)
         text = quoted(" ".join(filter(None, grid.row(skipped[0]))))
-        notes.append(f"Left out as a title, header, total or footnote: row {numbers} ({text}).")
+        notes.append(f"Not data, but a title, header, total or footnote: row {numbers} ({text}).")
     if len(short := grid.rows[layout.body][grid.lengths[layout.body] <= max(layout.names)]):
         notes.append(
             f"Row {short[0]:,}{and_more(len(short))} ended early. The last cells count as missing."
