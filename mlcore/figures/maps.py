@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mlcore.arrays import Indices, Vector
 from mlcore.errors import InputError
 from mlcore.figures.images import class_image
 from mlcore.models.decision_map import decision_map, pixel_centres
 from mlcore.progress import in_turn
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted, fit_key
+from mlcore.scene.plot_axes import Axis
 from mlcore.scene.scene import Scene
 
 _WORK = 1e9  # cells × training rows × inputs, for a map that has no quicker way
@@ -21,7 +23,8 @@ _BATCH = 1_000_000  # values
 def map_key(scene: Scene) -> tuple[object, ...]:
     """Scenes with the same key have the same map. Moving the query across the plot keeps it."""
     slice_at = np.delete(sources.query_of(scene), scene.axes)
-    return fit_key(scene), sources.view_of(scene), scene.axes, scene.log, slice_at.tobytes()
+    plane = sources.view_of(scene), scene.axes, scene.log, scene.jitter
+    return fit_key(scene), plane, slice_at.tobytes()
 
 
 def model_axes(scene: Scene, fitted: Fitted[Any]) -> tuple[int | None, int | None]:
@@ -46,22 +49,29 @@ def class_map(scene: Scene, fitted: Fitted[Any], size: int) -> NDArray[Any]:
 
 
 def _cell_by_cell(scene: Scene, fitted: Fitted[Any], size: int) -> NDArray[Any]:
-    """With a category or a log scale, the model is asked once for each different row in view."""
+    """With bands or a log scale, the model is asked once for each different row in view."""
     view, axes = sources.view_of(scene), sources.axes_of(scene)
     affordable = int(math.sqrt(_WORK / (len(fitted.train) * len(fitted.columns))))
-    steps = size if any(axis.levels for axis in axes) else min(size, max(affordable, 48), 256)
-    places, cells = [], []
-    for axis, ends in zip(axes, (view[:2], view[2:]), strict=True):
-        centres = pixel_centres(*ends, steps)
-        _, first, cell = np.unique(axis.values(centres), return_index=True, return_inverse=True)
-        places.append(centres[first])
-        cells.append(cell[np.arange(size) * steps // size])
-    x, y = np.meshgrid(*places)
+    side = min(max(affordable, 48), 256)
+    sides = list(zip(axes, (view[:2], view[2:]), strict=True))
+    (xs, x_cells), (ys, y_cells) = (_cells(*each, size, size) for each in sides)
+    if len(xs) * len(ys) > side**2:
+        (xs, x_cells), (ys, y_cells) = (_cells(*each, size, side) for each in sides)
+    x, y = np.meshgrid(xs, ys)
     points = np.column_stack([x.ravel(), y.ravel()])
     batches = np.array_split(points, 1 + len(points) * len(fitted.samples.columns) // _BATCH)
     slots = in_turn(lambda batch: fitted.predict(sources.from_plane(scene, batch)), batches)
     indices = np.searchsorted(fitted.slots, np.concatenate(slots)).reshape(x.shape)
-    return indices.astype(np.uint8)[np.ix_(cells[1], cells[0])]
+    return indices.astype(np.uint8)[np.ix_(y_cells, x_cells)]
+
+
+def _cells(axis: Axis, ends: tuple[float, float], size: int, most: int) -> tuple[Vector, Indices]:
+    """A place for each different value along an axis, up to `most`, and each pixel's place."""
+    centres = pixel_centres(*ends, size)
+    _, first, cell = np.unique(axis.values(centres), return_index=True, return_inverse=True)
+    if len(first) <= most:
+        return centres[first], cell
+    return pixel_centres(*ends, most), np.arange(size) * most // size
 
 
 def map_image(scene: Scene, fitted: Fitted[Any]) -> dict[str, Any]:

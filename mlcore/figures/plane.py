@@ -147,7 +147,7 @@ def key_of(scene: Scene) -> list[KeyEntry]:
     held, flipped = len(sources.held_rows(scene)), int(sources.flipped(scene).sum())
     dropped = sources.dropped_mask(scene)
     filled = int((np.isnan(samples.X[:, scene.axes]).any(axis=1) & ~dropped).sum())
-    jittered = scene.jitter and any(axis.piled for axis in sources.axes_of(scene))
+    jittered = any(axis.jittered for axis in sources.axes_of(scene))
     entries = [
         (len(samples) > MAX_DRAWN, "", "", f"{MAX_DRAWN:,} drawn, but all are used"),
         (outside, "", "", f"{outside:,} out of view"),

@@ -41,7 +41,7 @@ def _values(scene: Scene, side: int, places: Vector) -> Vector:
     samples, axis = sources.samples_of(scene), sources.axes_of(scene)[side]
     values, known = axis.values(places), samples.X[:, scene.axes[side]]
     known = known[~np.isnan(known)]
-    keeps_whole = samples.table is not None or (scene.jitter and axis.piled)
+    keeps_whole = samples.table is not None or axis.jittered
     whole = keeps_whole and len(known) > 0 and (np.floor(known) == known).all()
     if axis.shift is None:
         return np.rint(values) + 0.0 if whole else values

@@ -1,6 +1,6 @@
 """How a column's values lie along an axis of the plot: as they are, by their log, or as levels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,10 +16,11 @@ class Axis:
     levels: tuple[str, ...] = ()  # Level i lies at i.
     shift: float | None = None  # On a log axis, x lies at log₁₀(x + shift), so that 0 has a place.
     piled: bool = False  # It holds levels or a few whole numbers, so samples hide each other.
+    jittered: bool = False  # They are spread out, so all of the band around a number stands for it.
 
     @property
     def is_linear(self) -> bool:
-        return not self.levels and self.shift is None
+        return not (self.levels or self.jittered) and self.shift is None
 
     def places(self, values: Vector) -> Vector:
         if self.shift is None:
@@ -30,12 +31,13 @@ class Axis:
         if self.levels:
             return np.asarray(np.rint(places).clip(0, len(self.levels) - 1) + 0.0)
         if self.shift is None:
-            return places
+            return np.asarray(np.rint(places) + 0.0) if self.jittered else places
         return np.asarray(10 ** places.clip(-_LARGEST_POWER, _LARGEST_POWER) - self.shift)
 
 
-def axis_of(samples: Samples, column: int, log: bool) -> Axis:
-    return samples.memo(f"axis{column}", log, lambda: _axis(samples, column, log))
+def axis_of(samples: Samples, column: int, log: bool, jitter: bool = False) -> Axis:
+    axis = samples.memo(f"axis{column}", log, lambda: _axis(samples, column, log))
+    return replace(axis, jittered=jitter and axis.piled)
 
 
 def suits_log(samples: Samples, column: int) -> bool:

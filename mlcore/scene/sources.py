@@ -184,8 +184,9 @@ def axes_of(scene: Scene) -> tuple[Axis, Axis]:
     """How the two plotted columns lie on the plot."""
     if not is_table(scene):
         return Axis(), Axis()
-    across, up = (axis_of(samples_of(scene), column, column in scene.log) for column in scene.axes)
-    return across, Axis(piled=True) if scene.axes[0] == scene.axes[1] else up
+    samples = samples_of(scene)
+    across, up = (axis_of(samples, at, at in scene.log, scene.jitter) for at in scene.axes)
+    return across, Axis(piled=True, jittered=scene.jitter) if scene.axes[0] == scene.axes[1] else up
 
 
 def is_linear(scene: Scene) -> bool:
@@ -217,7 +218,7 @@ def sample_points(scene: Scene, rows: Indices | slice = slice(None)) -> Matrix:
     # By row number, so that erasing a row of a table leaves the others where they are.
     shifts = stream(0, Use.JITTER).uniform(-JITTER, JITTER, (4096, 2)).round(3)
     shifts = shifts[samples.row_numbers[rows] % len(shifts)]
-    return np.asarray(points + shifts * [axis.piled for axis in axes_of(scene)])
+    return np.asarray(points + shifts * [axis.jittered for axis in axes_of(scene)])
 
 
 def query_point(scene: Scene) -> Vector:
@@ -257,7 +258,7 @@ def view_of_all(scene: Scene) -> View:
     for side, axis in enumerate(axes_of(scene)):
         if axis.levels:
             centre[side], reach[side] = (len(axis.levels) - 1) / 2, len(axis.levels) / 2
-        elif scene.jitter and axis.piled:
+        elif axis.jittered:
             reach[side] = max(reach[side], (high - low)[side] / 2 + 0.5)
     (x0, y0), (x1, y1) = (centre - reach).tolist(), (centre + reach).tolist()
     return (*_tidy(x0, x1), *_tidy(y0, y1))

@@ -21,7 +21,7 @@ CLASS, SEX, AGE, FARE, PORT = range(5)
 
 
 @pytest.mark.parametrize("page", ["knn", "logistic"])
-@pytest.mark.parametrize("axes", list(itertools.permutations([SEX, AGE, FARE, PORT], 2)))
+@pytest.mark.parametrize("axes", list(itertools.permutations([CLASS, SEX, AGE, FARE, PORT], 2)))
 def test_the_map_is_the_prediction_at_every_pixel(page, axes):
     scene = table_scene(FRAME, page).but(axes=axes, log=[FARE])
     fitted, view = fit(scene), sources.view_of(scene)
@@ -46,6 +46,16 @@ def test_jitter_moves_only_the_picture_and_keeps_each_point_in_its_level():
     np.testing.assert_array_equal(points[:, 0].round(), FRAME["class"])
     np.testing.assert_array_equal(points[:, 1], FRAME["fare"])
     assert len(np.unique(sources.sample_points(scene.but(jitter=False))[:, 0])) == 3
+
+
+@pytest.mark.parametrize("page", ["knn", "logistic"])
+def test_no_boundary_runs_through_a_jittered_pile(page):
+    scene = table_scene(FRAME, page).but(axes=(CLASS, AGE))
+    image, xs = class_map(scene, fit(scene), 200), pixel_centres(*sources.view_of(scene)[:2], 200)
+    assert np.ptp(image)
+    assert not any(np.ptp(image[:, xs.round() == each], axis=1).any() for each in (1, 2, 3))
+    assert Query(at=(2.3, 40)).apply(scene).query[CLASS] == 2
+    assert Query(at=(2.3, 40)).apply(scene.but(jitter=False)).query[CLASS] == 2.3
 
 
 def test_a_log_axis_has_a_place_for_zero_and_is_marked_with_true_values():
