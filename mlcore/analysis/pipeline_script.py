@@ -37,6 +37,12 @@ _FILL = f"""
 _SEEN = f"""seen = {{name: set(X.loc[rows, name].fillna({MISSING!r})) for name in levels}}
 known = {{name: [level for level in levels[name] if level in seen[name]] for name in levels}}"""
 
+_IN_PROPORTION = """# Spread equal rows evenly through the order, as the page does.
+cells = pd.concat([X.loc[rows], y[rows]], axis=1, ignore_index=True)
+kinds = y[rows].groupby(cells.groupby(list(cells), dropna=False).ngroup())
+along = (kinds.cumcount() + 0.5) / kinds.transform("size")
+rows = rows[np.argsort(along.to_numpy(), kind="stable")]"""
+
 _TEST_SPLIT = f"""split = pd.read_csv("{SPLIT_FILE}")
 train, test = (split.loc[split["test"] == part, "row"].to_numpy() for part in (0, 1))"""
 _FOLD_SPLIT = f"""split = pd.read_csv("{SPLIT_FILE}")
@@ -71,7 +77,7 @@ class PipelineScript(Script):
     def around(self, model: ModelCode) -> ModelCode:
         imports = [*model.imports, "import pandas as pd", "from sklearn.pipeline import Pipeline"]
         imports.append("from sklearn.compose import make_column_transformer")
-        lines = [*self._preparation(), *model.lines]
+        lines = [*([_IN_PROPORTION] if self._reorders else []), *self._preparation(), *model.lines]
         if model.by_hand:
             lines.append(bracketed("before = Pipeline([", self._first_steps, "]).fit(X.loc[rows])"))
             lines.append('return Pipeline([*before.steps, ("model", model)])')
@@ -175,6 +181,17 @@ class PipelineScript(Script):
 
     # The rows
 
+    @cached_property
+    def _reorders(self) -> bool:
+        """Must each fit order its own rows? Only folds can need that, as one order is listed."""
+        parts = [sources.training_rows(self.scene), *(rows for rows, _ in self.folds)]
+        moved = ((sources.in_training_order(self.scene, rows) != rows).any() for rows in parts)
+        return bool(self.folds) and any(moved)
+
+    @property
+    def _listed(self) -> Indices:
+        return sources.training_rows(self.scene) if self.folds else self.fitted.train
+
     @property
     def _inline(self) -> bool:
         return len(self.fitted.train) + len(self.fitted.test) <= MOST_INLINE
@@ -185,7 +202,7 @@ class PipelineScript(Script):
             says += "\n# Rows with a gap are left out."
         if not self._inline:
             return f"{says}\n{_TEST_SPLIT if self.tested else _FOLD_SPLIT}"
-        numbers, train = self.fitted.samples.row_numbers, self.fitted.train
+        numbers, train = self.fitted.samples.row_numbers, self._listed
         lists = {"train": numbers[train]}
         if self.tested:
             lists["test"] = np.sort(numbers[self.fitted.test])
@@ -195,6 +212,6 @@ class PipelineScript(Script):
         return "\n".join([says, *lines])
 
     def _split_csv(self) -> bytes:
-        rows = np.concatenate([self.fitted.train, self.fitted.test])
+        rows = np.concatenate([self._listed, self.fitted.test])
         table = np.column_stack([self.fitted.samples.row_numbers, self.parts])[rows]
         return to_csv(["row", "test" if self.tested else "fold"], table.tolist())

@@ -42,13 +42,13 @@ def _find(samples: Samples) -> tuple[Indices, Indices]:
     if samples.table is None or not len(samples):
         return rows, rows
     by_name = np.argsort([name.casefold() for name in samples.names], kind="stable")
-    equal = _numbered(samples.X.take(by_name, axis=1))
+    equal = numbered(samples.X.take(by_name, axis=1))
     if equal.max() + 1 == len(rows):
         return np.argsort(equal), equal
 
     # The other columns, such as an id, can show copies where the features cannot.
     others = [_by_text(*samples.table.levels(name))[samples.origin] for name in samples.unused]
-    same = _numbered(np.column_stack([equal, y, *others]))
+    same = numbered(np.column_stack([equal, y, *others]))
     features = [np.unique(values, return_inverse=True)[1] for values in samples.X.T]
     measured = [
         not column.levels and codes.max() + 1 >= MANY
@@ -136,7 +136,7 @@ def _labels_agree(equal: Indices, y: Indices) -> bool:
     return bool(np.mean((np.bincount(pairs)[pairs] == size)[size > 1]) > 0.5)
 
 
-def _numbered(X: Matrix) -> Indices:
+def numbered(X: Matrix) -> Indices:
     """A number for each different row, in the order of their bytes."""
     values = np.nan_to_num(X + 0.0, copy=False, nan=np.inf).astype("<f8", order="C", copy=False)
     rows = values.view(np.dtype((np.void, values.shape[1] * 8))).ravel()

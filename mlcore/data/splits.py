@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore.arrays import Indices, Mask
-from mlcore.data.copies import Copies
+from mlcore.arrays import Indices, Mask, Vector
+from mlcore.data.copies import Copies, numbered
 from mlcore.data.samples import Samples
 from mlcore.data.seeds import Use, stream
 
@@ -16,11 +16,10 @@ def held_out(y: ArrayLike, share: float, seed: int, sizes: Indices | None = None
     queue they stand. So a higher share only adds rows, and a changed label moves only a few.
     With `sizes`, each label stands for that many rows, which stay together.
     """
-    _, codes, counts = np.unique(np.asarray(y), return_inverse=True, return_counts=True)
+    _, codes = np.unique(np.asarray(y), return_inverse=True)
     draws = stream(seed, Use.SPLIT).random_sample(len(codes))
-    place = _places(codes, draws) - (counts.cumsum() - counts)[codes]
-    order = np.lexsort((draws, (place + 0.5) / counts[codes]))
-    spare = place < counts[codes] - 1
+    along, spare = _queued(codes, draws)
+    order = np.lexsort((draws, along))
     sizes = np.ones(len(codes), dtype=np.intp) if sizes is None else sizes
     queue, test = order[spare[order]], np.zeros(len(codes), dtype=bool)
     test[queue] = sizes[queue].cumsum() - sizes[queue] / 2 < round(share * sizes.sum())
@@ -42,6 +41,20 @@ def shuffled(samples: Samples, seed: int) -> Indices:
     )
 
 
+def in_proportion(samples: Samples, rows: Indices, features: list[int]) -> Indices:
+    """A table's rows, with those that are alike in features and label spread evenly through them.
+
+    Of many samples that tie in distance, only the first k vote. These are then a fair sample of all
+    that tie, where a shuffle alone would leave the vote to luck.
+    """
+    if samples.table is None:
+        return rows
+    kinds = samples.memo(
+        "kinds", features, lambda: numbered(np.column_stack([samples.X[:, features], samples.y]))
+    )
+    return rows[np.argsort(_queued(kinds[rows], np.arange(len(rows)))[0], kind="stable")]
+
+
 def held_samples(samples: Samples, share: float, seed: int) -> Mask:
     """`held_out`, with the copies of a row on one side."""
     rows, held = shuffled(samples, seed), np.empty(len(samples), dtype=bool)
@@ -61,6 +74,13 @@ def _one_of_each(samples: Samples, rows: Indices) -> tuple[Indices, Indices]:
     groups = Copies.of(samples).groups[rows]
     _, first, group = np.unique(groups, return_index=True, return_inverse=True)
     return samples.y[rows[first]], group
+
+
+def _queued(codes: Indices, draws: ArrayLike) -> tuple[Vector, Mask]:
+    """How far along the queue for its code each row stands, and whether any is behind it."""
+    counts = np.bincount(codes)
+    place = _places(codes, draws) - (counts.cumsum() - counts)[codes]
+    return (place + 0.5) / counts[codes], place < counts[codes] - 1
 
 
 def _places(codes: Indices, draws: ArrayLike) -> Indices:

@@ -43,7 +43,8 @@ class OpenedScene:
         self._scene, self._samples = scene, sources.samples_of(scene)
         self.label = self._samples.target
         self.features = list(sources.named_features(scene))
-        self.X_train, self.y_train = self._rows(sources.training_rows(scene))
+        train = sources.in_training_order(scene, sources.training_rows(scene))
+        self.X_train, self.y_train = self._rows(train)
         self.X_test, self.y_test = self._rows(np.sort(sources.held_rows(scene)))
 
     def __repr__(self) -> str:

@@ -116,6 +116,7 @@ def fit(scene: Scene, train: Indices | None = None) -> Fitted[Any]:
             raise InputError("Every training row has a gap. Fill the gaps, or use fewer features.")
         left = "training samples" if len(samples) else "samples"
         raise InputError(f"There are no {left}. Add some on the plot, or in the Samples table.")
+    train = sources.in_training_order(scene, train)
     spec, y = scene.spec.for_rows(len(train)), samples.y[train]
     if spec.needs_two_classes and not np.ptp(y):
         raise InputError(

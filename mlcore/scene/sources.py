@@ -10,7 +10,7 @@ from mlcore.data.encoding import medians
 from mlcore.data.generators import GENERATORS, Line, fresh, generate, true_line
 from mlcore.data.samples import Samples
 from mlcore.data.seeds import Use, stream
-from mlcore.data.splits import held_samples, shuffled
+from mlcore.data.splits import held_samples, in_proportion, shuffled
 from mlcore.errors import InputError, quoted
 from mlcore.scene.plot_axes import Axis, axis_of
 from mlcore.scene.scene import MAX_COORDINATE, TABLES, Scene, View
@@ -81,8 +81,13 @@ def dropped_mask(scene: Scene) -> Mask:
 
 
 def training_rows(scene: Scene) -> Indices:
-    """In the order in which a model is given them."""
+    """Those of a user's table are shuffled."""
     return _in_use(scene, ~held_mask(scene))
+
+
+def in_training_order(scene: Scene, rows: Indices) -> Indices:
+    """These training rows, as a model is given them."""
+    return in_proportion(samples_of(scene), rows, features_of(scene))
 
 
 def held_rows(scene: Scene) -> Indices:

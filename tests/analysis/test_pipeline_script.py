@@ -112,6 +112,15 @@ def test_the_script_prints_what_the_page_shows(people, page, settings, flavour):
     assert export_of(scene).notes == [] and export_of(scene).downloads == []
 
 
+@pytest.mark.parametrize("flavour", ["sklearn", "mlcore"])
+@pytest.mark.parametrize("test", [0, 0.3])
+def test_many_equal_rows_vote_as_on_the_page(people, test, flavour):
+    scene = opened(people, features=["deck", "port"], test=test, k=3)
+    export = Export(scene, fit(scene), flavour)
+    assert ("Spread equal rows" in export.text()) == (not test)
+    assert printed(scene, flavour, people.parent) == page_shows(scene)
+
+
 def test_a_feature_that_is_switched_off_is_not_read(people):
     scene = opened(people, gaps="drop").but(features=(0, 1, 3))
     assert "'port'" not in export_of(scene).text()

@@ -15,7 +15,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from mlcore.analysis import scoring
+from mlcore.analysis import scoring, tuning
 from mlcore.analysis.scorecard import scorecard
 from mlcore.data.copies import Copies
 from mlcore.data.samples import MISSING
@@ -84,7 +84,19 @@ def test_na_among_codes_is_a_level():
 def test_a_sorted_table_is_not_decided_by_its_first_rows():
     content = (INTAKE / "sorted_repeats.csv").read_bytes()
     label = pd.read_csv(io.BytesIO(content)).columns[-1]
-    assert mean_accuracy(table_scene(content, label=label)) > 0.5
+    for seed in range(10):
+        scores = scorecard(fit(table_scene(content, label=label).but(split=seed))).scores
+        assert scores.accuracy == scores.baseline > 0.7
+
+
+@pytest.mark.parametrize("k", [1, 3])
+def test_the_order_of_a_folds_rows_owes_nothing_to_the_labels_that_it_is_scored_on(k):
+    rng = np.random.default_rng(6)
+    frame = pd.DataFrame(rng.integers(0, 8, (3000, 3))).add_prefix("x")
+    scene = table_scene(frame.assign(survived=rng.integers(0, 2, 3000))).but(k=k, test=0)
+    folds = scoring.fold_accuracies(scene).mean()
+    assert folds == pytest.approx(0.5, abs=0.03)
+    assert tuning.sweep(scene, "k").validated[k - 1] == pytest.approx(0.5, abs=0.03)
 
 
 @given(st.integers(0, 2**16), st.sampled_from([2, 5, 1000]), st.integers(1, 3), st.booleans())

@@ -40,5 +40,5 @@ def _accuracies(scene: Scene, ks: tuple[int, ...], part: Fold) -> Vector:
     train, held = part
     fitted = fit(scene, train)
     model, y = fitted.model, fitted.samples.y
-    split = model.X_, y[train], fitted.inputs(fitted.samples.X[held]), y[held]
+    split = model.X_, y[fitted.train], fitted.inputs(fitted.samples.X[held]), y[held]
     return hits_by_k(*split, ks, p=model.p, weights=model.weights, threshold=model.threshold)

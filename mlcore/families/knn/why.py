@@ -121,7 +121,7 @@ def remarks_on(scene: Scene, fitted: KNN, why: Explanation) -> list[Html]:
         rows = words.listed(_numbers(fitted, why.tied_rows))
         rule = "The earlier row comes first."
         if fitted.samples.table is not None:
-            rule = "A shuffle by the split seed decides, so the file's order plays no part."
+            rule = "A sample of them votes, with the classes in proportion where rows are equal."
         remarks.append(f"Rows {rows} tie for the last place, at {number(why.radius)}. {rule}")
     if why.tied_classes:
         names = words.listed([fitted.samples.classes[slot] for slot in why.tied_classes])
