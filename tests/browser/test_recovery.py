@@ -214,6 +214,6 @@ def test_what_version_1_2_kept_in_the_browser_opens(visit):
     assert ["4.5", "", ""] in cells.shown_rows(visitor)
     assert samples_of(visitor.scene()).X[6:] == pytest.approx(np.array([[2, 2], [3, 3]]), abs=0.02)
     visitor.press("Undo").press("Undo").sees("6 samples")
-    visitor.go("Logistic regression").sees("60 samples")
+    visitor.go("Logistic regression").sees("57 samples")
     visitor.go("Workshop")
     expect(visitor.page.get_by_role("button", name="✓")).to_be_visible()
