@@ -47,7 +47,7 @@ def best_axes(samples: Samples) -> tuple[int, int]:
 def _some_rows(samples: Samples, count: int) -> Indices:
     """Up to `count` rows, with no class crowded out, and no copies to predict each other."""
     rows = stream(0, Use.SHUFFLES).permutation(shuffled(samples, 0))
-    rows = rows[np.sort(np.unique(Copies.of(samples).groups[rows], return_index=True)[1])]
+    rows = Copies.of(samples).one_of_each(rows)
     if len(rows) <= count:
         return rows
     slots = np.unique(y := samples.y[rows])

@@ -42,7 +42,7 @@ def _how(samples: Samples, column: int) -> str:
 def _originals(samples: Samples) -> Indices:
     """One of each set of copies."""
     copies = Copies.of(samples)
-    return copies.order[np.unique(copies.groups[copies.order], return_index=True)[1]]
+    return copies.one_of_each(copies.order)
 
 
 def _counts(x: Vector, y: Indices) -> Indices:

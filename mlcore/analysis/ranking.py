@@ -13,15 +13,14 @@ import numpy as np
 
 from mlcore import words
 from mlcore.analysis.fold_scores import LEVEL, FoldScores
-from mlcore.analysis.scorecard import scorecard
-from mlcore.analysis.scoring import Fold, folds_of
+from mlcore.analysis.scoring import fold_hits, folds_of
 from mlcore.analysis.tuning import USUAL_ROWS, best_value, sampled, tunings
-from mlcore.arrays import Indices, Mask
+from mlcore.arrays import Indices
 from mlcore.errors import InputError
 from mlcore.memo import Memo
 from mlcore.progress import in_turn
 from mlcore.scene import sources
-from mlcore.scene.fitted import fit, fit_key
+from mlcore.scene.fitted import fit_key
 from mlcore.scene.scene import Scene
 from mlcore.scene.spec import Family, ModelSpec
 
@@ -81,7 +80,7 @@ class Ranking:
         parts = [self.rows, *(train for train, _ in self.folds)]
         try:
             final, *tuned = in_turn(lambda at: self._tuned(scene, at, parts[at]), range(len(parts)))
-            right = list(map(_right, tuned, self.folds))
+            right = list(map(fold_hits, tuned, self.folds))
         except InputError as error:
             self.refused[family] = str(error)
         else:
@@ -133,11 +132,3 @@ class Ranking:
 
 def _untuned(scene: Scene, family: Family) -> Scene:
     return scene.with_model(family(standardise=sources.is_table(scene)))
-
-
-def _right(scene: Scene, fold: Fold) -> Mask:
-    """Which of the held rows a model of the others gets right."""
-    y, (train, held) = sources.samples_of(scene).y, fold
-    if not np.ptp(y[train]):  # A model that has seen one class can only answer with it.
-        return np.asarray(y[held] == y[train[0]])
-    return np.asarray(scorecard(fit(scene, train), held).predicted == y[held])

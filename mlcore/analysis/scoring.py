@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.arrays import Indices, Vector
+from mlcore.arrays import Indices, Mask, Vector
 from mlcore.data.splits import sample_folds
 from mlcore.errors import InputError
 from mlcore.progress import in_turn
@@ -36,12 +36,16 @@ def for_folds(scene: Scene) -> Scene:
     return scene if sources.training_classes(scene) == 2 else scene.but(threshold=USUAL_THRESHOLD)
 
 
+def fold_hits(scene: Scene, fold: Fold) -> Mask:
+    """Fit the scaler and the model on one part. Which rows of the other does it get right?"""
+    samples, (train, held) = sources.samples_of(scene), fold
+    if np.ptp(samples.y[train]) == 0:  # A model that has seen one class can only answer with it.
+        return np.asarray(samples.y[held] == samples.y[train[0]])
+    return np.asarray(fit(scene, train).predict(samples.X[held]) == samples.y[held])
+
+
 def fold_accuracy(scene: Scene, fold: Fold) -> float:
-    """Fit the scaler and the model on one part, and score the other."""
-    y, (train, held) = sources.samples_of(scene).y, fold
-    if np.ptp(y[train]) == 0:  # A model that has seen one class can only answer with it.
-        return float(np.mean(y[held] == y[train[0]]))
-    return accuracy_on(fit(scene, train), held)
+    return float(fold_hits(scene, fold).mean())
 
 
 def fold_accuracies(scene: Scene) -> Vector:

@@ -32,6 +32,10 @@ class Copies:
         """How many rows repeat another."""
         return len(self.groups) - len(np.unique(self.groups))
 
+    def one_of_each(self, rows: Indices) -> Indices:
+        """These rows in their order, less those that repeat an earlier one."""
+        return rows[np.sort(np.unique(self.groups[rows], return_index=True)[1])]
+
     @classmethod
     def of(cls, samples: Samples) -> Self:
         return samples.memo("copies", (), lambda: cls(*_find(samples)))

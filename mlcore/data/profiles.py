@@ -13,11 +13,11 @@ import pyarrow.compute as pc
 from mlcore.arrays import Indices, Vector
 from mlcore.data.samples import NO_LABEL, Column
 from mlcore.data.table_samples import means_missing
+from mlcore.data.tables.columns import UNNAMED
 from mlcore.data.tables.table import Table
 from mlcore.limits import MAX_CLASSES, MAX_NAME_LENGTH, MAX_PROPOSED_LEVELS
 
 MOSTLY = 0.8  # A column with a larger share of gaps is not proposed.
-_UNNAMED = re.compile(r"column \d+")
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid)|(id|row|case|sample|record|serial)[\W_]*(no|nr|num|number)\.?"
     r"|id[\W_].*|unnamed: \d+|rownames|.*(编号|序号|編號|番号|번호))|.*[a-z](Id|ID)"
@@ -93,7 +93,7 @@ class Profile:
     @property
     def is_named_as_counter(self) -> bool:
         """pandas and R leave the column of their index without a name."""
-        unnamed = self.table.source.header and _UNNAMED.fullmatch(self.name)
+        unnamed = self.table.source.header and UNNAMED.fullmatch(self.name)
         return bool(unnamed or _COUNTER_NAME.fullmatch(self.name))
 
     @property

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from mlcore.arrays import Indices, Vector
 from mlcore.errors import InputError
 from mlcore.figures.images import class_image
+from mlcore.models.batches import batches
 from mlcore.models.decision_map import decision_map, pixel_centres
 from mlcore.progress import in_turn
 from mlcore.scene import sources
@@ -59,8 +60,8 @@ def _cell_by_cell(scene: Scene, fitted: Fitted[Any], size: int) -> NDArray[Any]:
         (xs, x_cells), (ys, y_cells) = (_cells(*each, size, side) for each in sides)
     x, y = np.meshgrid(xs, ys)
     points = np.column_stack([x.ravel(), y.ravel()])
-    batches = np.array_split(points, 1 + len(points) * len(fitted.samples.columns) // _BATCH)
-    slots = in_turn(lambda batch: fitted.predict(sources.from_plane(scene, batch)), batches)
+    runs = batches(len(points), len(fitted.samples.columns), _BATCH)
+    slots = in_turn(lambda run: fitted.predict(sources.from_plane(scene, points[run])), runs)
     indices = np.searchsorted(fitted.slots, np.concatenate(slots)).reshape(x.shape)
     return indices.astype(np.uint8)[np.ix_(y_cells, x_cells)]
 

@@ -36,7 +36,7 @@ class Axis:
 
 
 def axis_of(samples: Samples, column: int, log: bool, jitter: bool = False) -> Axis:
-    axis = samples.memo(f"axis{column}", log, lambda: _axis(samples, column, log))
+    axis = samples.memo(f"axis {column} {log}", (), lambda: _axis(samples, column, log))
     return replace(axis, jittered=jitter and axis.piled)
 
 

@@ -12,12 +12,12 @@ from mlcore.figures import markup, style
 from mlcore.figures.blocks import Block, finished_note, threshold_remarks
 from mlcore.figures.markup import Html
 from mlcore.figures.rows import feature_values, short_cell
+from mlcore.models.batches import batches
 from mlcore.models.logistic import softmax
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
 
 MOST_STEPS = 10
-_BATCH = 5_000  # rows
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ def waterfall(fitted: LogisticFit, query: Vector) -> Waterfall:
 
 
 def _mean_input(fitted: LogisticFit) -> Vector:
-    batches = np.array_split(fitted.train, 1 + len(fitted.train) // _BATCH)
-    shares = ((fitted.inputs(fitted.samples.X[rows]) / len(fitted.train)) for rows in batches)
+    parts = (fitted.train[run] for run in batches(len(fitted.train), len(fitted.columns)))
+    shares = ((fitted.inputs(fitted.samples.X[rows]) / len(fitted.train)) for rows in parts)
     return np.asarray(np.sum([share.sum(axis=0) for share in shares], axis=0))
 
 
