@@ -32,7 +32,8 @@ class ModelSpec(Frozen):
     title: ClassVar[str]
     opening: ClassVar[Mapping[str, Any]] = {"data": "moons"}  # The settings that a newcomer sees.
     short_title: ClassVar[str] = ""  # on Compare and in the menu, if not the title
-    description: ClassVar[str] = ""  # on the start page
+    description: ClassVar[str] = ""  # What it does: on the start page, and on its own.
+    suggestion: ClassVar[str] = ""  # What a newcomer should try first.
     picture: ClassVar[str] = ""  # The link to the scene pictured there, if not the opening.
 
     needs_two_classes: ClassVar[bool] = True
