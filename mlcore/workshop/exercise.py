@@ -1,5 +1,6 @@
 """An exercise, as its TOML file declares it. docs/exercises.md describes each field."""
 
+from abc import abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -67,14 +68,14 @@ Rows = Annotated[
     tuple[tuple[FiniteFloat, FiniteFloat, ShortText], ...], Field(max_length=rules.MAX_SAMPLES)
 ]
 Count = Annotated[int, Field(ge=0, le=10**6)]
-_FEW = Field(max_length=MAX_ITEMS)
+FEW = Field(max_length=MAX_ITEMS)
 
 
-class _TomlTable(BaseModel):
+class TomlTable(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
-class Prediction(_TomlTable):
+class Prediction(TomlTable):
     """A guess that is asked for before the model is shown. It earns no mark."""
 
     question: LongText
@@ -83,7 +84,7 @@ class Prediction(_TomlTable):
     outcome: LongText
 
 
-class Question(_TomlTable):
+class Question(TomlTable):
     label: LabelText
     percent: bool = False
     choices: Choices | None = None
@@ -93,7 +94,7 @@ class Question(_TomlTable):
         return "text" if self.choices else "share" if self.percent else "number"
 
 
-class Measurement(_TomlTable):
+class Measurement(TomlTable):
     """A measure, taken `on` the learner's scene or the start, `with` other settings."""
 
     measure: Name
@@ -114,12 +115,12 @@ class Measurement(_TomlTable):
         return {name for name, value in self if value is not None} - {"measure", "on", "settings"}
 
 
-class Goal(_TomlTable):
+class Goal(TomlTable):
     need: WrittenCondition
     otherwise: LongText
 
 
-class Example(_TomlTable):
+class Example(TomlTable):
     """An attempt, as changes to the start."""
 
     settings: dict[str, Any] = Field({}, alias="set")
@@ -132,56 +133,45 @@ class Example(_TomlTable):
         rows = edits.rows_of(sources.samples_of(scene))
         if max(self.erase, default=-1) >= len(rows):
             raise InputError(f"erase names row {max(self.erase)}, but the last is {len(rows) - 1}.")
-        return Attempt(_with_rows(scene, self.add, self.erase), dict(self.answers))
+        return Attempt(with_rows(scene, self.add, self.erase), dict(self.answers))
 
 
 class Solution(Example):
     text: LongText
 
 
-class Mistake(_TomlTable):
+class Mistake(TomlTable):
     name: LabelText
-    when: Annotated[tuple[WrittenCondition, ...], Field(min_length=1), _FEW]
+    when: Annotated[tuple[WrittenCondition, ...], Field(min_length=1), FEW]
     say: LongText
     example: Example
 
 
-class Exercise(_TomlTable):
-    title: LabelText
-    track: LabelText
-    link: Annotated[Scene, PlainValidator(_start)] = Field(alias="start")
-    add: Rows = ()
-    controls: Controls = ()
-    reveal: Controls = ()
-    prediction: Prediction | None = None
-    prompt: LongText
-    questions: Annotated[dict[Name, Question], _FEW] = {}
-    values: Annotated[dict[Name, Measurement], _FEW] = {}
-    goals: Annotated[tuple[Goal, ...], Field(min_length=1), _FEW]
-    mistakes: Annotated[tuple[Mistake, ...], _FEW] = ()
-    hints: Annotated[tuple[LongText, ...], _FEW] = ()
-    solution: Solution
-    lesson: LongText
+class Measured(TomlTable):
+    """A starting scene with its controls and named values: an exercise, or a lesson's step."""
 
-    def __hash__(self) -> int:
-        return hash((self.title, self.prompt))
+    controls: Controls = ()
+    values: Annotated[dict[Name, Measurement], FEW] = {}
 
     @cached_property
-    def start(self) -> Scene:
-        drawn = _with_rows(self.link, self.add)
-        return drawn.but(hide=rules.hidden(drawn, self.controls), iteration=self.link.iteration)
+    @abstractmethod
+    def start(self) -> Scene: ...
+
+    @property
+    def asked(self) -> dict[str, Question]:
+        return {}
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
-        return vocabulary(self.link)
+        return vocabulary(self.start)
 
     @cached_property
     def measurements(self) -> dict[str, Measurement]:
-        """The exercise's own values, and the measures that need no arguments."""
+        """Its own values, and the measures that need no arguments."""
         plain = {
             name: Measurement.model_validate({"measure": name})
             for name, measure in self.measures.items()
-            if not measure.arguments and name not in self.questions
+            if not measure.arguments and name not in self.asked
         }
         return plain | self.values
 
@@ -191,7 +181,35 @@ class Exercise(_TomlTable):
         measured = {
             name: self.measures[each.measure].type for name, each in self.measurements.items()
         }
-        return measured | {name: question.kind for name, question in self.questions.items()}
+        return measured | {name: question.kind for name, question in self.asked.items()}
+
+
+class Exercise(Measured):
+    title: LabelText
+    track: LabelText
+    link: Annotated[Scene, PlainValidator(_start)] = Field(alias="start")
+    add: Rows = ()
+    reveal: Controls = ()
+    prediction: Prediction | None = None
+    prompt: LongText
+    questions: Annotated[dict[Name, Question], FEW] = {}
+    goals: Annotated[tuple[Goal, ...], Field(min_length=1), FEW]
+    mistakes: Annotated[tuple[Mistake, ...], FEW] = ()
+    hints: Annotated[tuple[LongText, ...], FEW] = ()
+    solution: Solution
+    lesson: LongText
+
+    def __hash__(self) -> int:
+        return hash((self.title, self.prompt))
+
+    @cached_property
+    def start(self) -> Scene:
+        drawn = with_rows(self.link, self.add)
+        return drawn.but(hide=rules.hidden(drawn, self.controls), iteration=self.link.iteration)
+
+    @property
+    def asked(self) -> dict[str, Question]:
+        return self.questions
 
     @property
     def examples(self) -> dict[str, Example]:
@@ -219,7 +237,7 @@ class Exercise(_TomlTable):
         return found | {f"hints[{n}]": hint for n, hint in enumerate(self.hints, 1)}
 
 
-def _with_rows(scene: Scene, rows: Rows, erased: tuple[int, ...] = ()) -> Scene:
+def with_rows(scene: Scene, rows: Rows, erased: tuple[int, ...] = ()) -> Scene:
     """The scene less the rows `erased`, with `rows` added where they fall on the plot."""
     if not (rows or erased):
         return scene

@@ -3,14 +3,12 @@
 import os
 import re
 import threading
-import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from mlcore.errors import InputError, quoted
+from mlcore.formats.toml_files import is_lesson, read_toml, validated
 from mlcore.workshop.exercise import Exercise
 from mlcore.workshop.references import check_references
 
@@ -18,7 +16,6 @@ BUILT_IN = Path(__file__).with_name("exercises")
 FOLDER_VARIABLE = "PLAYGROUND_EXERCISES"
 MAX_EXERCISES = 100
 MAX_EXERCISE_BYTES = 64 * 1024
-MAX_LINE_DOTS = 500  # tomllib's work grows with the square of a dotted key's length.
 ID = r"[a-z0-9][a-z0-9-]{0,59}"
 
 
@@ -74,7 +71,7 @@ def is_built_in() -> bool:
 def read_folder(folder: Path) -> Exercises:
     """An exercise's id is its file's name without any leading number, so reordering keeps it."""
     exercises = Exercises()
-    paths = sorted(folder.glob("*.toml"), key=_place)
+    paths = sorted((path for path in folder.glob("*.toml") if not is_lesson(path)), key=_place)
     if not 0 < len(paths) <= MAX_EXERCISES:
         found = f"The folder {quoted(folder.name)} has {len(paths)} .toml files"
         exercises.faults.append(f"{found}, and a workshop needs 1 to {MAX_EXERCISES}.")
@@ -100,16 +97,7 @@ def read_exercise(data: bytes) -> Exercise:
     """Raises an `InputError` with a line for each fault, which starts with its field."""
     if len(data) > MAX_EXERCISE_BYTES:
         raise InputError(f"The file is over the limit of {MAX_EXERCISE_BYTES // 1024} KB.")
-    if max(line.count(b".") for line in data.split(b"\n")) > MAX_LINE_DOTS:
-        raise InputError(f"A line has over {MAX_LINE_DOTS} dots. Break it into shorter ones.")
-    try:
-        document = tomllib.loads(data.decode("utf-8-sig"))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"This is not TOML in UTF-8: {error}") from None
-    try:
-        exercise = Exercise.model_validate(document)
-    except ValidationError as error:
-        raise InputError("\n".join(_described(error))) from None
+    exercise = validated(Exercise, read_toml(data))
     check_references(exercise)
     return exercise
 
@@ -117,15 +105,3 @@ def read_exercise(data: bytes) -> Exercise:
 def _place(path: Path) -> tuple[str, str]:
     """Sorts 2-x before 10-y."""
     return re.sub(r"^\d+", lambda digits: digits[0].zfill(9), path.name), path.name
-
-
-def _described(error: ValidationError) -> Iterator[str]:
-    faults = error.errors()
-    plain = {"missing": "This field is missing.", "extra_forbidden": "There is no such field."}
-    for fault in faults:
-        place = fault["loc"]
-        if any(other["loc"][: len(place)] == place != other["loc"] for other in faults[:100]):
-            continue  # A list is "too short" only because of a fault within it.
-        name = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place)
-        message = plain.get(fault["type"], fault["msg"].removeprefix("Value error, "))
-        yield f"{name[1:]}: {message}"

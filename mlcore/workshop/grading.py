@@ -13,7 +13,7 @@ from mlcore.scene.scene import Scene
 from mlcore.workshop import placeholders, rules
 from mlcore.workshop.answers import comma_note, read_answer
 from mlcore.workshop.conditions import Condition
-from mlcore.workshop.exercise import Attempt, Exercise, with_settings
+from mlcore.workshop.exercise import Attempt, Exercise, Measured, with_settings
 from mlcore.workshop.measures import LearnerScene
 
 Status = Literal["blank", "wrong", "right"]
@@ -36,14 +36,14 @@ class _Unanswered(Exception):
 class AttemptValues:
     """The value of each name in one attempt, worked out when it is first asked for."""
 
-    def __init__(self, exercise: Exercise, attempt: Attempt) -> None:
+    def __init__(self, exercise: Measured, attempt: Attempt) -> None:
         self._exercise, self._attempt = exercise, attempt
         self._scenes: dict[str, LearnerScene] = {}
         self._known: dict[str, Value] = {}
 
     def __call__(self, name: str) -> Value:
         if name not in self._known:
-            asked = name in self._exercise.questions
+            asked = name in self._exercise.asked
             self._known[name] = self._answer(name) if asked else self._measured(name)
         return self._known[name]
 
@@ -52,7 +52,7 @@ class AttemptValues:
         return placeholders.filled(text, self._shown)
 
     def _answer(self, name: str) -> Value:
-        question, typed = self._exercise.questions[name], self._attempt.answers.get(name, "")
+        question, typed = self._exercise.asked[name], self._attempt.answers.get(name, "")
         if not typed.strip() or (question.choices and typed not in question.choices):
             raise _Unanswered(f"{quoted(question.label, 120)} still needs an answer.")
         try:
@@ -74,7 +74,7 @@ class AttemptValues:
         return value.item() if isinstance(value, np.generic) else value
 
     def _shown(self, name: str) -> str:
-        if question := self._exercise.questions.get(name):
+        if question := self._exercise.asked.get(name):
             typed = self._attempt.answers.get(name, "").strip()
             if question.choices:
                 return question.choices.get(typed, "–")
@@ -93,7 +93,7 @@ class AttemptValues:
 
 
 @lru_cache(maxsize=256)
-def at_start(exercise: Exercise) -> AttemptValues:
+def at_start(exercise: Measured) -> AttemptValues:
     """The values of the starting scene, which every learner shares."""
     return AttemptValues(exercise, Attempt(exercise.start))
 

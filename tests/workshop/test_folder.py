@@ -42,7 +42,7 @@ def test_the_docs_list_every_measure_with_its_arguments():
 def test_the_docs_list_every_control_and_field():
     assert {name for row in documented("Controls") for name in row[1]} == {*rules.controls()}
     fields = [field.alias or name for name, field in Exercise.model_fields.items()]
-    assert [row[0][0] for row in documented("Fields")] == fields
+    assert sorted(row[0][0] for row in documented("Fields")) == sorted(fields)
 
 
 def test_the_example_in_the_docs_verifies(tmp_path, capsys):
