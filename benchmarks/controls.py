@@ -121,10 +121,10 @@ CONTROLS = {
     "Logistic: threshold": Control("/logistic?tab=scores", slide("Threshold")),
     "Compare: query": Control("/compare", _on_plot),
     "Compare: a model's k": Control(
-        "/compare", slide("Neighbours"), prepare=lambda visitor: visitor.pick("A")
+        "/compare", slide("Neighbours"), prepare=lambda visitor: visitor.pick("1")
     ),
     "Compare: new points": Control("/compare", _click("New points")),
-    "Compare: whose settings": Control("/compare", _pick("A", "Data"), PAGE),
+    "Compare: whose settings": Control("/compare", _pick("1", "Data"), PAGE),
     "Iris: step": Control("/iris", _click("Next", "Back")),
     "Iris: k": Control("/iris?step=accuracy", slide("Neighbours")),
     "Workshop: query": Control(NORMS, _on_plot),

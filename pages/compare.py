@@ -7,10 +7,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator as Box
 
 from mlcore.analysis import comparison
-from mlcore.analysis.comparison import LETTERS, Results, ResultsCache
+from mlcore.analysis.comparison import NAMES, Results, ResultsCache
 from mlcore.errors import InputError
 from mlcore.families.switching import displaced
 from mlcore.figures import markup
+from mlcore.figures.answer import prediction
 from mlcore.figures.blocks import threshold_rule
 from mlcore.figures.comparison import Map, model_figure
 from mlcore.figures.maps import map_key
@@ -119,17 +120,16 @@ def _results(workspace: Workspace, place: int, scene: Scene) -> Results:
 
 def _card(workspace: Workspace, place: int, scene: Scene) -> Entry:
     """A model's name and map, and its answer for the query or why it has none."""
-    entry = Entry(LETTERS[place], comparison.title(scene))
+    entry = Entry(NAMES[place], comparison.title(scene))
     results, memo = partial(_results, workspace, place, scene), workspace.scene_memo
-    compare_controls.name_button(workspace, place, f"{entry.letter}: {entry.title}")
+    compare_controls.name_button(workspace, place, f"{entry.name}: {entry.title}")
     try:
         fitted = results().fitted
         entry.map = memo(f"map{place}", map_key(scene), lambda: Map.of(scene, fitted))
         answer = int(fitted.predict(sources.query_of(scene)[None])[0])
         if scene.shows("answer"):
             figure = model_figure(scene, entry.map, answer)
-            tag = markup.class_tag(fitted.samples, answer)
-            caption = markup.paragraph("Its answer for ★: " + tag)
+            caption = markup.paragraph(prediction(fitted.samples, answer))
         else:
             figure, caption = model_figure(scene, entry.map), Html()
         for remark in filter(None, (threshold_rule(fitted), fitted.spec.caveat(fitted))):
@@ -139,7 +139,7 @@ def _card(workspace: Workspace, place: int, scene: Scene) -> Entry:
     with suppress(InputError):  # A model that has no map may yet have answers to score.
         if entry.map or results().card:
             entry.results = results()
-    says = f"The samples, and the answer that model {entry.letter} gives at each place."
+    says = f"The samples, and the prediction of {entry.name} at each place."
     if entry.results:  # Even without a map, since its Fit button may be the way out.
         canvas(workspace, figure, says, name=f"canvas{place}", bare=True)
     text.show(caption)

@@ -20,7 +20,7 @@ from mlcore.scene.scene import FEWEST_MODELS, Scene
 from mlcore.scene.spec import USUAL_THRESHOLD, Family
 from mlcore.scene.weighting import is_weighted
 
-LETTERS = "ABCD"  # The models' names.
+NAMES = ("Model 1", "Model 2", "Model 3", "Model 4")
 
 
 @dataclass(frozen=True, eq=False)

@@ -117,8 +117,10 @@ def register(name: str, title: str, model: Any, /, **settings: Iterable[Any]) ->
     family = create_model(name, __base__=Custom, **fields)
     family.name, family.title = name, " ".join(title.split())
     family.maker, family.fixed, family.offered = kind, deepcopy(fixed), offered
-    controls = words.listed([family.symbol(each) for each in offered])
-    family.description = f"{kind.__name__}. Change its {controls}." if offered else kind.__name__
+    family.description = f"Predicts the class of a new point with {kind.__name__}."
+    if offered:
+        controls = words.listed([family.symbol(each) for each in offered], 3)
+        family.suggestion = f"Change {controls}, and watch the boundary."
     made = family()._made()
     if hasattr(made, "__sklearn_tags__") and made.__sklearn_tags__().estimator_type == "regressor":
         raise InputError(f"{kind.__name__} is a regressor, not a classifier.")

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, NotRequired, TypedDict
 
 import numpy as np
+from markupsafe import escape
 
 from mlcore.arrays import Vector
+from mlcore.data.samples import Samples
 from mlcore.figures import markup, style
 from mlcore.figures.blocks import Block, Tab, threshold_remarks
 from mlcore.figures.markup import Html
@@ -92,14 +94,25 @@ def shown_stage(scene: Scene, numbers: Sequence[int]) -> int:
     return numbers[max(bisect_right(numbers, wanted) - 1, 0)]
 
 
+def prediction(samples: Samples, slot: int, reason: str = "") -> Html:
+    """Such as "Predicted: Survived = 0 (3 of 3 neighbours)", with the class's marker."""
+    tag = Html('<span class="class"><i style="color:{}" data-marker="{}"></i>{}</span>')
+    name = tag.format(style.colour(slot), style.glyph(slot), samples.classes[slot])
+    return escape(_predicted(samples)) + name + (f" ({reason})" if reason else "")
+
+
 def stage_answer(fitted: Fitted[Any], slot: int, reason: str) -> StageAnswer:
-    """A class, with a few words such as "probability 80%"."""
+    """The same sentence as plain text, which the player can show."""
     name = fitted.samples.classes[slot]
     return {
-        "headline": f"Predicted at ★: {name} ({reason})",
+        "headline": f"{_predicted(fitted.samples)}{name} ({reason})",
         "caption": style.plain(name, 20),
         "colour": style.colour(slot),
     }
+
+
+def _predicted(samples: Samples) -> str:
+    return f"Predicted: {style.shortened(samples.target, 30)} = "
 
 
 def row_bytes(values: Vector) -> str:
@@ -111,10 +124,10 @@ def plain_answer(scene: Scene, fitted: Fitted[Any]) -> Answer:
     """The answer of a model that has no more to say."""
     query, spec = sources.query_of(scene)[None], fitted.spec
     slot = int(fitted.predict(query)[0])
-    sentence = Html("Predicted at ★: {}").format(markup.class_tag(fitted.samples, slot))
+    reason = ""
     if spec.gives_shares:
-        sentence += f" ({spec.share_name} {spec.percent(fitted.probabilities(query)[0, slot])})"
-    return Answer(slot, sentence)
+        reason = f"{spec.share_name} {spec.percent(fitted.probabilities(query)[0, slot])}"
+    return Answer(slot, prediction(fitted.samples, slot, reason))
 
 
 def _plain_why(scene: Scene, fitted: Fitted[Any]) -> Iterator[Block]:

@@ -32,9 +32,9 @@ class ModelSpec(Frozen):
     title: ClassVar[str]
     opening: ClassVar[Mapping[str, Any]] = {"data": "moons"}  # The settings that a newcomer sees.
     short_title: ClassVar[str] = ""  # on Compare and in the menu, if not the title
-    description: ClassVar[str] = ""  # What it does: on the start page, and on its own.
-    suggestion: ClassVar[str] = ""  # What a newcomer should try first.
-    picture: ClassVar[str] = ""  # The link to the scene pictured there, if not the opening.
+    description: ClassVar[str] = "Learns from the points, and predicts the class of a new one."
+    suggestion: ClassVar[str] = "Drag ★ to see the prediction change."  # What to try first.
+    picture: ClassVar[str] = ""  # The link to its start page picture, if not the opening.
 
     needs_two_classes: ClassVar[bool] = True
     length_setting: ClassVar[str] = ""  # The one that says how long it trains. See `resumed`.

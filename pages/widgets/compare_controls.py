@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from mlcore.analysis import comparison
-from mlcore.analysis.comparison import LETTERS
+from mlcore.analysis.comparison import NAMES
 from mlcore.errors import InputError
 from mlcore.families import FAMILIES
 from mlcore.families.switching import another_model, of_family
@@ -69,8 +69,9 @@ def controls(workspace: Workspace) -> None:
     """The settings stand beside the plots, so that none of them hides what it changes."""
     models, chosen, form = workspace.scene.models, _chosen(workspace), Form.of(workspace)
     st.segmented_control(
-        "Settings of",
-        [DATA, *LETTERS[: len(models)]],
+        "Settings of the data, or of a model",
+        [DATA, *NAMES[: len(models)]],
+        format_func=lambda name: name.removeprefix("Model "),
         default=chosen,
         required=True,
         width="stretch",
@@ -80,8 +81,8 @@ def controls(workspace: Workspace) -> None:
         _removal_note(workspace)
         data(workspace)
     else:
-        _model(workspace, LETTERS.index(chosen))
-    if len(models) < len(LETTERS):
+        _model(workspace, NAMES.index(chosen))
+    if len(models) < len(NAMES):
         key = f"add-to{len(models)}"  # So a double click adds only one.
         st.button("Add a model", key, on_click=partial(_add, workspace, models), width="stretch")
 
@@ -112,8 +113,8 @@ def name_button(workspace: Workspace, place: int, name: str) -> None:
     st.button(
         name,
         icon=":material/tune:",
-        type="primary" if _chosen(workspace) == LETTERS[place] else "secondary",
-        on_click=partial(_choose, workspace, LETTERS[place]),
+        type="primary" if _chosen(workspace) == NAMES[place] else "secondary",
+        on_click=partial(_choose, workspace, NAMES[place]),
         key=f"model-name{place}",
         width="stretch",
         wrap=False,
@@ -122,7 +123,7 @@ def name_button(workspace: Workspace, place: int, name: str) -> None:
 
 def _chosen(workspace: Workspace) -> str:
     chosen = workspace.states.of(_Panel).editing
-    return chosen if chosen in tuple(LETTERS[: len(workspace.scene.models)]) else DATA
+    return chosen if chosen in NAMES[: len(workspace.scene.models)] else DATA
 
 
 def _choose(workspace: Workspace, name: str | None) -> None:
@@ -169,4 +170,4 @@ def _model(workspace: Workspace, place: int) -> None:
 def _add(workspace: Workspace, shown: tuple[ModelSpec, ...]) -> None:
     if workspace.scene.models == shown:
         workspace.open(workspace.scene.but(models=(*shown, another_model(workspace.scene))))
-        _choose(workspace, LETTERS[len(shown)])
+        _choose(workspace, NAMES[len(shown)])

@@ -29,7 +29,7 @@ QUICK = 2_000  # With more training rows, the test scores do not wait for cross-
 class Entry:
     """A model as far as it got: it may have no fit, or a fit but no map."""
 
-    letter: str
+    name: str
     title: str
     results: Results | None = None
     map: Map | None = None
@@ -39,7 +39,7 @@ def show(workspace: Workspace, entries: list[Entry]) -> None:
     """Cross-validation is the slowest part, so it comes last, once all else is on screen."""
     frame = st.container(key="comparison")
     scores, samples, plot = (frame.container(gap=None) for _ in range(3))
-    fitted = {entry.letter: entry.results for entry in entries if entry.results}
+    fitted = {entry.name: entry.results for entry in entries if entry.results}
     maps = [entry.map for entry in entries if entry.map]
     if len(maps) >= FEWEST_MODELS:
         with samples, guard.contained():
@@ -61,13 +61,13 @@ def show(workspace: Workspace, entries: list[Entry]) -> None:
 def _fresh_scores(scene: Scene, compared: dict[str, Results]) -> dict[str, FreshScore]:
     """Every model's, on the same points."""
     count = quick_count([each.fitted for each in compared.values()])
-    scores = {letter: fresh_score(scene, each.fitted, count) for letter, each in compared.items()}
-    return {letter: score for letter, score in scores.items() if score}
+    scores = {name: fresh_score(scene, each.fitted, count) for name, each in compared.items()}
+    return {name: score for name, score in scores.items() if score}
 
 
 def _scores(scene: Scene, entries: list[Entry], fresh: dict[str, FreshScore]) -> None:
-    folds = {entry.letter: entry.results.folds for entry in entries if entry.results}
-    sound = {letter: fold for letter, fold in folds.items() if isinstance(fold, Folds)}
+    folds = {entry.name: entry.results.folds for entry in entries if entry.results}
+    sound = {name: fold for name, fold in folds.items() if isinstance(fold, Folds)}
     faults = dict.fromkeys(fold for fold in folds.values() if isinstance(fold, str))
     count = max((len(fold.accuracies) for fold in sound.values()), default=0)
     method = (
@@ -104,11 +104,11 @@ def _table(
 ) -> Html:
     rows, baseline, width = [], "", 4 if fresh else 3
     for entry in entries:
-        scores, fold = entry.results and entry.results.scores, folds.get(entry.letter)
+        scores, fold = entry.results and entry.results.scores, folds.get(entry.name)
         crossed = f"{percent(fold.mean)} ± {percent(fold.spread)}" if fold else "–"
         tested = percent(scores.accuracy) if scores else "–"
-        new = percent(fresh[entry.letter].accuracy) if entry.letter in fresh else "–"
-        rows.append(markup.row([f"{entry.letter}: {entry.title}", tested, crossed, new][:width]))
+        new = percent(fresh[entry.name].accuracy) if entry.name in fresh else "–"
+        rows.append(markup.row([f"{entry.name}: {entry.title}", tested, crossed, new][:width]))
         baseline = percent(scores.baseline) if scores else baseline
     if baseline:
         rows.append(

@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mlcore.data.samples import Samples
+from mlcore.figures import glossary
 from mlcore.figures.markup import Html, class_tag
 
 _PLAIN = r"[0-9A-Za-z\x80-\U0010ffff]"  # All of Markdown's own signs are ASCII.
@@ -33,7 +34,7 @@ def class_cell(samples: Samples, slot: int, shown: str = "") -> Html:
 
 def show(*parts: str) -> None:
     """Blocks of HTML as one element, which is cheaper than several."""
-    st.html(Html('<div class="pg">{}</div>').format(Html().join(parts)))
+    st.html(Html('<div class="pg">{}</div>').format(glossary.first_uses(Html().join(parts))))
 
 
 def beside(sentence: Html) -> DeltaGenerator:

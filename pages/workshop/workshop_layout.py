@@ -5,6 +5,7 @@ from markdown_it import MarkdownIt
 from streamlit.delta_generator import DeltaGenerator
 
 from mlcore.figures import markup
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.workshop.exercise import Exercise
 from mlcore.workshop.folder import Exercises
@@ -36,7 +37,7 @@ def columns() -> tuple[DeltaGenerator, DeltaGenerator]:
 
 def prose(exercise: Exercise, markdown: str, kind: str = "") -> Html:
     """An exercise's own text. Its HTML stays text, and it fetches no image."""
-    body = Html(_MARKDOWN.render(at_start(exercise).filled(markdown)))
+    body = explained(Html(_MARKDOWN.render(at_start(exercise).filled(markdown))))
     return Html('<div class="prose {}">{}</div>').format(kind, body)
 
 

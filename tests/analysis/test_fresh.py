@@ -73,8 +73,8 @@ def test_a_lead_is_real_when_the_sign_test_says_so(wins):
 
 def test_compare_says_when_the_sample_misleads():
     shown = page_text(read_url(MISLEADING))
-    assert "This sample misleads. In cross-validation A leads B" in shown
-    assert "on fresh points B beats A" in shown
+    assert "This sample misleads. In cross-validation Model 1 leads Model 2" in shown
+    assert "on fresh points Model 2 beats Model 1" in shown
     assert "A score above the best possible is luck" in shown
     assert "suits these data better" not in shown
 

@@ -10,7 +10,7 @@ def test_models_are_added_changed_and_removed_and_zoom_together(visit):
     plots = visitor.page.locator(".pg-canvas")
     expect(plots).to_have_count(4)
     visitor.press("Add a model").choose("Model", "Nearest neighbours").type("Type k", 7)
-    visitor.sees("D: kNN, k = 7")
+    visitor.sees("Model 4: kNN, k = 7")
     box = visitor.page.locator(".st-key-comparison").bounding_box()
     assert box["y"] + box["height"] <= 768
 
@@ -24,14 +24,14 @@ def test_models_are_added_changed_and_removed_and_zoom_together(visit):
     visitor.page.wait_for_function(
         "[...document.querySelectorAll('.figure')].every(gd => gd.data.at(-1).uid === 'picked')"
     )
-    visitor.pick("A").press("Remove")
+    visitor.pick("1").press("Remove")
     assert [(model.name, model.k) for model in visitor.scene().models[::2]] == [
         ("knn", 15),
         ("knn", 7),
     ]
     assert visitor.press("Undo").scene().models[0] == NearestNeighbours(k=1)
 
-    visitor.pick("C").page.get_by_role("combobox", name="Solver").click()
+    visitor.pick("3").page.get_by_role("combobox", name="Solver").click()
     expect(visitor.page.get_by_role("option")).to_have_text(
         ["Safeguarded Newton", "Plain Newton", "Gradient descent"]
     )
@@ -53,7 +53,7 @@ def test_clicking_remove_twice_removes_one_model_and_nothing_else(visit, viewpor
     visitor = visit(link, viewport=viewport)
     page, before = visitor.page, visitor.scene()
     for answered in (False, True):  # The second click comes before the server's answer, or after.
-        remove = visitor.pick("B").page.get_by_role("button", name="Remove", exact=True)
+        remove = visitor.pick("2").page.get_by_role("button", name="Remove", exact=True)
         remove.scroll_into_view_if_needed()
         box = remove.bounding_box()
         spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -70,9 +70,9 @@ def test_clicking_remove_twice_removes_one_model_and_nothing_else(visit, viewpor
 
 def test_the_compare_button_brings_the_model_and_names_one_that_made_room(visit):
     visitor = visit("/knn?data=moons&k=7&threshold=0.3").press("Compare")
-    visitor.sees("D: kNN, k = 7, threshold 0.3")
+    visitor.sees("Model 4: kNN, k = 7, threshold 0.3")
     visitor.sees("vote share is above 30%")
-    visitor.go("Logistic regression").sees("At ★ the chance of b")
+    visitor.go("Logistic regression").sees("(probability ")
     visitor.slide("Degree", "ArrowRight").press("Compare").sees("yours replaced “kNN, k = 1”")
     models = visitor.scene().models
     assert [model.degree for model in models if model.name == "logistic"] == [1, 2]

@@ -39,7 +39,7 @@ def test_dragged_point_follows_at_once_and_the_map_follows_during_the_drag(visit
     with visitor.server.frozen():
         visitor.drag((2, 4), (3, 2.5), release=False)
         visitor.sees_mark("class0", 2, (3, 2.5))
-    visitor.sees("b wins, 2 votes to 1")
+    visitor.sees("label = b (2 of 3 neighbours)")
     assert visitor.settle().plot("gd.layout.images[0].source") != before
     visitor.page.mouse.up()
     assert samples_of(visitor.scene()).X[2] == pytest.approx([3, 2.5], abs=0.02)
@@ -84,7 +84,7 @@ def test_labels_stay_text_in_the_page_the_plot_and_a_spreadsheet(visit):
     visitor = visit("/knn?k=1")
     for index, label in enumerate(NASTY):
         visitor.press("+ Class").press("Rename").type("Class name", label).click(1 + index, 0.4)
-        visitor.press("Query").click(1 + index, 0.5).sees(f"{label} wins")
+        visitor.press("Query").click(1 + index, 0.5).sees(f"Predicted: label = {label}")
         visitor.page.mouse.move(*visitor.pixel(1 + index, 0.4))
         hover = visitor.page.locator(".hovertext")
         hover.wait_for()

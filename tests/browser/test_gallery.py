@@ -77,14 +77,16 @@ def test_a_tile_joins_the_comparison_or_opens_its_page(visit, viewport):
     assert all(each.bounding_box()["x"] < viewport["width"] - 100 for each in tiles(visitor).all())
     score = tile(visitor, "logistic").locator(".score b").inner_text()
     page.get_by_role("button", name="Compare Logistic regression").dblclick()
-    expect(page.get_by_role("row", name="C: Logistic").locator("td").nth(1)).to_have_text(score)
+    expect(page.get_by_role("row", name="Model 3: Logistic").locator("td").nth(1)).to_have_text(
+        score
+    )
     assert visitor.scene().models == (*scene.models, Logistic(standardise=True))
     expect(page.locator(".pg-gallery")).to_have_count(0)
 
     visitor.pick("Gallery").page.get_by_role("button", name="Open Nearest neighbours").dblclick()
     page.wait_for_url("**/knn?*")
     assert visitor.scene() == scene.with_model(NearestNeighbours(standardise=True))
-    visitor.press("Compare").sees("D: kNN, k = 3")
+    visitor.press("Compare").sees("Model 4: kNN, k = 3")
 
 
 def test_a_drawing_from_nothing_gets_reasons_and_then_training_scores(visit):

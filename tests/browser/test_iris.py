@@ -6,7 +6,12 @@ from mlcore.data.bundled import LECTURE_TEST_ROWS
 def test_the_lecture_reaches_42_of_45_and_opens_in_the_playground(visit):
     learner = visit("/iris")
     learner.sees("Keep 105 flowers to learn from, and hide 45")
-    for headline in ("on one scale", "each of the 105", "keep the nearest 3", "wins, 2 votes to 1"):
+    for headline in (
+        "on one scale",
+        "each of the 105",
+        "keep the nearest 3",
+        "(2 of 3 neighbours)",
+    ):
         learner.press("Next").sees(headline)
     learner.press("Next").sees("Accuracy with k = 3: 42/45 = 0.9333")
     learner.slide("Neighbours, k", "Home").sees("Accuracy with k = 1: 42/45 = 0.9333")

@@ -14,7 +14,7 @@ def ranking(visitor):
 
 
 @pytest.mark.parametrize(
-    ("path", "text"), [("/knn", "b wins, 3 votes to 0."), ("/logistic", "Why it stopped.")]
+    ("path", "text"), [("/knn", "label = b (3 of 3 neighbours)"), ("/logistic", "Why it stopped.")]
 )
 def test_deep_link_to_a_cold_server_shows_the_page(visit, path, text):
     with Server() as cold:
@@ -35,8 +35,8 @@ def test_page_opens_on_the_worked_example(visit):
 
 def test_query_can_be_clicked_dragged_and_typed(visit):
     visitor = visit("/knn")
-    visitor.click(1.2, 3.5).sees("a wins, 3 votes to 0.")
-    visitor.drag((1.2, 3.5), (4.5, 0.5), release=False).sees("b wins, 3 votes to 0.")
+    visitor.click(1.2, 3.5).sees("label = a (3 of 3 neighbours)")
+    visitor.drag((1.2, 3.5), (4.5, 0.5), release=False).sees("label = b (3 of 3 neighbours)")
     visitor.page.mouse.up()
     assert visitor.scene().query == pytest.approx((4.5, 0.5), abs=0.02)
     assert visitor.click(2.02, 4.02).scene().query == (2, 4)
@@ -70,7 +70,7 @@ def test_deleting_samples_never_leaves_k_too_large(visit):
     visitor.drag((3, 1), (4, 1)).sees("b is the only class")
     assert visitor.trace("class1")["marker"]["color"] == "#E0483E"
     visitor.click(4, 2).sees("There are no samples")
-    visitor.tab("Samples").press("Reset samples").sees("A tie at 3 each")
+    visitor.tab("Samples").press("Reset samples").sees("a tied vote")
 
 
 def test_table_adds_changes_pastes_and_deletes_rows(visit):

@@ -118,7 +118,7 @@ def test_gradient_descent_is_drawn_beside_newton(visit):
 def test_one_class_asks_for_another(visit):
     visitor = visit("/logistic").press("Clear")
     visitor.click(-1, 0).click(-2, 1).sees("Add a point of another class")
-    visitor.press("Class b").click(1, 0).sees("At ★ the chance of b")
+    visitor.press("Class b").click(1, 0).sees("(probability ")
 
 
 def test_a_line_by_hand_is_redrawn_between_two_weights_with_one_hash(visit):

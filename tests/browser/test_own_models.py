@@ -47,9 +47,9 @@ def test_a_registered_model_is_drawn_on_tuned_linked_and_compared(visit, own):
     visitor.go("Nearest mean")
     visitor.tab("Tune").sees("validates best")
     visitor.sees("51 samples")
-    visitor.press("Compare").sees("D: Nearest mean, p = 2")
-    visitor.press("D: Nearest mean, p = 2")
-    visitor.choose("Model", "Extra trees").sees("D: Extra trees")
+    visitor.press("Compare").sees("Model 4: Nearest mean, p = 2")
+    visitor.press("Model 4: Nearest mean, p = 2")
+    visitor.choose("Model", "Extra trees").sees("Model 4: Extra trees")
 
 
 def test_a_registered_model_replaces_ours_of_the_same_name(visit, own):
@@ -61,15 +61,15 @@ def test_a_registered_model_replaces_ours_of_the_same_name(visit, own):
     visitor.sees("Extra trees")
     card.click()
     visitor.sees("More models: My *own* tree")
-    visitor.sees("Predicted at ★")
-    visitor.open("/compare?models=tree:p:1,knn").sees("A: My *own* tree, p = 1")
+    visitor.sees("Predicted: ")
+    visitor.open("/compare?models=tree:p:1,knn").sees("Model 1: My *own* tree, p = 1")
 
 
 def test_a_model_that_raises_shows_its_error_and_spares_the_rest(visit, own):
     visitor = visit("/broken", at=own)
     visitor.sees("Broken.predict raised ZeroDivisionError in my_models.py")
     visitor.page.get_by_role("slider").last.press("ArrowLeft")
-    visitor.sees("Predicted at ★")
+    visitor.sees("Predicted: ")
     visitor.open("/compare?models=broken,knn,mean").sees("Broken.predict raised")
     visitor.sees("In cross-validation")
 

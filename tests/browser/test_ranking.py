@@ -120,7 +120,7 @@ def test_results_come_one_by_one_while_the_page_stays_in_use(visit, tmp_path):
         visitor.click(1, -1)
         page.wait_for_url("**query=*")
         click(visitor, RANK)
-        click(visitor, "A: kNN")
+        click(visitor, "Model 1: kNN")
         click(visitor, "Remove")
         expect(page.locator(".st-key-models .pg-canvas")).to_have_count(2)
         expect(page.get_by_role("button", name="Remove")).to_have_count(0)

@@ -86,7 +86,7 @@ def test_a_facilitator_and_three_learners_go_through_a_workshop(visit):
     host.sees("waits for the answer")
     host.press("Show: Chidi").sees("The model appears when the answer is revealed")
     for page in (host.page, projector, chidi.page):
-        assert OUTCOME not in page.content() and "b wins, 2 votes" not in page.content()
+        assert OUTCOME not in page.content() and "(2 of 3 neighbours)" not in page.content()
     host.press("Back to the board").press("Reveal")
     expect(projector.locator(".poll .right")).to_contain_text("Class b wins")
     chidi.sees("Well predicted")

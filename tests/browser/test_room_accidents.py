@@ -48,7 +48,7 @@ def test_being_moved_or_paused_in_mid_typing_or_mid_drag_loses_nothing(room):
     aiko.page.mouse.up()
     aiko.sees("Paused")
     switch(host, "Pause")
-    aiko.sees("b wins")
+    aiko.sees("Predicted: label = b")
     star = aiko.settle().shape("query")
     assert (star["xanchor"], star["yanchor"]) == pytest.approx((4, 2), abs=0.05)
 

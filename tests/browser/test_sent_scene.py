@@ -53,8 +53,8 @@ def test_a_sent_scene_is_the_learners_own_copy_and_costs_them_no_work(visit):
         file = {"name": "scene.json", "mimeType": "application/json", "buffer": content}
         facilitator.page.locator("input[type=file]").set_input_files(file)
         facilitator.press("Send the file")
-        learner.sees("Its answer for")
-        facilitator.tab("Projector").sees("Its answer for")
+        learner.sees("Predicted: ")
+        facilitator.tab("Projector").sees("Predicted: ")
         has_samples(learner.press("Earlier work on Nearest neighbours"), 7)
 
         assert learner.go("Nearest neighbours").scene().n == 50

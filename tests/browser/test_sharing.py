@@ -128,7 +128,7 @@ def test_presenter_can_hide_controls_and_embed_the_page(visit):
     host.page.goto(f"{host.server.url}/_stcore/health")
     host.page.set_content(code)
     frame = host.page.frame_locator("iframe")
-    expect(frame.get_by_text("b wins")).to_be_visible()
+    expect(frame.get_by_text("Predicted: label = b")).to_be_visible()
     expect(frame.locator(".tools button")).to_have_text(["Query", "Pan"])
     expect(frame.get_by_text("Show all controls")).to_have_count(0)
     assert host.page.frames[1].evaluate("location.search").endswith("embed=true")

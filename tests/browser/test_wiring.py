@@ -39,7 +39,7 @@ def test_a_click_asks_at_once_and_streamlit_gets_the_rerun_when_it_has_ended(new
     newcomer.context.add_init_script(WATCH)  # It also stops the timer that would end a hold.
     page = newcomer.open("/knn").page
     page.evaluate("heard.length = asked.length = 0")
-    newcomer.click(1, 3.5).sees("a wins")
+    newcomer.click(1, 3.5).sees("Predicted: label = a")
     assert page.evaluate("asked") == ["pointerdown"]
     assert page.evaluate("heard.slice(0, 30)") == ["held"] * 30
 
@@ -48,7 +48,7 @@ def test_the_page_works_on_a_host_that_serves_streamlits_own_html(newcomer):
     newcomer.context.route("**/knn", lambda route: route.continue_(headers={"Accept": "*/*"}))
     page = newcomer.open("/knn").page
     assert not page.locator(f"script[src='{FOLDER}/main.js']").count()
-    newcomer.click(1, 3.5).sees("a wins")
+    newcomer.click(1, 3.5).sees("Predicted: label = a")
     assert newcomer.settle().shape("query")["xanchor"] == pytest.approx(1, abs=0.02)
 
 

@@ -26,7 +26,7 @@ def saves_and_opens_a_file(page, frame, size=0):
         file = Path(folder, "scene.json")
         file.write_bytes(write_scene(opening("knn").but(k=1)).ljust(size))
         frame.locator("input[type=file]").set_input_files(file)
-        expect(frame.get_by_text("b wins, 1 vote to 0").first).to_be_visible()
+        expect(frame.get_by_text("label = b (1 of 1 neighbour)").first).to_be_visible()
     return saved
 
 

@@ -30,9 +30,9 @@ def rows(scene):
 
 
 def test_ask_draw_drag_undo_and_reload(visit):
-    visitor = visit("/knn").sees("b wins, 3 votes to 0")
-    visitor.click(1.2, 3.5).sees("a wins, 3 votes to 0")
-    visitor.drag((1.2, 3.5), (3, 3), (4.5, 0.5)).sees("b wins, 3 votes to 0")
+    visitor = visit("/knn").sees("label = b (3 of 3 neighbours)")
+    visitor.click(1.2, 3.5).sees("label = a (3 of 3 neighbours)")
+    visitor.drag((1.2, 3.5), (3, 3), (4.5, 0.5)).sees("label = b (3 of 3 neighbours)")
     assert visitor.scene().query == near(4.5, 0.5)
 
     visitor.press("Add").click(2, 2).sees("7 samples")
@@ -97,7 +97,7 @@ def test_the_embed_code_works_on_another_site_and_copies_its_link(visit, tmp_pat
     code = visitor.wait("return document.querySelector('[data-testid=stCode] code')?.textContent")
     (tmp_path / "index.html").write_text(f"<!doctype html><body style='margin: 0'>{code}")
     with serving(partial(SimpleHTTPRequestHandler, directory=tmp_path)) as port:
-        visitor.open_frame(f"http://localhost:{port}/").sees("b wins, 3 votes to 2")
+        visitor.open_frame(f"http://localhost:{port}/").sees("label = b (3 of 5 neighbours)")
         visitor.press("Add").click(2, 2).sees("7 samples")
         visitor.press("Share").press("Copy link").sees("Link copied").press("Close")
         scene = read_url(visitor.clipboard())
@@ -114,9 +114,12 @@ def test_upload_a_table_reload_and_compare_models_on_it(visit):
     counts = "[...document.querySelectorAll('.confusion .count')].map(cell => +cell.innerText)"
     assert sum(visitor.wait(f"const counts = {counts}; return counts.length && counts")) == 18
 
-    visitor.press("Compare").sees("18 test samples").sees("D: kNN, k = 3")
-    visitor.press("B").type("Type k", 7).sees("B: kNN, k = 7")
-    assert len(visitor.press("Remove").sees("C: kNN, k = 3").boxes(".st-key-models .surface")) == 3
+    visitor.press("Compare").sees("18 test samples").sees("Model 4: kNN, k = 3")
+    visitor.press("2").type("Type k", 7).sees("Model 2: kNN, k = 7")
+    assert (
+        len(visitor.press("Remove").sees("Model 3: kNN, k = 3").boxes(".st-key-models .surface"))
+        == 3
+    )
 
 
 def test_ask_why_this_row_and_which_features(visit, tmp_path):
@@ -167,5 +170,5 @@ def test_the_first_k_typed_after_a_restart_of_the_server_counts(visit):
         wait_for(lambda: visitor.run(state) != "CONNECTED", "the line to drop")
         server.start()
         wait_for(lambda: visitor.run(state) == "CONNECTED", "the line to come back")
-        visitor.settle().type("Type k", 7).sees("a wins, 4 votes to 3")
+        visitor.settle().type("Type k", 7).sees("label = a (4 of 7 neighbours)")
         assert visitor.scene().spec.k == 7

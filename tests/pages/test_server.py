@@ -173,7 +173,7 @@ def test_unexpected_error_is_logged_without_data_and_leaves_a_way_on(windowed, r
             assert "a fault of ours" in wire.text() and "KeyError" not in wire.text()
             assert wire.part("canvas")["rows"] == 4
             await wire.enqueue("Set", {"values": {"tab": "why"}}).run()
-            assert "Count the votes" in wire.text()
+            assert "The vote of the" in wire.text()
 
     run(hit_a_fault())
     log = windowed.new_faults()

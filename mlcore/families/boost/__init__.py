@@ -63,10 +63,8 @@ class Boosting(EnsembleSpec):
     name = "boost"
     title = "Boosting"
     opening = {"data": "circles", "noise": 0.15, "query": (-2.1, 0.0)}
-    description = (
-        "Add small trees one at a time, each aimed at the mistakes so far. Watch the mistakes "
-        "shrink, and see when more rounds stop helping."
-    )
+    description = "Adds small trees one by one, each correcting the mistakes so far."
+    suggestion = "Press Play to watch the mistakes shrink."
     length_setting = "rounds"
     never_certain = True
     tabs = {"why": Tab(WHY, why.blocks)}

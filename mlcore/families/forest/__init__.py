@@ -57,10 +57,8 @@ class Forest(EnsembleSpec):
     title = "Random forest"
     short_title = "Forest"
     opening = {"data": "xor", "noise": 0.2, "depth": 20, "query": (0.3, 1.1)}
-    description = (
-        "Grow many trees, each on its own random sample, and let them vote. Watch their mistakes "
-        "cancel out as the forest grows."
-    )
+    description = "Grows many different decision trees, and lets them vote."
+    suggestion = "Press Play to add the trees one by one."
     share_name = "vote share"
     length_setting = "trees"
     tabs = {"why": Tab(WHY, why.blocks)}

@@ -25,10 +25,8 @@ class Gaussian(GaussianSettings):
         "axes": (0, 1),
         "query": (42.2, 17.0, 197, 4050),  # Here the prior decides.
     }
-    description = (
-        "Fit a bell to each class, and ask which one explains the star best. Switch between naive "
-        "Bayes, LDA and QDA, and slide a prior to move the boundary."
-    )
+    description = "Fits a bell curve to each class, and picks the most likely class for ★."
+    suggestion = "Change Method, and watch the boundary."
     drops_first_level = True
     map_size = 512
     never_certain = True

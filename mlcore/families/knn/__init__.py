@@ -24,7 +24,7 @@ _K = whole(
     "Neighbours, k",
     1,
     MAX_GENERATED,
-    "How many of the nearest samples vote.",
+    "How many of the nearest samples vote. More neighbours give a smoother boundary.",
     at_most_rows=True,
     typed=True,
     slider_end=50,
@@ -58,10 +58,8 @@ class NearestNeighbours(ModelSpec):
     title = "Nearest neighbours"
     short_title = "kNN"
     opening = {"data": "example", "p": 3}  # php-ml's example, with its Minkowski distance.
-    description = (
-        "Ask the nearest samples, and let them vote. Drag the star, change what “near” means, "
-        "and follow every number to the answer."
-    )
+    description = "Gives a new point, ★, the most common class among its nearest points."
+    suggestion = "Drag ★, or change k."
     picture = "data=spirals&classes=3&n=150&k=5&p=2&test=0"
     needs_two_classes = False
     share_name = "vote share"

@@ -1,4 +1,4 @@
-"""The neighbours of a table's row, by name and with their own values."""
+"""The neighbours of the query, by name and with their own values."""
 
 from mlcore import words
 from mlcore.figures import markup

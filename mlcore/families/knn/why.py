@@ -1,4 +1,4 @@
-"""Why this answer: from differences to the vote, with the live numbers."""
+"""Why this answer: the vote, and the distances behind it."""
 
 import math
 import re
@@ -9,7 +9,9 @@ from mlcore.arrays import Indices
 from mlcore.families.knn import neighbours
 from mlcore.families.knn.working import Working, working
 from mlcore.figures import markup
+from mlcore.figures.answer import prediction
 from mlcore.figures.blocks import Block, threshold_remarks
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.models.knn import Explanation, KNNClassifier
 from mlcore.scene import sources
@@ -28,71 +30,78 @@ def explanation(scene: Scene, fitted: KNN) -> Explanation:
 
 
 def verdict(fitted: KNN, why: Explanation) -> Html:
-    """One sentence, such as "b wins, 3 votes to 0"."""
-    winner, votes = markup.class_tag(fitted.samples, why.label), why.votes[why.label]
-    rest = sorted((total for slot, total in why.votes.items() if slot != why.label), reverse=True)
-    if not rest:
-        return Html("{} is the only class. Add a sample of another.").format(winner)
+    """Such as "Predicted: label = b (3 of 3 neighbours)"."""
+    return prediction(fitted.samples, why.label, _reason(fitted, why))
+
+
+def _reason(fitted: KNN, why: Explanation) -> str:
+    if len(why.votes) == 1:
+        return "the only class so far; add a sample of another"
+    shares = {slot: votes / sum(why.votes.values()) for slot, votes in why.votes.items()}
     if fitted.threshold:
-        second = max(why.votes)
-        return Html("{} wins: {} has {} of the vote, and the threshold is {}.").format(
-            winner,
-            markup.class_tag(fitted.samples, second),
-            words.percent(why.votes[second] / sum(why.votes.values())),
-            words.percent(fitted.threshold),
+        second = max(shares)
+        return (
+            f"{fitted.samples.classes[second]} has {words.percent(shares[second])} of the vote, "
+            f"threshold {words.percent(fitted.threshold)}"
         )
     if why.tied_classes:
-        return Html("A tie at {} each: {} wins with the nearest sample.").format(
-            number(votes, 2), winner
-        )
-    others = " to ".join(number(total, 2) for total in [rest[0], *filter(None, rest[1:3])])
-    tie = ", after a tie in distance" if _tie_matters(fitted, why) else ""
-    noun = "vote" if votes == 1 else "votes"
-    return Html("{} wins, {} {} to {}{}.").format(winner, number(votes, 2), noun, others, tie)
+        return "a tied vote, so the nearest neighbour decides"
+    neighbours = words.counted(len(why.neighbors), "neighbour")
+    reason = f"{round(why.votes[why.label]):,} of {neighbours}"
+    if fitted.model.weights == "distance":
+        reason = f"{words.percent(shares[why.label])} of the vote of {neighbours}"
+    return f"{reason}, after a tie in distance" if _tie_matters(fitted, why) else reason
 
 
 def blocks(scene: Scene, fitted: KNN) -> Iterator[Block]:
+    """The vote comes first, and the arithmetic is one click below it."""
     why = explanation(scene, fitted)
+    yield threshold_remarks(scene, fitted)
+    nearest = words.counted(len(why.neighbors), "nearest neighbour")
+    rule = (
+        "A nearer neighbour has a larger vote. The class with the largest total is predicted."
+        if fitted.model.weights == "distance"
+        else "Each neighbour has one vote, for its own class."
+    )
+    yield Html().join(
+        [
+            markup.heading(f"The vote of the {nearest} of ★"),
+            markup.paragraph(explained(rule)),
+            vote_bars(fitted, why),
+            neighbours.table(scene, fitted, why),
+            *remarks_on(scene, fitted, why),
+            markup.details("The calculation, step by step", _calculation(fitted, why)),
+        ]
+    )
+
+
+def _calculation(fitted: KNN, why: Explanation) -> Html:
     k, p = len(why.neighbors), fitted.model.p
     ranks = list(range(min(len(why.order), k + RUNNERS_UP)))
     if len(ranks) > MOST_ROWS:
         ranks = [*ranks[: MOST_ROWS - 2 * RUNNERS_UP], *ranks[-2 * RUNNERS_UP :]]
     steps = [working(why, int(why.order[rank]), p) for rank in ranks]
-    whole = fitted.samples.table is not None
-    how = "Choose a row to see its point." + ("" if whole else " Rows count from 0.")
+    how = "Choose a row to see its point."
+    if fitted.samples.table is None:
+        how += " Rows count from 0."
     if fitted.spec.standardise:
         how += " Differences are in standard deviations."
     if left_out := len(why.order) - len(ranks):
         how += f" {words.counted(left_out, 'other row is', 'other rows are')} not listed."
-    yield threshold_remarks(scene, fitted)
-    remarks = Html().join(remarks_on(scene, fitted, why))
-    parts = [
-        markup.paragraph(
-            Html(
-                "<b>k</b> is how many samples vote: more smooths the map. <b>p</b> shapes what "
-                "counts as near: 1 is a diamond, 2 a circle, ∞ a square."
+    first = worked(steps[0], _numbers(fitted, why.order[:1])[0], p)
+    return Html().join(
+        [
+            markup.heading("1. Measure the distance to every sample"),
+            markup.paragraph(formula(fitted, p) + first, "formula"),
+            markup.paragraph(
+                "Δ is the difference from ★. The power p sets the shape of “near”: 1 gives a "
+                "diamond, 2 a circle and ∞ a square.",
+                "quiet",
             ),
-            "quiet",
-        ),
-        Html() if sources.is_table(scene) else remarks,
-        markup.heading("1. Measure the distance to every sample"),
-        markup.paragraph(
-            formula(fitted, p) + worked(steps[0], _numbers(fitted, why.order[:1])[0], p), "formula"
-        ),
-        markup.heading(f"2. Rank them, and keep the nearest {k}"),
-        ranking(fitted, why, ranks, steps, p),
-        markup.paragraph(how, "quiet"),
-        markup.heading("3. Count the votes"),
-        vote_bars(fitted, why),
-    ]
-    if not sources.is_table(scene):
-        yield Html().join(parts)
-        return
-    yield (
-        markup.heading(f"Its {words.counted(k, 'nearest neighbour')}")
-        + neighbours.table(scene, fitted, why)
-        + remarks
-        + markup.details("The working, step by step", Html().join(parts), shown=not whole)
+            markup.heading(f"2. Sort them, and let the nearest {k} vote"),
+            ranking(fitted, why, ranks, steps, p),
+            markup.paragraph(explained(how), "quiet"),
+        ]
     )
 
 

@@ -51,10 +51,8 @@ class Logistic(LogisticSettings):
     title = "Logistic regression"
     short_title = "Logistic"
     opening = {"data": "line", "tab": "fit"}
-    description = (
-        "Learn a boundary, and how sure to be on each side. Watch Newton's method find it step "
-        "by step, then add noise and try to lose it."
-    )
+    description = "Finds a line between the classes, and how likely each class is on each side."
+    suggestion = "Press Play to watch it learn."
     picture = "data=moons&n=150&noise=0.3&degree=3&l2=0.003&test=0"
     drops_first_level = True
     draws_curve = True

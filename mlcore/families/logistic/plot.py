@@ -5,7 +5,7 @@ from mlcore.families.logistic import boundary
 from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.families.logistic.settings import settings_of
 from mlcore.figures import style
-from mlcore.figures.answer import Answer, StageAnswer
+from mlcore.figures.answer import Answer, StageAnswer, stage_answer
 from mlcore.figures.plane import KeyEntry
 from mlcore.models.logistic import softmax
 from mlcore.scene import curve, sources
@@ -58,19 +58,20 @@ def _curve_answer(fitted: LogisticFit) -> Answer:
 
 def answers(scene: Scene, fitted: LogisticFit) -> list[StageAnswer]:
     names, query = fitted.class_names, sources.query_of(scene)[None]
-    so = f"so at a threshold of {words.percent(fitted.threshold)}" if fitted.threshold else "so"
-    on_curve = curve.is_drawn(scene)
+    on_curve, percent = curve.is_drawn(scene), fitted.spec.percent
     told: list[StageAnswer] = []
     for scores in boundary.scores_by_step(fitted, query, fitted.model.steps_):
-        shares, called = softmax(scores)[0], int(boundary.chosen(fitted, scores)[0])
-        subject = 1 if len(names) == 2 else called
-        chance = fitted.spec.percent(shares[subject])
-        relation = words.relation(chance)
+        shares, predicted = softmax(scores)[0], int(boundary.chosen(fitted, scores)[0])
+        subject = 1 if len(names) == 2 else predicted
+        reason = f"probability {percent(shares[predicted])}"
+        if fitted.threshold:
+            threshold = words.percent(fitted.threshold)
+            reason = f"probability of {names[1]} is {percent(shares[1])}, threshold {threshold}"
+        relation = words.relation(percent(shares[subject]))
         told.append(
             {
                 "caption": f"P({style.plain(names[subject], 16)}) {style.plain(relation)}",
-                "headline": f"At ★ the chance of {names[subject]} is {chance}, "
-                f"{so} the model says {names[called]}.",
+                "headline": stage_answer(fitted, int(fitted.slots[predicted]), reason)["headline"],
             }
         )
         if on_curve:

@@ -21,10 +21,8 @@ class Net(NetSettings):
     title = "Neural network"
     short_title = "Network"
     opening = {"data": "spirals", "query": (0.9, 0.9)}
-    description = (
-        "Simple units, each drawing one soft line, add up to a spiral. Look inside every one, "
-        "and watch them learn."
-    )
+    description = "Combines many simple units to learn a boundary of almost any shape."
+    suggestion = "Press Play to watch it learn."
     length_setting = "epochs"
     map_size = 512
     never_certain = True

@@ -23,10 +23,8 @@ class SupportVectors(SvmSettings):
     title = "Support vector machine"
     short_title = "SVM"
     opening = {"data": "moons", "c": 10, "query": (0.1, 0.7)}
-    description = (
-        "Leave the widest margin between the classes. See which few samples hold it in place, "
-        "and how hard each one pulls at the star."
-    )
+    description = "Separates the classes with the widest gap that it can find."
+    suggestion = "Change C, and watch the gap."
     map_size = 512
     tabs = {"why": Tab(WHY, why.blocks)}
     measures = MEASURES

@@ -4,7 +4,7 @@ from mlcore import words
 from mlcore.families.svm.model import Svm
 from mlcore.families.svm.pulls import TOLERANCE, Explanation, Support
 from mlcore.families.svm.settings import settings_of
-from mlcore.figures import markup
+from mlcore.figures.answer import prediction
 from mlcore.figures.markup import Html
 
 
@@ -28,8 +28,7 @@ def headline(fitted: Svm, why: Explanation) -> Html:
         reason = f"first of {len(why.tied)} tied at {words.counted(why.votes.max(), 'vote')}"
     else:
         reason = f"wins {why.votes.max()} of its {len(why.votes) - 1} pairs"
-    winner = markup.class_tag(fitted.samples, int(fitted.slots[why.winner]))
-    return Html("Predicted at ★: {} ({})").format(winner, reason)
+    return prediction(fitted.samples, int(fitted.slots[why.winner]), reason)
 
 
 def under_plot(fitted: Svm, support: Support, lines: bool, rings: bool) -> str:

@@ -70,10 +70,8 @@ class Tree(Weighted):
     title = "Decision tree"
     short_title = "Tree"
     opening = {"data": "blobs", "classes": 4, "depth": 3}
-    description = (
-        "Ask yes-or-no questions, one feature at a time. Follow ★ down the tree, and see why "
-        "each question was the best one to ask."
-    )
+    description = "Asks yes-or-no questions, one at a time, until it can name a class."
+    suggestion = "Change Depth to allow more questions."
     map_size = SIZE
     tabs = {"why": Tab(WHY, why.blocks)}
     measures = MEASURES
