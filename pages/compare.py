@@ -33,17 +33,20 @@ from pages.widgets import (
 from pages.widgets.canvas import canvas
 from pages.widgets.compare_results import Entry
 
+_ABOUT = "Different models learn from the same samples. See where their predictions differ."
 _NO_SAMPLES = "There are no samples yet. Choose other data, or draw some in the Gallery."
 
 
 def page() -> None:
-    show(address.workspace_of("compare"))
+    show(address.workspace_of("compare"), titled=True)
 
 
-def show(workspace: Workspace) -> None:
+def show(workspace: Workspace, titled: bool = False) -> None:
     if not layout.ready(workspace):
         return
     compare_gallery.act(workspace)
+    if titled:
+        layout.intro("Compare models", _ABOUT)
     frame = st.container(key="compare")
     controls, main = frame.container(key="controls", gap="xsmall"), frame.container(gap="xsmall")
     top = main.container(gap="xsmall")

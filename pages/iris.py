@@ -25,10 +25,11 @@ def page() -> None:
         return
     step = st.query_params.get("step", "")
     step = step if step in STEPS else next(iter(STEPS))
+    layout.intro("Iris walk-through", "Name a flower from its nearest neighbours, step by step.")
     with st.container(key="iris-top", horizontal=True, vertical_alignment="center"):
         _step_buttons(workspace, step)
     frame = st.container(key="iris")
-    plot, panel = frame.container(gap="xsmall"), frame.container(gap="xsmall")
+    plot, panel = frame.container(key="iris-plot", gap="xsmall"), frame.container(gap="xsmall")
     with panel:
         _controls(workspace)
     flower = Flower.of(workspace)

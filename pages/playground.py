@@ -9,7 +9,7 @@ from mlcore.figures.answer import own_tabs
 from mlcore.figures.playground import samples_only
 from mlcore.figures.tabs import grouped, open_tab
 from mlcore.scene import sources
-from pages.runtime import address, guard
+from pages.runtime import address
 from pages.runtime.workspace import Workspace
 from pages.tabs import blocks, why
 from pages.widgets import (
@@ -17,6 +17,7 @@ from pages.widgets import (
     layout,
     main_plot,
     model_controls,
+    notices,
     query_controls,
     share,
     text,
@@ -28,25 +29,32 @@ _MODULES = {"samples": "editor", "tune": "tuning", "predict": "predictions", "co
 
 
 def page(family: str) -> None:
-    show(address.workspace_of(family))
+    show(address.workspace_of(family), titled=True)
 
 
-def show(workspace: Workspace) -> None:
-    """The plot is sent first. The style sheet places the three parts for the screen's width."""
+def show(workspace: Workspace, titled: bool = False) -> None:
+    """The plot is sent early. The style sheet places the parts for the screen's width."""
     if not layout.ready(workspace):
         return
-    groups = grouped(workspace.scene)
+    spec, groups = workspace.scene.spec, grouped(workspace.scene)
     with st.container(key="playground"):
+        if titled:  # With controls hidden, the suggestion may name one that is not there.
+            suggestion = "" if workspace.scene.hide else spec.suggestion
+            layout.intro(spec.title, spec.description, suggestion)
         with st.container(key="plot"):
             main_plot.show(workspace, open_tab(workspace.scene, groups))
-        with st.container(key="controls", gap="xsmall"), guard.contained():
-            data_controls.data(workspace)
-            model_controls.show(Form.of(workspace), workspace.scene.spec)
-            query_controls.show(workspace)
-        with st.container(key="panel", gap="xsmall"):
-            share.actions(workspace)
-            layout.notice(workspace)
-            layout.tabs(workspace, groups, _tab)
+        with st.container(key="controls", gap="xsmall"):
+            with notices.group(workspace, "data"):
+                data_controls.data(workspace)
+            with notices.group(workspace, "model"):
+                model_controls.show(Form.of(workspace), workspace.scene.spec)
+            with notices.group(workspace, "query"):
+                query_controls.show(workspace)
+        layout.notice(workspace)
+        share.actions(workspace)
+        if groups:
+            with st.container(key="panel"), notices.group(workspace, "tabs"):
+                layout.tabs(workspace, groups, _tab)
 
 
 def show_without_model(workspace: Workspace, headline: str) -> None:

@@ -9,7 +9,7 @@ from mlcore.families import FAMILIES
 from pages.runtime import session
 from pages.widgets import text
 
-IN_THE_OPEN = 2  # Families with an entry of their own. `style.css` puts the group after them.
+IN_THE_OPEN = 2  # Families with an entry of their own. `menu.css` puts the group after them.
 GROUP = "More models"
 
 

@@ -1,6 +1,7 @@
 // The buttons around the plot, and their keys.
 import { button, element, refill } from "./dom.js"
 import { snap, zoom } from "./gestures.js"
+import { icon } from "./icons.js"
 
 const TOOLS = {
   query: ["Query", "q", "Click or drag to ask about a place"],
@@ -26,24 +27,27 @@ const STEP = 1.4
 // The choice of tool and class follows the user from page to page.
 export const choice = { tool: "query", slot: 0 }
 
+// The style sheet shows the label only where there is room.
+function iconButton(name, label, title, onclick, more = {}) {
+  const node = button(element("span", {}, label), title, onclick, { "aria-label": label, ...more })
+  node.prepend(icon(name))
+  return node
+}
+
 export class Toolbar {
   constructor(canvas) {
     this.canvas = canvas
     this.tools = element("div", { class: "tools", role: "group", "aria-label": "Tools" })
     this.chips = element("div", { class: "chips", role: "group", "aria-label": "Classes" })
     this.naming = element("span", { class: "naming" })
-    this.undo = button("Undo", "Undo (Ctrl+Z)", () => canvas.edit("Undo", {}))
-    this.redo = button("Redo", "Redo (Ctrl+Y)", () => canvas.edit("Redo", {}))
-    this.clear = button("Clear", "Start from an empty plot", () => {
+    this.undo = iconButton("undo", "Undo", "Undo (Ctrl+Z)", () => canvas.edit("Undo", {}))
+    this.redo = iconButton("redo", "Redo", "Redo (Ctrl+Y)", () => canvas.edit("Redo", {}))
+    this.clear = iconButton("clear", "Clear", "Clear: start from an empty plot", () => {
       canvas.edit("Clear", {})
       if (!USES_CLASS.includes(canvas.tool())) this.choose({ tool: "add" })
     })
-    this.top = element(
-      "div",
-      { class: "toolbar" },
-      element("div", { class: "line" }, this.tools, element("span", { class: "history" }, this.undo, this.redo, this.clear)),
-      element("div", { class: "line" }, this.chips, this.naming),
-    )
+    const history = element("span", { class: "history" }, this.undo, this.redo, this.clear)
+    this.top = element("div", { class: "toolbar" }, this.tools, element("div", { class: "classes-row" }, this.chips, this.naming), history)
     const keys = SHORTCUTS.flatMap(([key, meaning]) => [element("dt", {}, key), element("dd", {}, meaning)])
     this.zoom = element(
       "span",
@@ -78,14 +82,14 @@ export class Toolbar {
     refill(this.tools, offered, () =>
       offered.map(tool => {
         const [label, key, hint] = TOOLS[tool]
-        return button(label, `${hint} (${key.toUpperCase()})`, () => this.choose({ tool }), { "data-tool": tool })
+        return iconButton(tool, label, `${label}: ${hint.toLowerCase()} (${key.toUpperCase()})`, () => this.choose({ tool }), { "data-tool": tool })
       }),
     )
     refill(this.chips, classes.map(({ slot, name }) => [slot, name]), () => classes.map(each => this.chip(each)))
     this.naming.hidden = !canvas.message.naming
     refill(this.naming, [editable, Boolean(nextClass)], () => [
-      ...(editable && nextClass ? [button("+ Class", "Add a class", () => this.addClass())] : []),
-      ...(editable ? [button("Rename", "Rename the chosen class", () => this.rename())] : []),
+      ...(editable && nextClass ? [iconButton("class", "+ Class", "Add a class", () => this.addClass())] : []),
+      ...(editable ? [iconButton("rename", "Rename", "Rename the chosen class", () => this.rename())] : []),
     ])
     for (const node of this.tools.children) node.setAttribute("aria-pressed", node.dataset.tool === canvas.tool())
     for (const node of this.chips.querySelectorAll("button")) node.setAttribute("aria-pressed", editable && +node.dataset.slot === canvas.slot())

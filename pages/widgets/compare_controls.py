@@ -17,7 +17,7 @@ from mlcore.scene import sources
 from mlcore.scene.scene import FEWEST_MODELS, GALLERY
 from mlcore.scene.spec import USUAL_THRESHOLD, ModelSpec
 from pages.runtime.workspace import Workspace
-from pages.widgets import data_controls, model_controls, query_controls, share, text
+from pages.widgets import data_controls, model_controls, notices, query_controls, share, text
 from pages.widgets.form import Form
 
 DATA = "Data"
@@ -81,7 +81,8 @@ def controls(workspace: Workspace) -> None:
         _removal_note(workspace)
         data(workspace)
     else:
-        _model(workspace, NAMES.index(chosen))
+        with notices.group(workspace, "model"):
+            _model(workspace, NAMES.index(chosen))
     if len(models) < len(NAMES):
         key = f"add-to{len(models)}"  # So a double click adds only one.
         st.button("Add a model", key, on_click=partial(_add, workspace, models), width="stretch")
@@ -89,9 +90,11 @@ def controls(workspace: Workspace) -> None:
 
 def data(workspace: Workspace) -> None:
     """What all the models share."""
-    data_controls.data(workspace)
-    Form.of(workspace).slider("test", format="percent")
-    query_controls.show(workspace)
+    with notices.group(workspace, "data"):
+        data_controls.data(workspace)
+        Form.of(workspace).slider("test", format="percent")
+    with notices.group(workspace, "query"):
+        query_controls.show(workspace)
 
 
 def view_switch(workspace: Workspace) -> None:

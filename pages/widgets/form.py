@@ -11,6 +11,7 @@ from mlcore import words
 from mlcore.scene.settings import About
 from pages.runtime import session
 from pages.runtime.workspace import Workspace
+from pages.widgets import notices
 
 Option = TypeVar("Option", bound=str)
 
@@ -39,6 +40,7 @@ class Form:
 
     def key(self, name: str, shown: Any, change: Callable[[Any], None]) -> str:
         """The key of a widget that is not one setting as it stands."""
+        change = notices.placed(self.workspace, change)
         return session.synced(f"{self.workspace.name}-{self.prefix}{name}", shown, change)
 
     def remembered(self, name: str, options: Sequence[Option]) -> tuple[Option, str]:

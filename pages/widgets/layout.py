@@ -1,4 +1,4 @@
-"""Pieces of layout that pages share: messages about the scene, lazy tabs, and dialogs."""
+"""Pieces of layout that pages share: the title, messages, lazy tabs, and dialogs."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -7,9 +7,11 @@ from typing import Any
 import streamlit as st
 
 from mlcore.figures import markup
+from mlcore.figures.glossary import explained
+from mlcore.figures.markup import Html
 from pages.runtime import backup, edit_queue, guard, session
 from pages.runtime.workspace import Workspace
-from pages.widgets import text
+from pages.widgets import notices, text
 
 Part = Callable[[Workspace], None]
 _NOT_STORED = (
@@ -29,11 +31,21 @@ def ready(workspace: Workspace) -> bool:
     return not workspace.awaited
 
 
+def intro(title: str, about: str = "", suggestion: str = "") -> None:
+    """The page's title, what it shows, and what to try first."""
+    with st.container(key="intro"):
+        text.show(
+            Html("<h1>{}</h1> ").format(title),
+            markup.paragraph(explained(about), "about") if about else "",
+            markup.paragraph(suggestion, "try") if suggestion else "",
+        )
+
+
 def notice(workspace: Workspace) -> None:
-    """Why the last edit was refused. It has a place even when empty, so nothing is remounted."""
+    """What no group of controls says. It has a place even when empty, so nothing is remounted."""
     with st.container(key="notice"):
-        if workspace.notice:
-            text.show(markup.note(workspace.notice, "warning"))
+        if says := notices.notice_for(workspace):
+            text.show(markup.note(says, "warning"))
         if backup.current().would_lose(workspace):
             text.show(markup.note(_NOT_STORED, "error"))
 

@@ -25,7 +25,7 @@ QR_CAPACITY = 2_953  # Bytes in the largest QR code.
 
 
 def actions(workspace: Workspace) -> None:
-    """The row of buttons above the panel."""
+    """The row of buttons above the tabs."""
     scene = workspace.scene
     restricted = scene.hide and workspace.name in pages() and not st.context.is_embedded
     if not (scene.shows("share") or restricted or markings.on_offer(scene)):
@@ -41,7 +41,7 @@ def actions(workspace: Workspace) -> None:
 
 def _buttons(workspace: Workspace) -> None:
     about = "Copy the link, show its QR code, save or open a file."
-    layout.dialog_button(workspace, "Share", _dialog, type="primary", help=about)
+    layout.dialog_button(workspace, "Share", _dialog, help=about)
     scene = workspace.scene
     about = "Take these samples and this model to that page."
     if not scene.is_comparison and st.button("Compare", help=about):

@@ -97,11 +97,11 @@ def test_a_held_sample_moves_alone_and_plotly_has_it_once_it_is_let_go(visit, pa
 def test_marks_far_outside_the_view_become_traces_and_leave_no_shape_behind(visit):
     visitor = visit("/knn")
     on_show = "gd.querySelectorAll('.shapelayer path').length"
-    assert visitor.plot(on_show) == 3
+    assert visitor.plot(on_show) == 4
     visitor.page.mouse.move(*visitor.pixel(0.2, 4.8))
     for _ in range(25):
         visitor.page.mouse.wheel(0, -150)
     visitor.settle()
     assert visitor.trace("ball") and visitor.trace("query") and visitor.plot(on_show) == 0
-    assert visitor.press("Fit").plot(on_show) == 3
+    assert visitor.press("Fit").plot(on_show) == 4
     assert visitor.press("Clear").plot(on_show) == 1

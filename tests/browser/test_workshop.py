@@ -50,7 +50,7 @@ def test_a_learner_finishes_a_track_and_the_facilitator_sees_it(visit, tmp_path)
 
     ana.sees("First, a prediction")
     assert ana.plot("[gd.layout.images?.length ?? 0, gd.data.length]") == [0, 2]
-    assert ana.plot("gd.layout.shapes.map(shape => shape.name)") == ["query"]
+    assert ana.plot("gd.layout.shapes.map(shape => shape.name)") == ["caption", "query"]
     passes(ana.press("Class a wins").click(2.5, 2.2).settle())
     passes(ana.click(2.6, 2.4).settle().pick("By distance"))
     ana.press("Most of them").type("Test accuracy (%)", "76.7")
