@@ -35,6 +35,8 @@ def _pages() -> tuple[Any, ...]:
             for name, family in FAMILIES.items()
         ),
         st.Page(partial(_page, "compare"), title="Compare", url_path="compare"),
+        st.Page(partial(_page, "lessons.tour"), title="Tour", url_path="tour"),
+        st.Page(partial(_page, "lessons.main"), title="Lessons", url_path="lessons"),
         st.Page(partial(_page, "iris"), title="Iris walk-through", url_path="iris"),
         st.Page(partial(_page, "workshop.main"), title="Workshop", url_path="workshop"),
         st.Page(partial(_page, "facilitator"), title="Facilitator", url_path="facilitator"),

@@ -16,7 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if options.models:
         os.environ["PLAYGROUND_MODELS"] = str(options.models.resolve())
     if options.command == "verify":
-        return _verify(options.folder)
+        return _verify(options.path)
 
     if options.room is not None:
         known = room.addresses()
@@ -34,12 +34,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _verify(folder: Path) -> int:
+def _verify(path: Path) -> int:
+    """A file is a lesson. A folder may hold exercises, lessons or both."""
     from mlcore.families.custom import load_named_file_or_exit  # Each command loads its own.
-    from mlcore.workshop import verify
+    from mlcore.formats.toml_files import is_lesson
+    from mlcore.lessons import verify as lessons
+    from mlcore.workshop import verify as exercises
 
     load_named_file_or_exit()
-    return verify.main(folder)
+    if not path.is_dir():
+        return lessons.main([path])
+    files = sorted(path.glob("*.toml"))
+    found = list(filter(is_lesson, files))
+    status = 0 if found and found == files else exercises.main(path)
+    return max(status, lessons.main(found)) if found else status
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -63,8 +71,10 @@ def _parser() -> argparse.ArgumentParser:
         "--models", type=Path, metavar="FILE", help="add the models that a Python file registers"
     )
     commands = parser.add_subparsers(dest="command", title="instead of starting the app")
-    verify = commands.add_parser("verify", help="check a folder of exercises")
-    verify.add_argument("folder", type=_folder, metavar="FOLDER")
+    verify = commands.add_parser("verify", help="check exercises and lessons")
+    verify.add_argument(
+        "path", type=_folder_or_lesson, metavar="PATH", help="their folder, or one lesson's file"
+    )
     return parser
 
 
@@ -85,3 +95,7 @@ def _folder(text: str) -> Path:
     if not Path(text).is_dir():
         raise argparse.ArgumentTypeError(f"{text} is not a folder. Name the one with the files.")
     return Path(text)
+
+
+def _folder_or_lesson(text: str) -> Path:
+    return Path(text) if Path(text).is_file() else _folder(text)

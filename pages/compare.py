@@ -19,7 +19,7 @@ from mlcore.figures.markup import Html
 from mlcore.figures.plane import key_of
 from mlcore.scene import sources
 from mlcore.scene.scene import GALLERY, Scene
-from pages.runtime import address, guard
+from pages.runtime import address, guard, presenting
 from pages.runtime.workspace import Workspace
 from pages.widgets import (
     compare_controls,
@@ -27,6 +27,7 @@ from pages.widgets import (
     compare_ranking,
     compare_results,
     layout,
+    presenter,
     share,
     text,
 )
@@ -38,7 +39,10 @@ _NO_SAMPLES = "There are no samples yet. Choose other data, or draw some in the 
 
 
 def page() -> None:
-    show(address.workspace_of("compare"), titled=True)
+    if presenting.offer():
+        presenter.show_comparison(address.workspace_of("compare"), show)
+    else:
+        show(address.workspace_of("compare"), titled=True)
 
 
 def show(workspace: Workspace, titled: bool = False) -> None:

@@ -9,7 +9,7 @@ from mlcore.figures.answer import own_tabs
 from mlcore.figures.playground import samples_only
 from mlcore.figures.tabs import grouped, open_tab
 from mlcore.scene import sources
-from pages.runtime import address
+from pages.runtime import address, presenting
 from pages.runtime.workspace import Workspace
 from pages.tabs import blocks, why
 from pages.widgets import (
@@ -18,6 +18,7 @@ from pages.widgets import (
     main_plot,
     model_controls,
     notices,
+    presenter,
     query_controls,
     share,
     text,
@@ -29,7 +30,10 @@ _MODULES = {"samples": "editor", "tune": "tuning", "predict": "predictions", "co
 
 
 def page(family: str) -> None:
-    show(address.workspace_of(family), titled=True)
+    if presenting.offer():
+        presenter.show(address.workspace_of(family))
+    else:
+        show(address.workspace_of(family), titled=True)
 
 
 def show(workspace: Workspace, titled: bool = False) -> None:
@@ -54,7 +58,7 @@ def show(workspace: Workspace, titled: bool = False) -> None:
         share.actions(workspace)
         if groups:
             with st.container(key="panel"), notices.group(workspace, "tabs"):
-                layout.tabs(workspace, groups, _tab)
+                layout.tabs(workspace, groups, show_tab)
 
 
 def show_without_model(workspace: Workspace, headline: str) -> None:
@@ -65,7 +69,7 @@ def show_without_model(workspace: Workspace, headline: str) -> None:
             canvas(workspace, plot.figure, plot.says, plot.key)
 
 
-def _tab(workspace: Workspace, name: str) -> None:
+def show_tab(workspace: Workspace, name: str) -> None:
     """A shared tab's module is loaded when that tab is first opened."""
     own = own_tabs(workspace.scene)
     if name == "why" and sources.is_table(workspace.scene):

@@ -26,13 +26,8 @@ def faults(exercise: Exercise) -> Iterator[str]:
     met = exercise.scenes
     scenes = _with_other_choices(met)
     solved = rules.hidden(exercise.start, exercise.controls + exercise.reveal)
-    for field, parts, seen in (
-        ("controls", exercise.controls, scenes),
-        ("reveal", exercise.reveal, _with_other_choices([each.but(hide=solved) for each in met])),
-    ):
-        for n, part in enumerate(parts, 1):
-            if why := _why_never(seen, part):
-                yield f"{field}[{n}]: {part} is never on screen: {why}"
+    yield from unseen_controls("controls", exercise.controls, met)
+    yield from unseen_controls("reveal", exercise.reveal, [each.but(hide=solved) for each in met])
     try:
         solution = exercise.solution.attempt(exercise.start).scene
     except InputError:
@@ -40,6 +35,14 @@ def faults(exercise: Exercise) -> Iterator[str]:
     if not rules.broken_rule(solution, exercise.start, exercise.controls):
         yield from (f"solution.set: {fault}" for fault in _setting_faults(exercise, scenes))
         yield from (f"solution.add: {fault}" for fault in _drawing_faults(exercise, solution))
+
+
+def unseen_controls(field: str, parts: tuple[str, ...], met: list[Scene]) -> Iterator[str]:
+    """A fault for each part that none of these scenes shows, whatever is chosen on screen."""
+    scenes = _with_other_choices(met)
+    for n, part in enumerate(parts, 1):
+        if why := _why_never(scenes, part):
+            yield f"{field}[{n}]: {part} is never on screen: {why}"
 
 
 def _with_other_choices(met: list[Scene]) -> list[Scene]:

@@ -31,6 +31,7 @@ class _Pending:
     links: dict[str, str] = field(default_factory=dict)
     changes: dict[str, Change] = field(default_factory=dict)
     first: dict[str, str] = field(default_factory=dict)  # The page and link where the visit began.
+    arrivals: int = 0
 
 
 def _pending() -> _Pending:
@@ -62,6 +63,12 @@ def arrive(page: str) -> None:
         if visit.page is None:
             pending.first = {page: link}
     visit.page = page
+    pending.arrivals += 1
+
+
+def arrivals() -> int:
+    """A number that changes whenever the visitor comes to a page."""
+    return _pending().arrivals
 
 
 def open_link(workspace: Workspace, link: str) -> None:

@@ -26,6 +26,7 @@ _PREFIX = "desk/"  # Of a saved workspace's name. Browsers hold it, so it cannot
 IN_ROOM = "workshop"  # In `Visit.meanwhile`, and among the tab's texts, while it is in a room.
 OWN_POINTS = "own-points"  # The workspace that shows the points which a learner's seat keeps.
 _NOT_KEPT = ("review", OWN_POINTS)  # The first shows a hand-in, and starts afresh for each.
+STEP_PREFIX = "step-"  # Of the workspace of a lesson's step, which always starts afresh.
 _LOST = "The samples of your last scene are no longer in this browser."
 _Unpack = Callable[[bytes], Samples | File]
 
@@ -60,7 +61,7 @@ class Backup:
         for saved in self._saved.values():
             named = held.keys() & {*saved.steps, *saved.contents}
             writer.texts |= {name: held[name] for name in named}
-        in_use = visit.workspaces.keys() - {*self._saved, *_NOT_KEPT}
+        in_use = filter(_is_kept, visit.workspaces.keys() - self._saved.keys())
         workspaces = self._saved | {name: writer.save(visit.workspaces[name]) for name in in_use}
         writer.texts |= {
             _PREFIX + name: saved.model_dump_json() for name, saved in workspaces.items()
@@ -192,6 +193,10 @@ class Backup:
 
 def current() -> Backup:
     return session.visit().states.of(Backup)
+
+
+def _is_kept(name: str) -> bool:
+    return name not in _NOT_KEPT and not name.startswith(STEP_PREFIX)
 
 
 def _back_in_room() -> None:

@@ -55,11 +55,12 @@ def acknowledged() -> int:
     return _queue().read
 
 
-def take_presses() -> list[str]:
+def take_presses(prefix: str = "") -> list[str]:
     """The `data-press` of each button in our own HTML that was pressed since the last call."""
     queue = _queue()
-    pressed, queue.pressed = queue.pressed, []
-    return pressed
+    taken = [what for what in queue.pressed if what.startswith(prefix)]
+    queue.pressed = [what for what in queue.pressed if not what.startswith(prefix)]
+    return taken
 
 
 def receive() -> None:

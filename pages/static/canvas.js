@@ -1,6 +1,6 @@
 // The plot that can be drawn on: Python's latest figure, plus the edits still on their way to it.
 import { caughtUp } from "./connection.js"
-import { element, refill, rule, setText } from "./dom.js"
+import { element, isTyping, refill, rule, setText } from "./dom.js"
 import { download, painter } from "./drawing.js"
 import { listen } from "./gestures.js"
 import { drawMarks } from "./marks.js"
@@ -170,8 +170,7 @@ function activate(target) {
 document.addEventListener("click", event => activate(event.target))
 document.addEventListener("keydown", event => {
   const [first] = canvases.values()
-  const typing = "input:not([type=range], [type=checkbox]), textarea, [contenteditable], [role=dialog], [role=listbox], [role=grid]"
-  if (!first || event.altKey || event.defaultPrevented || event.target.closest?.(typing)) return
+  if (!first || event.altKey || event.defaultPrevented || isTyping(event.target)) return
   if (event.key === "Escape") return pick(null)
   const target = [...canvases.values()].find(each => each.surface === event.target) ?? first
   if (((event.key === "Enter" || event.key === " ") && activate(event.target)) || target.toolbar.press(event)) event.preventDefault()

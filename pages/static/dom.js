@@ -30,3 +30,7 @@ export function rule() {
   const sheet = document.head.appendChild(element("style"))
   return css => setText(sheet, css)
 }
+
+// Do the keys belong to this element, or to something that it is inside?
+export const isTyping = target =>
+  Boolean(target.closest?.("input:not([type=range], [type=checkbox]), textarea, [contenteditable], [role=dialog], [role=listbox], [role=grid]"))

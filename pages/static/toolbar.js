@@ -20,6 +20,7 @@ const SHORTCUTS = [
   ["Shift+drag", "Pan with any tool"],
   ["Arrows", "Move the star, while the plot has the focus"],
   ["Space , .", "Play, step back, step on (where there is a player)"],
+  ["F, Esc", "Present, with a full-height plot and large type; leave"],
 ]
 const USES_CLASS = ["add", "brush", "relabel"]
 const STEP = 1.4

@@ -5,12 +5,13 @@ from typing import Any
 
 from mlcore import words
 from mlcore.figures import style
+from mlcore.figures.large_type import enlarged
 from mlcore.figures.plane import KeyEntry, key_of
 from mlcore.figures.style import Figure
 from mlcore.scene import curve, sources
 from mlcore.scene.edits import is_editable, next_class
 from mlcore.scene.scene import DRAWING
-from pages.runtime import component, edit_queue, session, table_state
+from pages.runtime import component, edit_queue, presenting, session, table_state
 from pages.runtime.workspace import Workspace
 
 
@@ -43,7 +44,7 @@ def canvas(
         "name": name,
         "workspace": workspace.name,
         "ack": edit_queue.acknowledged(),
-        "figure": figure,
+        "figure": enlarged(figure) if presenting.is_on() else figure,
         "says": says,
         "tools": ["query", *tools, "pan"] if scene.shows("query") else [*tools, "pan"],
         "classes": classes,

@@ -3,6 +3,7 @@
 import html
 import os
 from functools import partial
+from importlib import import_module
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -124,6 +125,7 @@ def _dialog(workspace: Workspace) -> None:
         opened = files.read_scene(file.getvalue())
         workspace.dialog = ""
         go_to(opened)
+    import_module("pages.lessons.adding").show(workspace)  # Most visits never need it.
 
 
 def _link(scene: Scene, link: str) -> None:

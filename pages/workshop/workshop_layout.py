@@ -1,16 +1,15 @@
 """The frame that the workshop's pages share: a card of text beside the real playground."""
 
 import streamlit as st
-from markdown_it import MarkdownIt
 from streamlit.delta_generator import DeltaGenerator
 
 from mlcore.figures import markup
-from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.workshop.exercise import Exercise
 from mlcore.workshop.folder import Exercises
 from mlcore.workshop.grading import Status, Verdict, at_start
 from pages.widgets import text
+from pages.widgets.prose import rendered
 
 MARKS: dict[Status, str] = {"blank": "", "wrong": "✗", "right": "✓"}
 UNTIL_REVEAL = "The model appears when the answer is revealed."
@@ -19,7 +18,6 @@ _VERDICTS: dict[Status, tuple[str, markup.Tone]] = {
     "wrong": ("Not yet.", "warning"),
     "right": ("Right!", "success"),
 }
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")
 
 
 def folder_faults(exercises: Exercises) -> None:
@@ -36,9 +34,8 @@ def columns() -> tuple[DeltaGenerator, DeltaGenerator]:
 
 
 def prose(exercise: Exercise, markdown: str, kind: str = "") -> Html:
-    """An exercise's own text. Its HTML stays text, and it fetches no image."""
-    body = explained(Html(_MARKDOWN.render(at_start(exercise).filled(markdown))))
-    return Html('<div class="prose {}">{}</div>').format(kind, body)
+    """An exercise's own text, with its values filled in."""
+    return rendered(at_start(exercise).filled(markdown), kind)
 
 
 def verdict_note(verdict: Verdict, stale: bool = False, whose: str = "your") -> Html:

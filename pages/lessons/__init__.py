@@ -1,0 +1,1 @@
+"""The tour, the lessons and their builder."""
