@@ -45,7 +45,7 @@ def page() -> None:
         show(address.workspace_of("compare"), titled=True)
 
 
-def show(workspace: Workspace, titled: bool = False) -> None:
+def show(workspace: Workspace, titled: bool = False, scored: bool = True) -> None:
     if not layout.ready(workspace):
         return
     compare_gallery.act(workspace)
@@ -61,7 +61,7 @@ def show(workspace: Workspace, titled: bool = False) -> None:
     else:
         body = main.container(key="side-by-side", gap="xsmall")
         main.empty()
-        _side_by_side(workspace, top, controls, body)
+        _side_by_side(workspace, top, controls, body, scored)
 
 
 def _top(workspace: Workspace) -> None:
@@ -88,7 +88,7 @@ def _gallery(workspace: Workspace, top: Box, controls: Box, body: Box) -> None:
         compare_gallery.update(workspace)
 
 
-def _side_by_side(workspace: Workspace, top: Box, controls: Box, body: Box) -> None:
+def _side_by_side(workspace: Workspace, top: Box, controls: Box, body: Box, scored: bool) -> None:
     with top:
         _top(workspace)
     with body:
@@ -107,8 +107,9 @@ def _side_by_side(workspace: Workspace, top: Box, controls: Box, body: Box) -> N
     for place, scene in enumerate(scenes):
         with cards.container(gap=None):
             entries.append(_card(workspace, place, scene))
-    with body:
-        compare_results.show(workspace, entries)
+    if scored:
+        with body:
+            compare_results.show(workspace, entries)
 
 
 def _displaced_note(workspace: Workspace) -> None:

@@ -42,16 +42,16 @@ def show(workspace: Workspace) -> None:
         _chooser(workspace, offered, shown)
 
 
-def show_comparison(workspace: Workspace, draw: Callable[[Workspace], None]) -> None:
-    """Compare keeps its own frame. `stage.css` hides each part that has a `without-` mark."""
+def show_comparison(workspace: Workspace, draw: Callable[..., None]) -> None:
+    """Compare keeps its own frame, in which `stage.css` can hide the column of controls."""
     usual = ["controls"] if workspace.scene.hide or workspace.link_hides else []
     shown = _chosen(workspace, _OF_A_COMPARISON, usual)
     with st.container(key="presented", gap="xsmall"):
-        draw(workspace)
+        draw(workspace, scored="scores" in shown)
         with st.container(horizontal=True):
             _chooser(workspace, _OF_A_COMPARISON, shown)
-            marks = " ".join(f"without-{part}" for part in _OF_A_COMPARISON if part not in shown)
-            text.show(Html('<span class="{}"></span>').format(marks))
+            if "controls" not in shown:
+                text.show(Html('<span class="without-controls"></span>'))
 
 
 def _chosen(workspace: Workspace, offered: dict[str, str], usual: list[str]) -> list[str]:
