@@ -13,4 +13,6 @@ Shortcuts for large tables, each built on the one before
     conjugate_gradients  Newton's step without a new Hessian
 
 A fit with class weights takes only the first.
+
+    many_classes         shortcuts for a small table of six or more classes
 """

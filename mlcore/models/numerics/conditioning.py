@@ -160,7 +160,8 @@ def exceeds(matrix: Matrix, floor: Vector) -> bool:
 
 def cholesky_solve(H: Matrix, g: Vector) -> tuple[Matrix, Vector] | None:
     """U with UᵀU = H, and H⁻¹g. None if H is nearly singular."""
-    U, step, failed = dposv(H, g)
+    L, step, failed = dposv(H, g, lower=True)  # For a large H, the lower half is the quicker.
+    U = L.T
     pivots = zip(U.diagonal().tolist(), H.diagonal().tolist(), strict=True)
     return None if failed or not all(u * u > 1e-9 * h + 1e-200 for u, h in pivots) else (U, step)
 

@@ -1,6 +1,8 @@
 """Runs a solver on a training set, and decides when and why it stops."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import isfinite, log
@@ -28,6 +30,7 @@ from mlcore.models.numerics.conditioning import (
     row_blocks,
 )
 from mlcore.models.numerics.conjugate_gradients import ConjugateGradients
+from mlcore.models.numerics.many_classes import AllPairsAtOnce, damped_step
 from mlcore.models.numerics.separation import gradient_rounding, separates, singular_step
 from mlcore.models.numerics.steps import Step, far_start, first_step, next_step
 from mlcore.progress import report
@@ -37,8 +40,12 @@ NEGLIGIBLE_LOSS = 1e-6
 STALLED = 1e-10  # A step that promises no more than this, yet is long, hints at separation.
 ROUNDING = 1e-9  # The share of the objective by which rounding may seem to raise it.
 FEW_WEIGHTS = 8  # With no more, a Hessian costs as little as any shortcut.
+FEW_CLASSES = 5  # With no more, a loop over their pairs takes no time.
+FEW_FOR_A_ROOT = 100  # weights
 SHORTEST_FAR_STEP = 2**-10
 PATIENCE = 400  # iterations, when Newton runs only to learn about the data
+
+_only_weights = ContextVar("only weights", default=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +83,8 @@ class Problem:
         if design is None:
             on_demand = DesignOnDemand((len(self.X), len(units.back)), make)
             design = cast("Matrix", on_demand) if self.is_large else make(slice(None))
-        kind = InBlocks if self.is_large else Objective
+        small = AllPairsAtOnce if self.shape[0] >= FEW_CLASSES else Objective
+        kind = InBlocks if self.is_large else small
         return kind(design, self.t, self.penalty(units), self.s)
 
     def for_newton(self, units: Units, design: Matrix) -> Objective:
@@ -117,6 +125,16 @@ class Run:
     copy_of_X: Matrix | None  # Φ without its ones, where that is all that it holds
 
 
+@contextmanager
+def only_weights_wanted() -> Iterator[None]:
+    """For fits that will only predict: one that stops short is not searched for a separation."""
+    token = _only_weights.set(True)
+    try:
+        yield
+    finally:
+        _only_weights.reset(token)
+
+
 def solve(problem: Problem, solver: str, start: Matrix, rate: float, max_iter: int) -> Run:
     """Run a solver. If that does not show whether the classes overlap, find out."""
     design = design_matrix(problem.X, problem.degree)
@@ -135,7 +153,8 @@ def solve(problem: Problem, solver: str, start: Matrix, rate: float, max_iter: i
         runner.check(steps[-1], ending)
     verdict = ending
     is_best_try = solver == "newton" and not start.any() and ending == "flat"
-    if not (problem.l2 or is_best_try or ending in ("optimum", *SEPARATIONS)):
+    is_unasked = _only_weights.get() and ending in ("max_iter", "diverged")
+    if not (problem.l2 or is_best_try or is_unasked or ending in ("optimum", *SEPARATIONS)):
         _, verdict = runner.run(np.zeros_like(start), PATIENCE, halving=True)
     separation = verdict if verdict in SEPARATIONS else None
     copy = design[:, 1:] if problem.degree == 1 and runner.users is runner.objective else None
@@ -184,7 +203,9 @@ class _Newton:
     def _iterations(self, here: Position, halving: bool) -> Iterator[tuple[Iteration, bool]]:
         """Each iteration, and whether it went back to zero weights, as halving did not help."""
         goes_up = self._goes_up if halving else lambda _: False
-        for iteration in newton(self.objective, here, goes_up, singular_step):
+        many = len(here.z) > FEW_CLASSES and here.weights.size > FEW_FOR_A_ROOT
+        if_singular = damped_step if many else singular_step
+        for iteration in newton(self.objective, here, goes_up, if_singular):
             start = iteration.start
             fell = iteration.end.objective < start.objective
             if iteration.length <= SHORTEST_FAR_STEP and _is_far_off(start) and not fell:

@@ -115,7 +115,9 @@ def _hessian_root(data: Objective, r: Callable[[int, int], Vector]) -> Matrix:
     pick = np.eye(len(data.t))[:, 1:]  # Row a picks class a's weights out of W.
     root: Matrix = np.empty((0, data.penalty.shape[1]))
     for a, b in combinations(range(len(pick)), 2):
-        part = triangle(data.design, np.sqrt(r(a, b)), data.done)
+        if not (diagonal := r(a, b)).any():
+            continue
+        part = triangle(data.design, np.sqrt(diagonal), data.done)
         root = np.vstack([root, np.kron(pick[b] - pick[a], part)])
         if len(root) > 3 * root.shape[1]:
             root = reduced(root)
