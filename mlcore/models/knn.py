@@ -60,6 +60,13 @@ def rank(distances: Matrix) -> Indices:
     return np.asarray(np.sort(offsets + order) - offsets)  # By group, and then by row.
 
 
+def class_totals(voters: Indices, strengths: Matrix, classes: int) -> Matrix:
+    """[query, class]: the sum of the strengths of the voters of that class."""
+    cells = voters + classes * np.arange(len(voters))[:, None]
+    totals = np.bincount(cells.ravel(), strengths.ravel(), len(voters) * classes)
+    return np.asarray(totals, dtype=np.float64).reshape(-1, classes)
+
+
 def passes(totals: Matrix, threshold: float) -> Indices:
     """1 where the second class's share is above `threshold`, and not tied with it; else 0."""
     return np.where(tied(threshold, totals[:, 1] / totals.sum(axis=1)), 0, 1)
@@ -129,8 +136,7 @@ class KNNClassifier(Classifier):
         strengths = np.ones(rows.shape)
         if self.by_distance_:  # 1/d as a share of the nearest one's, so d = 0 takes the whole vote.
             np.divide(distances[:, :1], distances, out=strengths, where=distances > 0)
-        totals = np.zeros((len(rows), classes))
-        np.add.at(totals, (each[:, None], voters), strengths)
+        totals = class_totals(voters, strengths, classes)
         leaders = tied(totals, totals.max(axis=1, keepdims=True))
         if self.threshold_ is None:
             winners = voters[each, leaders[each[:, None], voters].argmax(axis=1)]

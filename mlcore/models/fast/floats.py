@@ -24,6 +24,10 @@ def raise_to(values: Floats, p: float) -> Floats:
         values *= values
     elif p == 3:
         values *= values * values
+    elif p > 3 and p % 2 == 0 and p <= 100:
+        raise_to(raise_to(values, p / 2), 2)
+    elif p > 3 and p % 2 == 1 and p <= 100:
+        values *= raise_to(values.copy(), p - 1)
     elif p != 1:
         values **= p
     return values

@@ -30,9 +30,10 @@ def pixel_winners(parts: Parts, bounds: TileBounds, model: KNNClassifier) -> Int
     members = members_of(as_bits(first[:k]).astype(np.int8) & last_bits, len(model.classes_))
     clear = bounds.widened(first[k - 1]) < first[k]
     if model.by_distance_:
+        nearest = first[0].copy()
         with np.errstate(over="ignore"):
             totals = np.einsum("cij,ij->cj", members, bounds.votes(first[:k]))
-        may_win = contenders(*past_rounding(totals, totals, k, bounds), model.threshold_)
+        may_win = contenders(*past_rounding(totals, totals, k, nearest, bounds), model.threshold_)
     else:
         may_win = _may_win_by_count(members, first[:k], bounds, model.threshold_)
     return only_class(may_win & clear)

@@ -9,14 +9,16 @@ import numpy as np
 
 from mlcore.arrays import Indices, Mask, Matrix, Vector
 from mlcore.models.batches import batches
+from mlcore.models.fast.floats import Floats
 from mlcore.models.fast.tile_bounds import UNDECIDED, Parts, TileBounds
-from mlcore.models.knn import TIE, KNNClassifier, minkowski, rank
-from mlcore.models.pixel_grid import PixelGrid
+from mlcore.models.fast.tile_votes import contenders, only_class, past_rounding
+from mlcore.models.knn import TIE, KNNClassifier, class_totals, minkowski, rank
+from mlcore.models.pixel_grid import Integers, PixelGrid
 
 
 def tied_winners(
     parts: Parts, places: Indices, bounds: TileBounds, model: KNNClassifier, grid: PixelGrid
-) -> Indices:
+) -> Integers:
     """The winner, or UNDECIDED, at these places among parts of one pixel."""
     part, tile = np.divmod(places, len(parts.candidates))
     some, among = np.unique(tile, return_inverse=True)
@@ -24,18 +26,36 @@ def tied_winners(
     powers = np.asarray(bounds.at_pixels(asked, np.float64), np.float64)
     if len(places) < len(powers):
         powers = powers[part * len(some) + among]
-    picked, chained, doubt = _pick(powers, bounds)
+    picked, start, doubt = _pick(powers, bounds)
+    nearest = np.take_along_axis(powers, picked, axis=1)
+    chained = nearest >= start[:, None]
     rows = bounds.rows[parts.candidates[tile[:, None], picked]]
-    winners = np.empty(len(places), dtype=np.intp)
-    for run in batches(len(places), bounds.k * model.n_features_in_):
+    winners = _clear_winners(rows, nearest, bounds, model)
+    close = np.flatnonzero((winners == UNDECIDED) & ~doubt)
+    for batch in batches(len(close), bounds.k * model.n_features_in_) if len(close) else ():
+        run = close[batch]
         points = grid.points(*parts.positions(places[run]))
         distances = minkowski(model.X_.take(rows[run], axis=0), points[:, None], model.p_)
         winners[run] = model.vote(*_in_order(rows[run], distances, chained[run])).winners
     return np.where(doubt, UNDECIDED, winners)
 
 
-def _pick(powers: Matrix, bounds: TileBounds) -> tuple[Indices, Mask, Mask]:
-    """Each pixel's k columns in order, which of them are in the chain, and the pixels in doubt.
+def _clear_winners(
+    rows: Indices, powers: Matrix, bounds: TileBounds, model: KNNClassifier
+) -> Integers:
+    """Where one class leads by more than rounding, the order of the neighbours does not matter."""
+    nearest = powers.min(axis=1)
+    with np.errstate(over="ignore"):
+        votes = np.asarray(bounds.votes(powers)) if model.by_distance_ else np.ones(rows.shape)
+    totals = class_totals(model.y_.take(rows), votes, len(model.classes_)).T
+    ends: tuple[Floats, Floats] = totals, totals
+    if model.by_distance_:
+        ends = past_rounding(*ends, bounds.k, nearest, bounds)
+    return only_class(contenders(*ends, model.threshold_))
+
+
+def _pick(powers: Matrix, bounds: TileBounds) -> tuple[Indices, Vector, Mask]:
+    """Each pixel's k columns in order, the least power in the chain, and the pixels in doubt.
 
     `powers` is [pixel, sample], with a blank at the end of each row.
     """
@@ -52,7 +72,7 @@ def _pick(powers: Matrix, bounds: TileBounds) -> tuple[Indices, Mask, Mask]:
         latest = _chain_end(ascending[longer], k, loose)[0] * span
         others = _first_rows(powers[longer], k, start[longer], latest)
         doubt[longer] |= (others != columns[longer]).any(axis=1)
-    return columns, np.take_along_axis(powers, columns, axis=1) >= start[:, None], doubt
+    return columns, start, doubt
 
 
 def _in_order(rows: Indices, distances: Matrix, chained: Mask) -> tuple[Indices, Matrix]:

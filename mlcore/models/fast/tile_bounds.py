@@ -61,6 +61,8 @@ class TileBounds:
         kept = projected.T.take(self.rows, axis=1)
         extent = max(widest.T.take(self.rows, axis=1).max(), np.abs(kept).max() * 1e-300, TINY)
         unit = 2.0 ** math.frexp(extent)[1]
+        if 8 < p <= 100:  # Below 256 is enough for float64, and fewer powers then underflow.
+            unit /= 256
 
         # Powers above 100 underflow. There the distance is Chebyshev's, times at most 3^(1/p).
         self.exponent = p if p <= 100 else 1
@@ -78,8 +80,9 @@ class TileBounds:
             8 * max(float(np.finfo(dtype).tiny) ** min(p, 1), (TINY / unit) ** self.exponent)
             for dtype in (self.dtype, np.float64)
         )
+        self.too_near = 1e6 * self.underflow / min(p, 1)  # Below this power, a vote is too low.
         with np.errstate(over="ignore"):
-            self.top_vote = self.votes(np.array([1e6 * self.underflow / min(p, 1)], self.dtype))[0]
+            self.top_vote = self.votes(np.array([self.too_near], self.dtype))[0]
 
         self.x, self.y, self.depth = (
             Axis(samples / unit, pixels / unit, self.exponent, self.dtype)

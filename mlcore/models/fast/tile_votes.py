@@ -34,14 +34,18 @@ def contenders(worst: NDArray[Any], best: NDArray[Any], threshold: float | None)
 
 
 def past_rounding(
-    worst: Floats, best: Floats, terms: int, bounds: TileBounds
+    worst: Floats, best: Floats, terms: int, nearest: Floats, bounds: TileBounds
 ) -> tuple[Floats, Floats]:
-    """Totals that still hold though they are rounded sums of so many `bounds.votes`."""
+    """Totals that still hold though they are rounded sums of so many `bounds.votes`.
+
+    `nearest` is each place's least power, which tells whether any of its votes can be too low.
+    """
     error = CLOSE + 2 * terms * float(np.finfo(bounds.dtype).eps)
     share = bounds.margin ** (-1 / bounds.exponent) * (1 - error)
     best = best + 1e-30  # Votes can underflow.
-    best[best >= bounds.top_vote] = np.inf
-    return worst.clip(0, bounds.top_vote) * share, best
+    top = np.where(nearest > bounds.too_near, np.finfo(bounds.dtype).max, bounds.top_vote)
+    best[best >= top] = np.inf
+    return np.minimum(worst, top) * share, best
 
 
 def tile_winners(parts: Parts, bounds: TileBounds, model: KNNClassifier) -> tuple[Integers, Kept]:
@@ -64,12 +68,14 @@ def tile_winners(parts: Parts, bounds: TileBounds, model: KNNClassifier) -> tupl
     if not countable or 2 * np.count_nonzero(short) <= np.count_nonzero(mixed):
         return winners, kept
 
-    sure = far < bounds.narrowed(np.sort(as_bits(near))[:, k : k + 1].view(near.dtype))
+    ascending = np.sort(as_bits(near)).view(near.dtype)
+    sure = far < bounds.narrowed(ascending[:, k : k + 1])
     if model.by_distance_:
         with np.errstate(over="ignore"):
             worst = _sums(bounds.votes(far, sure), members)
             best = _sums(bounds.votes(near, maybe), members)
-        may_win = contenders(*past_rounding(worst, best, width, bounds), model.threshold_)
+        totals = past_rounding(worst, best, width, ascending[:, 0], bounds)
+        may_win = contenders(*totals, model.threshold_)
     else:
         fewest, most = _equal_totals(_counts(sure, members), counts, k)
         may_win = contenders(fewest, most, model.threshold_)
