@@ -7,7 +7,8 @@ The neighbour search, entered from `KNNClassifier.nearest`:
     candidate_search  measures only the samples that can be near; start here
     kd_tree           proposes them where few features matter
     all_pairs         proposes them where many do, by a matrix product or a scan
-    rounded_search    the scaling and the allowance for rounding that those two share
+    euclidean_filter  spares that scan most pairs, for p from 2 to 8
+    rounded_search    the scaling and the allowance for rounding that those share
 
 The map, entered from `KNNClassifier.predict_grid`:
     tiles             cuts the picture up until each part's vote is certain; start here

@@ -73,8 +73,14 @@ class MatrixProduct(AllPairs):
             np.concatenate([scaled, *self._squares_and_ones(scaled)], 1, self.samples[run])
 
     def _nearest(self, points: Floats, width: int, done: float) -> tuple[Indices, Vector]:
-        factors = np.concatenate([-2 * points, *self._squares_and_ones(points)[::-1]], axis=1)
-        return super()._nearest(factors, width, done)
+        return super()._nearest(self._factors(points), width, done)
+
+    def squares(self, points: Floats, out: Floats) -> Floats:
+        """From scaled points to every sample. None is above the true |x − q|²."""
+        return self._scores(self._factors(points), slice(None), out)
+
+    def _factors(self, points: Floats) -> Floats:
+        return np.concatenate([-2 * points, *self._squares_and_ones(points)[::-1]], axis=1)
 
     def _scores(self, points: Floats, rows: slice | Indices, out: Floats) -> Floats:
         if isinstance(rows, slice):

@@ -15,6 +15,7 @@ from mlcore.arrays import Indices, Matrix, Vector
 from mlcore.models.batches import batches
 from mlcore.models.fast.all_pairs import FeatureScan, MatrixProduct
 from mlcore.models.fast.duplicates import among_first_copies
+from mlcore.models.fast.euclidean_filter import EuclideanFilter
 from mlcore.models.fast.floats import Precision, widest_tie
 from mlcore.models.fast.kd_tree import KdTree, tree_suits
 from mlcore.models.fast.rounded_search import RoundedSearch
@@ -81,4 +82,6 @@ class CandidateSearch:
             return KdTree(X, max(p, 1), np.float64)  # Below p=1, distances only grow.
         if p == 2:
             return MatrixProduct(X, p, precision)
+        if 2 < p <= 8:
+            return EuclideanFilter(X, p, precision)
         return FeatureScan(X, p, precision if 1 <= p <= 8 or p == np.inf else np.float64)
