@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlcore.analysis.trials import known_pattern
-from mlcore.arrays import Indices
+from mlcore.arrays import Indices, Matrix, Vector
 from mlcore.evaluation import Curve, Scores, precision_recall_curve, roc_curve, score
 from mlcore.scene.fitted import Fitted
 from mlcore.scene.scene import Scene
@@ -22,6 +22,7 @@ class Scorecard:
     truth: Indices
     predicted: Indices
     scores: Scores
+    shares: Vector | None = None  # of the second class, if they came with the answers
 
     @property
     def counts(self) -> tuple[int, int]:
@@ -66,9 +67,17 @@ def scorecard(fitted: Fitted[Any], rows: Indices | None = None) -> Scorecard:
     if rows is None:
         return fitted.memo("scorecard", (), lambda: scorecard(fitted, fitted.test))
     samples = fitted.samples
-    predicted = fitted.predict(samples.X[rows])
+    predicted, shares = _answers(fitted, samples.X[rows])
     scores = score(samples.y[rows], predicted, len(samples.classes), samples.y[fitted.train])
-    return Scorecard(rows, samples.y[rows], predicted, scores)
+    return Scorecard(rows, samples.y[rows], predicted, scores, shares)
+
+
+def _answers(fitted: Fitted[Any], X: Matrix) -> tuple[Indices, Vector | None]:
+    """The curves need the shares, and a model that has them for free is spared a second pass."""
+    if len(fitted.slots) != 2 or not hasattr(fitted.model, "predict_with_proba"):
+        return fitted.predict(X), None
+    both = fitted.in_batches(lambda some: np.column_stack(fitted.model.predict_with_proba(some)), X)
+    return fitted.slots[both[:, 0].astype(np.intp)], both[:, 2].copy()
 
 
 def ranking_method(fitted: Fitted[Any]) -> str | None:
@@ -94,9 +103,12 @@ def has_curves(fitted: Fitted[Any]) -> bool:
     return mixed and ranking_method(fitted) is not None
 
 
-def curves(fitted: Fitted[Any]) -> Curves:
+def curves(fitted: Fitted[Any], card: Scorecard | None = None) -> Curves:
+    """`card` is the test rows' scorecard, if it is at hand."""
     model, X = fitted.model, fitted.samples.X[fitted.test]
-    if ranking_method(fitted) == "decision_function":
+    if card and card.shares is not None:
+        strength = card.shares
+    elif ranking_method(fitted) == "decision_function":
         strength = fitted.in_batches(model.decision_function, X)
     else:
         strength = fitted.in_batches(model.predict_proba, X)[:, 1]

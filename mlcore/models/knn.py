@@ -113,9 +113,14 @@ class KNNClassifier(Classifier):
 
     def predict_proba(self, X: Any) -> Matrix:
         """Each class's share of each row's vote, in the order of `classes_`."""
-        found = self.nearest(self._queries(X))
-        totals = np.concatenate([self.vote(rows, distances).totals for rows, distances in found])
-        return np.asarray(totals / totals.sum(axis=1, keepdims=True))
+        return self.predict_with_proba(X)[1]
+
+    def predict_with_proba(self, X: Any) -> tuple[Indices, Matrix]:
+        """`predict_index` and `predict_proba`, from one search."""
+        votes = (self.vote(*found) for found in self.nearest(self._queries(X)))
+        parts = [(vote.winners, vote.totals) for vote in votes]
+        winners, totals = map(np.concatenate, zip(*parts, strict=True))
+        return winners, totals / totals.sum(axis=1, keepdims=True)
 
     def nearest(self, queries: Matrix) -> Iterable[tuple[Indices, Matrix]]:
         """The rows of each query's k nearest samples, and their distances, in batches."""

@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from mlcore import progress
 from mlcore.analysis import scorecard, scoring
 from mlcore.errors import InputError
+from mlcore.formats.links import read_url
 from mlcore.scene import sources
 from mlcore.scene.fitted import fit
 from tests.scene.scenes_to_score import DEGENERATE, scene_of, under
@@ -95,3 +96,11 @@ def test_the_progress_of_each_part_counts_towards_the_whole():
     with progress.watched(seen.append):
         progress.in_turn(progress.report, [0.5, 0.5])
     assert seen == [0, 0.25, 0.5, 0.75]
+
+
+def test_shares_that_come_with_the_answers_give_the_same_curves():
+    fitted = fit(read_url("/knn?data=moons&noise=0.4&k=4&test=0.5"))
+    card = scorecard.scorecard(fitted)
+    assert card.predicted.tolist() == fitted.predict(fitted.samples.X[fitted.test]).tolist()
+    assert card.shares is not None
+    assert scorecard.curves(fitted, card).roc.y.tolist() == scorecard.curves(fitted).roc.y.tolist()

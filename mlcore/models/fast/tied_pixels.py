@@ -46,8 +46,8 @@ def _clear_winners(
     """Where one class leads by more than rounding, the order of the neighbours does not matter."""
     nearest = powers.min(axis=1)
     with np.errstate(over="ignore"):
-        votes = np.asarray(bounds.votes(powers)) if model.by_distance_ else np.ones(rows.shape)
-    totals = class_totals(model.y_.take(rows), votes, len(model.classes_)).T
+        votes = bounds.votes(powers) if model.by_distance_ else np.ones(rows.shape)
+    totals = class_totals(model.y_.take(rows), np.asarray(votes, np.float64), len(model.classes_)).T
     ends: tuple[Floats, Floats] = totals, totals
     if model.by_distance_:
         ends = past_rounding(*ends, bounds.k, nearest, bounds)

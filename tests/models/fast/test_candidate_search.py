@@ -9,8 +9,10 @@ from scipy.spatial import cKDTree
 
 from mlcore import KNNClassifier, accuracy_by_k
 from mlcore.models import knn
+from mlcore.models.fast import euclidean_filter
+from mlcore.models.fast.floats import raise_to
 from mlcore.models.k_sweep import hits_by_k
-from tests.models.fast.awkward import SEEDS, awkward
+from tests.models.fast.awkward import SEEDS, awkward, pick
 
 
 @settings(max_examples=200)
@@ -62,3 +64,22 @@ def test_the_sweep_keeps_rows_and_labels_together_over_several_batches():
     assert hits_by_k(X, y, X, y, [1]).tolist() == [1]
     nearest_other = cKDTree(X).query(X, 2)[1][:, 1]
     assert accuracy_by_k(X, y, [1]).tolist() == [np.mean(y[nearest_other] == y)]
+
+
+@settings(max_examples=100)
+@given(SEEDS)
+def test_the_euclidean_filter_drops_no_neighbour(seed):
+    random = np.random.RandomState(seed)
+    drawn, shape, place = awkward(random, [400, 2500], [5, 12, 40])
+    model = drawn.set_params(k=min(drawn.k, 5), p=pick(random, [2.01, 3, 4, 8]))
+    raw = random.randn(7, model.n_features_in_)
+    queries = np.vstack([place(np.vstack([raw, shape(raw), raw[:2] * 1e5])), model.X_[:3]])
+    with patch.multiple(euclidean_filter, FEWEST_SAMPLES=euclidean_filter.SEEDS, MOST_KEPT=1):
+        ((rows, _),) = model.fit(drawn.X_, drawn.y_).nearest(np.tile(queries, (3, 1)))
+    assert rows.tolist() == 3 * [model.explain(query).neighbors.tolist() for query in queries]
+
+
+@pytest.mark.parametrize("p", [4, 5, 7, 10, 50, 99, 100])
+def test_whole_powers_by_multiplying_keep_their_digits(p):
+    values = np.random.RandomState(p).uniform(0.01, 3, 1000)
+    assert raise_to(values.copy(), p) == pytest.approx(values**p, rel=p * 2.3e-16, abs=0)
