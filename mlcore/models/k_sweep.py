@@ -13,7 +13,7 @@ import numpy as np
 from mlcore.arrays import Indices, Labels, Matrix, Vector
 from mlcore.errors import InputError
 from mlcore.models.batches import batches
-from mlcore.models.fast.candidate_search import Nearest
+from mlcore.models.fast.rounded_order import Nearest
 from mlcore.models.inputs import as_labels, encode, one_per_row, training_set
 from mlcore.models.knn import KNNClassifier, passes, tied
 from mlcore.models.knn_checks import check_measurable, checked_k
@@ -33,7 +33,7 @@ def accuracy_by_k(
 
     `folds` gives each row's fold. Without it, each row is a fold of its own (leave one out).
     """
-    samples, _, codes = training_set(X, y)
+    samples, classes, codes = training_set(X, y)
     fold_of = np.arange(len(samples)) if folds is None else _fold_numbers(folds, samples)
     sizes = np.bincount(fold_of)
     if len(sizes) < 2:
@@ -45,8 +45,9 @@ def accuracy_by_k(
 
     def score(fold: int) -> Vector:
         held = fold_of == fold
-        train, test = (samples[~held], codes[~held]), (samples[held], codes[held])
-        return hits_by_k(*train, *test, checked, p=p, weights=weights)
+        model = KNNClassifier(max(checked), p, weights).fit(samples[~held], codes[~held])
+        truth = _class_indices(model.classes_, np.arange(len(classes)))[codes[held]]
+        return _accuracies(model, model.nearest(samples[held]), truth, checked)
 
     return np.asarray(np.mean(in_turn(score, range(len(sizes))), axis=0))
 

@@ -123,14 +123,21 @@ class KNNClassifier(Classifier):
         return winners, totals / totals.sum(axis=1, keepdims=True)
 
     def nearest(self, queries: Matrix) -> Iterable[tuple[Indices, Matrix]]:
-        """The rows of each query's k nearest samples, and their distances, in batches."""
-        if len(queries) * self.X_.size > LARGE:
-            return self._search.nearest(queries, self._nearest_among, len(self.classes_))
-        return [self._nearest_among(queries, np.arange(len(self.X_))[None])]
+        """The rows of each query's k nearest samples, and their distances, in batches.
 
-    def _nearest_among(self, queries: Matrix, rows: Indices) -> tuple[Indices, Matrix]:
-        """Measure and rank these rows: one list for all the queries, or one for each."""
-        distances = minkowski(self.X_.take(rows, axis=0), queries[:, None], self.p_)
+        Equal votes need only the order. On a large job, their distances may then be rounded.
+        """
+        if len(queries) * self.X_.size > LARGE:
+            steps = self._distances, self._first_k
+            return self._search.nearest(queries, *steps, len(self.classes_), self.by_distance_)
+        rows = np.arange(len(self.X_))[None]
+        return [self._first_k(rows, self._distances(queries, rows))]
+
+    def _distances(self, queries: Matrix, rows: Indices) -> Matrix:
+        """To these rows: one list for all the queries, or one for each."""
+        return minkowski(self.X_.take(rows, axis=0), queries[:, None], self.p_)
+
+    def _first_k(self, rows: Indices, distances: Matrix) -> tuple[Indices, Matrix]:
         first_k = rank(distances)[:, : self.k_]
         return np.take_along_axis(rows, first_k, 1), np.take_along_axis(distances, first_k, 1)
 

@@ -133,7 +133,8 @@ def _hard_cases(fitted: Fitted[KNNClassifier], X: Matrix) -> Counter[str]:
     """
     model, counts = fitted.model, Counter[str]()
     k, p = model.k_, model.p_
-    wider = KNNClassifier(min(k + PAST_K, len(model.X_)), p).fit(model.X_, model.y_)
+    wider = KNNClassifier(min(k + PAST_K, len(model.X_)), p, "distance")  # for exact distances
+    wider.fit(model.X_, model.y_)
     for rows, distances in wider.nearest(fitted.inputs(X)):
         vote = model.vote(rows[:, :k], distances[:, :k])
         if fitted.threshold is None:

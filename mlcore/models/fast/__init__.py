@@ -8,6 +8,7 @@ The neighbour search, entered from `KNNClassifier.nearest`:
     kd_tree           proposes them where few features matter
     all_pairs         proposes them where many do, by a matrix product or a scan
     euclidean_filter  spares that scan most pairs, for p from 2 to 8
+    rounded_order     measures only near ties, where the votes need only the order
     rounded_search    the scaling and the allowance for rounding that those share
 
 The map, entered from `KNNClassifier.predict_grid`:

@@ -5,13 +5,14 @@ from abc import abstractmethod
 
 import numpy as np
 
-from mlcore.arrays import Indices, Matrix, Vector
+from mlcore.arrays import Indices, Matrix
 from mlcore.models.batches import batches
-from mlcore.models.fast.floats import Floats, raise_to
+from mlcore.models.fast.floats import Floats, as_bits, raise_to
 from mlcore.models.fast.rounded_search import RoundedSearch
 from mlcore.progress import report
 
-FEW = 12  # Up to this many passes for the minimum take less time than one partition.
+FEW = 8  # Up to this many passes for the minimum take less time than one partition.
+SPARE = 2  # columns, so that the bits that a partition ignores seldom lower the last score
 
 
 class AllPairs(RoundedSearch):
@@ -23,10 +24,11 @@ class AllPairs(RoundedSearch):
 
     pairs: int  # how many to score in one step
 
-    def _nearest(self, points: Floats, width: int, done: float) -> tuple[Indices, Vector]:
+    def _nearest(self, points: Floats, width: int, done: float) -> tuple[Indices, Matrix]:
         groups = max(math.isqrt(self.count * width * (points.shape[1] + 16)) // 2, 2 * width, 2048)
         blocks = batches(self.count, 1, groups if 2 * groups < self.count else self.count)
-        rows, last = np.empty((len(points), width), dtype=np.intp), np.empty(len(points))
+        powers = np.empty((len(points), width))
+        rows = np.empty(powers.shape, dtype=np.intp)
         runs = batches(len(points), blocks[0].stop, self.pairs)
         # Fresh memory for each step would take as long to get as to fill.
         buffer = np.empty((min(len(blocks), 2), runs[0].stop, blocks[0].stop), self.precision)
@@ -39,7 +41,7 @@ class AllPairs(RoundedSearch):
                     best[own], self._scores(points[run], block, buffer[1][own]), out=best[own]
                 )
             report(done)
-            rows[run], last[run] = _smallest(best, width)
+            rows[run], powers[run] = _smallest(best, width)
         if len(blocks) > 1:
             for run in batches(len(points), width * len(blocks) * points.shape[1], 1 << 18):
                 report(done)
@@ -48,10 +50,11 @@ class AllPairs(RoundedSearch):
                 scores = np.empty(members.shape, self.precision)
                 self._scores(points[run], np.minimum(members, self.count - 1), scores)
                 scores[members >= self.count] = np.inf
-                chosen, worst = _smallest(scores, width)
+                other_groups = powers[run, -1].copy()
+                chosen, powers[run] = _smallest(scores, width)
                 rows[run] = np.take_along_axis(members, chosen, axis=1)
-                last[run] = np.minimum(last[run], worst)
-        return rows, np.maximum(last, 0) ** (1 / self.exponent)
+                powers[run, -1] = np.minimum(powers[run, -1], other_groups)
+        return rows, np.maximum(powers, 0) ** (1 / self.exponent)
 
     @abstractmethod
     def _scores(self, points: Floats, rows: slice | Indices, out: Floats) -> Floats:
@@ -72,12 +75,16 @@ class MatrixProduct(AllPairs):
             scaled = self._scaled(X[run])
             np.concatenate([scaled, *self._squares_and_ones(scaled)], 1, self.samples[run])
 
-    def _nearest(self, points: Floats, width: int, done: float) -> tuple[Indices, Vector]:
+    def _nearest(self, points: Floats, width: int, done: float) -> tuple[Indices, Matrix]:
         return super()._nearest(self._factors(points), width, done)
 
     def squares(self, points: Floats, out: Floats) -> Floats:
         """From scaled points to every sample. None is above the true |x − q|²."""
         return self._scores(self._factors(points), slice(None), out)
+
+    def _greatest(self, lengths: Matrix, points: Floats, rows: Indices) -> Matrix:
+        squares = self.samples[:, -2][rows].max(axis=1) + np.einsum("ij,ij->i", points, points)
+        return np.asarray(np.sqrt(lengths**2 + 3.5 * self.rounding * squares[:, None]))
 
     def _factors(self, points: Floats) -> Floats:
         return np.concatenate([-2 * points, *self._squares_and_ones(points)[::-1]], axis=1)
@@ -115,14 +122,30 @@ class FeatureScan(AllPairs):
 
 
 def _smallest(scores: Floats, width: int) -> tuple[Indices, Floats]:
-    """Each row's `width` smallest columns, the largest last, and its score. Overwrites `scores`."""
-    each = np.arange(len(scores))
+    """Each row's `width` smallest columns in order, and their scores. Overwrites `scores`.
+
+    The last score may be lowered, and is a floor for all other columns. Negative ones count as 0.
+    """
+    starts = np.arange(0, scores.size, scores.shape[1])
     if width > FEW:
-        found = np.argpartition(scores, width - 1, axis=1)[:, :width]
-    else:
-        found = np.empty((len(scores), width), dtype=np.intp)
-        for place in range(width):
-            if place:
-                scores[each, found[:, place - 1]] = np.inf
-            found[:, place] = scores.argmin(axis=1)
-    return found, scores[each, found[:, -1]]
+        return _partitioned(scores, width, starts[:, None])
+    flat, shape = scores.reshape(-1), (width, len(scores))
+    columns, least = np.empty(shape, dtype=np.intp), np.empty(shape, scores.dtype)
+    for place in range(width):
+        cells = starts + scores.argmin(axis=1, out=columns[place])
+        least[place], flat[cells] = flat[cells], np.inf
+    return columns.T, least.T
+
+
+def _partitioned(scores: Floats, width: int, starts: Indices) -> tuple[Indices, Floats]:
+    """With its column written over each score's last bits, this is quicker than `argpartition`."""
+    count, last_bits = scores.shape[1], (1 << scores.shape[1].bit_length()) - 1
+    taken, keys = min(width + SPARE, count), as_bits(scores) & ~last_bits
+    keys |= np.arange(count, dtype=keys.dtype)
+    keys.partition(taken - 1)
+    cells = starts + (keys[:, :taken] & last_bits)
+    order = np.argsort(scores.take(cells))[:, :width] + np.arange(0, cells.size, taken)[:, None]
+    cells = cells.take(order)
+    least = scores.take(cells)
+    least[:, -1] = np.minimum(least[:, -1], (keys[:, taken - 1] & ~last_bits).view(scores.dtype))
+    return cells - starts, least

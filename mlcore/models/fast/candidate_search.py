@@ -6,52 +6,72 @@ distance is below the floor by more than any tie can span, no other sample could
 result. Otherwise the query is asked again with more candidates, and in the end with every sample.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from mlcore.arrays import Indices, Matrix, Vector
+from mlcore.arrays import Indices, Mask, Matrix, Vector
 from mlcore.models.batches import batches
 from mlcore.models.fast.all_pairs import FeatureScan, MatrixProduct
 from mlcore.models.fast.duplicates import among_first_copies
 from mlcore.models.fast.euclidean_filter import EuclideanFilter
 from mlcore.models.fast.floats import Precision, widest_tie
 from mlcore.models.fast.kd_tree import KdTree, tree_suits
-from mlcore.models.fast.rounded_search import RoundedSearch
+from mlcore.models.fast.rounded_order import FirstK, Measure, Nearest, in_order
+from mlcore.models.fast.rounded_search import LARGEST_P, RoundedSearch
 from mlcore.progress import report
-
-Nearest = tuple[Indices, Matrix]  # Rows and distances, as [query, neighbour].
-NearestAmong = Callable[[Matrix, Indices], Nearest]
 
 
 class CandidateSearch:
     """For the `k` nearest rows of `X` in the `p`-norm. Nothing is built until it is needed."""
 
     def __init__(self, X: Matrix, k: int, p: float, tie: float) -> None:
-        self.X, self.k, self.p, self.tie = X, k, p, tie
+        self.X, self.k, self.p, self.span = X, k, p, widest_tie(tie, len(X))
 
-    def nearest(self, queries: Matrix, among: NearestAmong, classes: int) -> Iterator[Nearest]:
-        """What `among` gives for all the rows, in batches with room for each class's total."""
+    def nearest(
+        self, queries: Matrix, measure: Measure, first_k: FirstK, classes: int, exact: bool
+    ) -> Iterator[Nearest]:
+        """The `first_k` of all the rows, in batches with room for each class's total."""
         for batch in batches(len(queries), max(self.k, classes // 4, 32)):
-            yield self._search(queries[batch], among, batch.start / len(queries))
+            search = self._search if exact else self._search_for_order
+            yield search(queries[batch], measure, first_k, self.k, batch.start / len(queries))
 
-    def _search(self, queries: Matrix, among: NearestAmong, done: float) -> Nearest:
+    def _search_for_order(
+        self, queries: Matrix, measure: Measure, first_k: FirstK, width: int, done: float
+    ) -> Nearest:
+        """The same rows, with only those distances exact that their order depends on."""
+        width += self.X.shape[1] // 64  # More features bring more rounding, and lower floors.
+        if 2 * (width + 1) > len(self.X) or not (1 <= self.p <= LARGEST_P or self.p == np.inf):
+            return self._search(queries, measure, first_k, width, done)
+        report(done)
+        rows, low, high = self._quick.ranges(queries, width, done)
+        found = in_order(queries, rows, low / self.span, high, measure, first_k)
+        rows, distances = found[0][:, : self.k], found[1][:, : self.k]
+        if len(again := np.flatnonzero(~self._is_settled(distances, low[:, -1]))):
+            found = self._search(queries[again], measure, first_k, 4 * self.k + 3, done)
+            rows[again], distances[again] = found
+        return rows, distances
+
+    def _search(
+        self, queries: Matrix, measure: Measure, first_k: FirstK, width: int, done: float
+    ) -> Nearest:
         rows = np.empty((len(queries), self.k), dtype=np.intp)
-        distances = np.empty(rows.shape)
-        settled, width = np.zeros(len(queries), dtype=bool), self.k
+        distances, settled = np.empty(rows.shape), np.zeros(len(queries), dtype=bool)
         while len(pending := np.flatnonzero(~settled)):
             for run in batches(len(pending), min(width, len(self.X))):
                 asked = pending[run]
                 candidates, floor = self._candidates(queries[asked], width, done)
                 for part in batches(len(asked), candidates.shape[1] * self.X.shape[1], 1 << 15):
                     report(done)
-                    some = asked[part]
-                    rows[some], distances[some] = among(queries[some], candidates[part])
-                clear = distances[asked, -1] < floor / widest_tie(self.tie, len(self.X))
-                settled[asked] = clear | np.isinf(floor)
+                    some, among = asked[part], candidates[part]
+                    rows[some], distances[some] = first_k(among, measure(queries[some], among))
+                settled[asked] = self._is_settled(distances[asked], floor)
             width = 4 * width + 3
         return rows, distances
+
+    def _is_settled(self, distances: Matrix, floor: Vector) -> Mask:
+        return np.asarray((distances[:, -1] < floor / self.span) | np.isinf(floor))
 
     def _candidates(self, queries: Matrix, width: int, done: float) -> tuple[Indices, Vector]:
         """`width` or more rows for each query, ascending, and the floor for all other rows."""

@@ -6,7 +6,7 @@ samples are known to lie within a reach, any that this bound puts beyond it need
 
 import numpy as np
 
-from mlcore.arrays import Indices, Matrix, Vector
+from mlcore.arrays import Indices, Matrix
 from mlcore.models.batches import batches
 from mlcore.models.fast.all_pairs import FeatureScan, MatrixProduct
 from mlcore.models.fast.floats import Floats, raise_to
@@ -22,22 +22,23 @@ class EuclideanFilter(FeatureScan):
         super()._store(X)
         self.euclidean = MatrixProduct(X, 2, self.precision)  # It scales the samples as we do.
 
-    def _nearest(self, points: Floats, width: int, done: float) -> tuple[Indices, Vector]:
+    def _nearest(self, points: Floats, width: int, done: float) -> tuple[Indices, Matrix]:
         if self.count < FEWEST_SAMPLES * width:
             return super()._nearest(points, width, done)
-        rows, last = np.empty((len(points), width), dtype=np.intp), np.empty(len(points))
+        lengths = np.empty((len(points), width))
+        rows = np.empty(lengths.shape, dtype=np.intp)
         runs = batches(len(points), self.count, min(64 * self.count, 1 << 22))
         buffer = np.empty((runs[0].stop, self.count), self.precision)
         for run in runs:
             report(done)
             squares = self.euclidean.squares(points[run], buffer[: run.stop - run.start])
             found = self._filtered(points[run], squares, width)
-            rows[run], last[run] = found or super()._nearest(points[run], width, done)
-        return rows, last
+            rows[run], lengths[run] = found or super()._nearest(points[run], width, done)
+        return rows, lengths
 
     def _filtered(
         self, points: Floats, squares: Floats, width: int
-    ) -> tuple[Indices, Vector] | None:
+    ) -> tuple[Indices, Matrix] | None:
         """What `_nearest` gives, from the squared Euclidean distances, if those are of use."""
         each, step = np.arange(len(points))[:, None], self.count // (SEEDS * width)
         starts = np.arange(SEEDS * width) * step
@@ -57,7 +58,9 @@ class EuclideanFilter(FeatureScan):
         near = np.flatnonzero((powers <= reach[query]) | (squares[query, row] == -np.inf))
         near = near[np.lexsort((powers[near], query[near]))]
         first = near[np.searchsorted(query[near], each) + np.arange(width)]
-        return row[first], np.minimum(powers[first[:, -1]], reach) ** (1 / self.p)
+        return row[first], np.minimum(powers[first], reach[:, None], dtype=np.float64) ** (
+            1 / self.p
+        )
 
     def _powers(self, points: Floats, rows: Indices) -> Floats:
         gaps = self.euclidean.samples.take(rows, axis=0)[..., :-2] - points

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.spatial import cKDTree
 
-from mlcore.arrays import Indices, Matrix, Vector
+from mlcore.arrays import Indices, Matrix
 from mlcore.models.fast.floats import Floats
 from mlcore.models.fast.rounded_search import RoundedSearch, centre_and_spreads
 
@@ -28,6 +28,6 @@ class KdTree(RoundedSearch):
     def _store(self, X: Matrix) -> None:
         self.tree = cKDTree(self._scaled(X), 32, compact_nodes=False, balanced_tree=False)
 
-    def _nearest(self, points: Floats, width: int, done: float) -> tuple[Indices, Vector]:
+    def _nearest(self, points: Floats, width: int, done: float) -> tuple[Indices, Matrix]:
         lengths, rows = self.tree.query(points, width, p=self.p)
-        return np.asarray(rows), np.asarray(lengths)[:, -1]
+        return np.asarray(rows), np.asarray(lengths)

@@ -19,14 +19,15 @@ from tests.models.fast.awkward import SEEDS, awkward, pick
 @given(SEEDS)
 def test_the_search_finds_the_neighbours_that_explain_does(seed):
     random = np.random.RandomState(seed)
-    model, shape, place = awkward(random, [1, 7, 60, 400, 1500, 4500], [1, 2, 3, 8, 40])
+    model, shape, place = awkward(random, [1, 7, 60, 400, 1500, 4500], [1, 2, 3, 8, 40, 130])
     raw = random.randn(7, model.n_features_in_)
     queries = np.vstack([place(np.vstack([raw, shape(raw), raw[:2] * 1e5])), model.X_[:3]])
     plain = [model.explain(query) for query in queries]
     with patch.object(knn, "LARGE", 0):
         ((rows, distances),) = model.nearest(queries)
     assert rows.tolist() == [why.neighbors.tolist() for why in plain]
-    assert distances[:, -1].tolist() == [why.radius for why in plain]
+    if model.by_distance_:
+        assert distances[:, -1].tolist() == [why.radius for why in plain]
     assert model.predict(queries).tolist() == [why.label for why in plain]
 
 
