@@ -1,5 +1,6 @@
-"""The start page: what is here, and the way into it."""
+"""The start page: what a classifier is, one way in, and then all the others."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -25,22 +26,52 @@ class Card:
     link: str = ""  # To the scene in its picture, if it has one.
 
 
+MOVING = "penguins-vote"  # The picture that moves.
 MORE = (
-    Card("iris", "Walk through iris", "The classic lecture, in six steps."),
+    Card("lessons", "Lessons", "A first course, one live picture at a time."),
     Card("workshop", "Take the workshop", "Short exercises that check your answers."),
     Card("compare", "Compare models", "Side by side, and where they disagree."),
+    Card("iris", "Walk through iris", "The classic lecture, in six steps."),
     Card("facilitator", "Run a workshop", "See who is stuck, live, with no accounts."),
 )
+_WHAT = (
+    "A classifier is a program that learns from examples to sort new things into groups: "
+    "spam or not, ill or healthy, this kind of penguin or that."
+)
+_PICTURED = "Penguins of three species. A new one, the star, gets the species of those nearest it."
 
 
 def page() -> None:
     with st.container(key="start"):
-        st.title("See how a classifier thinks", anchor=False)
-        st.write("Draw some points or upload a table. Every scene is a link that you can pass on.")
-        for key, cards in (("families", map(card_of, FAMILIES.values())), ("more", MORE)):
-            with st.container(key=key):
-                for card in cards:
-                    _show(card)
+        _welcome()
+        text.show(markup.heading("Or play with a model"))
+        _cards("families", map(card_of, FAMILIES.values()))
+        text.show(markup.heading("Learn and teach"))
+        _cards("more", MORE)
+
+
+def _welcome() -> None:
+    with st.container(key="welcome"):
+        with st.container(key="welcome-words"):
+            text.show(
+                Html("<h1>Classifier Playground</h1>"),
+                markup.paragraph("See how a classifier thinks.", "lead"),
+                markup.paragraph(_WHAT),
+            )
+            st.page_link(session.visit().pages["tour"], label="**Take the tour →**")
+            text.show(markup.paragraph("A few minutes, with real penguins and no maths.", "quiet"))
+        text.show(_picture(MOVING, _PICTURED))
+
+
+def _cards(key: str, cards: Iterable[Card]) -> None:
+    with st.container(key=key):
+        for card in cards:
+            _show(card)
+
+
+def _picture(name: str, says: str = "") -> Html:
+    file = picture_file(name).relative_to(assets.STATIC).as_posix()
+    return Html('<img alt="{}" src="{}/{}">').format(says, assets.FOLDER, file)
 
 
 def picture_file(name: str) -> Path:
@@ -62,8 +93,7 @@ def card_of(family: Family) -> Card:
 def _show(card: Card) -> None:
     with st.container(key=f"start-card-{card.path}", gap=None):
         if card.link:
-            file = picture_file(card.path).relative_to(assets.STATIC).as_posix()
-            text.show(Html('<img alt="" src="{}/{}">').format(assets.FOLDER, file))
+            text.show(_picture(card.path))
         label, page = f"**{text.label(card.title)} →**", session.visit().pages[card.path]
         st.page_link(page, label=label, query_params=parse_qsl(card.link))
         text.show(markup.paragraph(card.about, "quiet"))

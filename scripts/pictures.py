@@ -8,7 +8,8 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from mlcore.families import FAMILIES
-from pages.start import picture_file, picture_link
+from pages.start import MOVING, picture_file, picture_link
+from scripts import moving_picture
 from tests.browser.driver import Server, Visitor, launch_chromium
 
 SIDE = 480
@@ -41,6 +42,7 @@ def load(file: Path) -> Image.Image:
 
 
 def main() -> None:
+    picture_file(MOVING).write_text(moving_picture.svg(), "utf-8")
     with Server(GREY_INK) as server, sync_playwright() as playwright:
         visitor = Visitor(launch_chromium(playwright), server)
         for name, family in FAMILIES.items():
