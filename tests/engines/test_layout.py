@@ -14,7 +14,7 @@ from tests.scene.tables import passengers, table_scene
 CONTROLS, PLOT, PANEL = ".st-key-controls", ".pg-canvas .surface", ".st-key-panel"
 MAPS = ".st-key-models .surface"
 CARDS, FIRST_CARDS = ".st-key-families > *", ".st-key-families > :nth-child(-n + 4)"
-GALLERY = [".st-key-gallery .pg-canvas", ".pg-gallery"]
+GALLERY = [PLOT, ".pg-gallery"]
 
 # For each page: what stands side by side on a laptop, and what is stacked on a phone.
 PAGES = {
@@ -22,9 +22,9 @@ PAGES = {
     **{f"/{name}": ([CONTROLS, PLOT, PANEL], [PLOT, CONTROLS, PANEL]) for name in FAMILIES},
     "/compare": ([CONTROLS, MAPS], [".st-key-models", CONTROLS]),
     "/compare?tab=gallery": ([CONTROLS, *GALLERY], [*GALLERY, CONTROLS]),
-    "/iris": ([PLOT, ".st-key-iris-controls"], [".st-key-iris-controls", PLOT]),
+    "/iris": ([PLOT, ".st-key-iris-controls"], [PLOT, ".st-key-iris-controls"]),
     "/workshop": ([".st-key-open-classify", ".st-key-open-standardise"], [".st-key-tracks > *"]),
-    "/workshop?step=norms": ([".st-key-card", PLOT, PANEL], [".st-key-card", PLOT, PANEL]),
+    "/workshop?step=norms": ([CONTROLS, PLOT, PANEL], [".st-key-card h1", PLOT, CONTROLS, PANEL]),
     "/facilitator": ([".st-key-ways > *"], [".st-key-ways > *", ".how-it-goes > *"]),
     "/facilitator?class=sample": (
         [".board li:only-child > *", ".st-key-room-progress"],
@@ -97,12 +97,12 @@ def test_each_picture_fits_a_laptop(visit):
             check(tab)
 
 
-def test_the_start_page_fits_a_laptop_and_the_menus_group_follows_the_first_two_models(visit):
+def test_the_first_models_are_on_the_first_screen_and_the_menus_group_follows_two_of_them(visit):
     visitor = visit("/")
     visitor.browser.resize(**LAPTOP)
     visitor.wait(f"""const pictures = [...document.querySelectorAll("{CARDS} img")]
         return pictures.filter(each => each.naturalWidth).length === {len(FAMILIES)}""")
-    assert visitor.boxes(".st-key-more")[0]["bottom"] <= LAPTOP["height"]
+    assert visitor.boxes(f"{CARDS} a")[0]["bottom"] <= LAPTOP["height"]
     menu = ["[href$=logistic]", ":not([inert]) > [data-testid=stTopNavSection]", "[href$=compare]"]
     assert in_order(visitor, [f"header {each}" for each in menu], "left", "right")
 
