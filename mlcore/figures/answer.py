@@ -106,7 +106,7 @@ def stage_answer(fitted: Fitted[Any], slot: int, reason: str) -> StageAnswer:
     name = fitted.samples.classes[slot]
     return {
         "headline": f"{_predicted(fitted.samples)}{name} ({reason})",
-        "caption": style.plain(name, 20),
+        "caption": style.plain(style.told_apart(fitted.samples.classes, 20)[slot]),
         "colour": style.colour(slot),
     }
 

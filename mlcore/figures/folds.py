@@ -72,7 +72,7 @@ def _answer(scene: Scene, folds: list[FittedFold], at: int) -> StageAnswer:
     return {
         "headline": f"Fold {at + 1} of {len(folds)}: {_count(fold)} right "
         f"({words.percent(fold.accuracy)})",
-        "caption": style.plain(sources.samples_of(scene).classes[slot], 20),
+        "caption": style.plain(style.told_apart(sources.samples_of(scene).classes, 20)[slot]),
         "colour": style.colour(slot),
     }
 

@@ -59,8 +59,9 @@ def plane(
 
 def plot_axis(scene: Scene, side: int, room: int = SIDEWAYS_ROOM) -> dict[str, Any]:
     axis, (low, high, *_) = sources.axes_of(scene)[side], sources.view_of(scene)[2 * side :]
-    name = sources.samples_of(scene).names[scene.axes[side]]
-    title = name if axis.shift is None else f"{style.shortened(name, 24)} (log scale)"
+    log = "" if axis.shift is None else " (log scale)"
+    names = style.told_apart(sources.samples_of(scene).names, style.LONGEST_TITLE - len(log))
+    title = names[scene.axes[side]] + log
     return style.axis(title, range=[low, high], **ticks(axis, low, high, side == 1, room))
 
 

@@ -103,7 +103,8 @@ def _mapped(scene: Scene, fitted: Fitted[Any], answer: Answer) -> Figure:
         images = answer.images()
     else:
         images = [fitted.memo("map", maps.map_key(scene), lambda: maps.map_image(scene, fitted))]
-    name = style.plain(fitted.samples.classes[answer.slot], 20) if scene.shows("answer") else ""
+    names = style.told_apart(fitted.samples.classes, 20)
+    name = style.plain(names[answer.slot]) if scene.shows("answer") else ""
     star = query_trace(scene, name, answer.slot)
     return plane(scene, images, answer.under, [*answer.over, star])
 

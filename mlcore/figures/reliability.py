@@ -26,7 +26,7 @@ def diagram(fitted: Fitted[Any], found: Reliability) -> Figure:
     x, y, (low, high) = bins.predicted.tolist(), bins.observed.tolist(), bins.intervals.tolist()
     colour, across, up = style.ACCENT, f"{share} of the likeliest class", "share that are right"
     if len(found.slots) == 2:
-        name = style.shortened(fitted.samples.classes[found.slots[1]], 16)
+        name = style.told_apart(fitted.samples.classes, 16)[found.slots[1]]
         colour = style.colour(int(found.slots[1]))
         across, up = f"{share} of {name}", f"share that are {name}"
     bars = style.line(

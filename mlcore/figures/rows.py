@@ -41,6 +41,14 @@ def short_cell(value: str) -> str:
     )
 
 
+def short_headings(names: Sequence[str]) -> list[str]:
+    """Columns' names, each short and yet unlike the others."""
+    return [
+        name if short == name else Html('<span title="{}">{}</span>').format(name, short)
+        for name, short in zip(names, style.told_apart(names, LONGEST_CELL), strict=True)
+    ]
+
+
 def box_size(samples: Samples, columns: Sequence[int]) -> str:
     """How wide the card's boxes must be for these features' names and levels."""
     features = [samples.columns[place] for place in columns]
@@ -115,7 +123,7 @@ def mistakes_table(scene: Scene, fitted: Fitted[Any], mistakes: Mistakes) -> Htm
         values = map(short_cell, feature_values(samples, features, samples.X[row]).values())
         actual = markup.class_tag(samples, int(samples.y[row]))
         body.append(_asking(scene, row, [cited(samples, row), actual, predicted, *values]))
-    names = map(short_cell, sources.named_features(scene))
+    names = short_headings(list(sources.named_features(scene)))
     how = "Choose a row to put ★ on it." if scene.shows("query") else ""
     if len(mistakes.rows) > MOST_MISTAKES:
         how += f" The first {MOST_MISTAKES} are listed."

@@ -1,6 +1,9 @@
 """Colours, markers and axes that every figure shares."""
 
 import html
+from collections import defaultdict
+from collections.abc import Sequence
+from os.path import commonprefix
 from typing import Any
 
 Figure = dict[str, Any]
@@ -14,6 +17,7 @@ ACCENT = "#2B7BD6"
 TRUE_LINE = "#9b51e0"
 FITTED_LINE = "#f0a000"
 PINNED_LINE = "#787d87"
+LONGEST_TITLE = 36  # Characters along an axis.
 
 # Told apart under the common colour deficiencies, on light and dark, and from the two lines.
 _COLOURS = (
@@ -57,6 +61,26 @@ def shortened(text: str, limit: int, head: float = 1) -> str:
     return f"{text[:first]}…{text[len(text) - (limit - 1 - first) :]}"
 
 
+def told_apart(names: Sequence[str], limit: int) -> list[str]:
+    """Each name shortened. Those that would then look alike lose their common start instead."""
+    short = [shortened(name, limit) for name in names]
+    alike = defaultdict(list)
+    for place, text in enumerate(short):
+        alike[text].append(place)
+    for places in alike.values():
+        whole = [names[place] for place in places]
+        if len(set(whole)) == 1 or limit < 4:
+            continue
+        common = commonprefix(whole)  # noqa: RUF071 - These are no paths.
+        start = common.rfind(" ") + 1  # Of the first word that differs.
+        if len(common) - start > limit // 2:
+            start = len(common) - 1
+        rests = told_apart([name[start:] for name in whole], limit - 1)
+        for place, rest in zip(places, rests, strict=True):
+            short[place] = "…" + rest.removeprefix("…")
+    return short
+
+
 def plain(text: str, limit: int = 40) -> str:
     """A user's text for a name, title or hover label, where plotly reads tags and templates."""
     return html.escape(shortened(text, limit), quote=False).replace("%", "&#37;")
@@ -64,7 +88,7 @@ def plain(text: str, limit: int = 40) -> str:
 
 def axis(title: str, **more: Any) -> dict[str, Any]:
     return {
-        "title": {"text": plain(title, 36), "standoff": 4},
+        "title": {"text": plain(title, LONGEST_TITLE), "standoff": 4},
         "gridcolor": GRID,
         "zeroline": False,
         "fixedrange": True,

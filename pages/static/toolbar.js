@@ -103,9 +103,9 @@ export class Toolbar {
     canvas.surface.classList.toggle("scrolls", offered.length < 2 || Boolean(canvas.message.bare))
   }
 
-  chip({ slot, name, colour, glyph }) {
+  chip({ slot, name, short = name, colour, glyph }) {
     const mark = element("i", { "aria-hidden": "true", style: `color:${colour}` }, glyph)
-    const chip = button(name, `Draw with this class${slot < 9 ? ` (${slot + 1})` : ""}`, () => this.chooseClass(slot), {
+    const chip = button(short, `Draw with ${name}${slot < 9 ? ` (${slot + 1})` : ""}`, () => this.chooseClass(slot), {
       "data-slot": slot,
       "aria-label": `Class ${name}`,
       ondblclick: () => !this.naming.hidden && this.naming.children.length && this.rename(),

@@ -14,6 +14,8 @@ from mlcore.scene.scene import DRAWING
 from pages.runtime import component, edit_queue, presenting, session, table_state
 from pages.runtime.workspace import Workspace
 
+LONGEST_CHIP = 24  # Characters of a class's name on its button.
+
 
 def canvas(
     workspace: Workspace,
@@ -33,8 +35,15 @@ def canvas(
     tools = [
         tool for tool in DRAWING if scene.shows(tool) and (is_editable(samples) or tool == "clear")
     ]
+    short = style.told_apart(samples.classes, LONGEST_CHIP)
     classes = [
-        {"slot": slot, "name": name, "colour": style.colour(slot), "glyph": style.glyph(slot)}
+        {
+            "slot": slot,
+            "name": name,
+            "short": short[slot],
+            "colour": style.colour(slot),
+            "glyph": style.glyph(slot),
+        }
         for slot, name in enumerate(samples.classes)
         if name
     ]

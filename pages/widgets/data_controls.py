@@ -14,7 +14,7 @@ from mlcore.scene.plot_axes import suits_log
 from mlcore.scene.scene import COMPLICATIONS, DATA, Scene
 from pages.runtime import address, backup
 from pages.runtime.workspace import Workspace
-from pages.widgets import upload
+from pages.widgets import text, upload
 from pages.widgets.form import Form
 
 
@@ -138,12 +138,11 @@ def _axes(form: Form) -> None:
     if form.shows("axes") and curve.is_drawn(workspace.scene):
         _scale(form, 0)
     elif form.shows("axes") and len(names) > 1:
+        short = text.option_labels(names)
         for place, column in enumerate(workspace.scene.axes):
             key = form.key(f"axis{place}", names[column], partial(change, place))
-            with st.container(
-                horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"
-            ):
-                st.selectbox(("Across", "Up")[place], names, column, key=key)
+            with st.container(key=f"axis-{place}", gap=None):
+                st.selectbox(("Across", "Up")[place], names, column, short.__getitem__, key=key)
                 _scale(form, place)
     elif form.shows("axes"):  # A single feature lies across, and jitter spreads it upwards.
         with st.container(horizontal=True, gap="xsmall"):
@@ -163,7 +162,7 @@ def _scale(form: Form, side: int) -> None:
     if piled[side]:
         if side == piled.index(True):  # One box serves both axes.
             key = form.key("jitter", scene.jitter, lambda on: workspace.set(jitter=on))
-            st.checkbox(form.about("jitter").title, scene.jitter, key=key, width=72)
+            st.checkbox(form.about("jitter").title, scene.jitter, key=key)
     elif suits_log(sources.samples_of(scene), column):
         key = form.key(f"log{side}-{column}", column in scene.log, log)
-        st.checkbox("Log", column in scene.log, key=key, width=72)
+        st.checkbox("Log", column in scene.log, key=key)

@@ -17,17 +17,17 @@ def show(workspace: Workspace) -> None:
     if not form.shows("query"):
         return
     samples = sources.samples_of(scene)
-    with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
-        if not sources.is_table(scene):
+    if not sources.is_table(scene):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
             for column in scene.axes:
                 _number(form, column, label=f"Query {text.label(samples.names[column])}")
-            return
-        columns = [*curve.as_drawn(scene).axes, *sources.features_of(scene)]
-        names = list(dict.fromkeys(samples.columns[column].source for column in columns))
-        name, key = form.remembered("queried", names)
-        about = "Choose a feature, then set the star's value of it."
-        st.selectbox("Query", names, names.index(name), key=key, help=about)
-        box(form, name, label="Query value", label_visibility="collapsed", width=96)
+        return
+    columns = [*curve.as_drawn(scene).axes, *sources.features_of(scene)]
+    names = list(dict.fromkeys(samples.columns[column].source for column in columns))
+    (name, key), short = form.remembered("queried", names), text.option_labels(names)
+    about = "Choose a feature, then set the star's value of it."
+    st.selectbox("Query", names, names.index(name), short.__getitem__, key=key, help=about)
+    box(form, name, label="Query value", label_visibility="collapsed")
 
 
 def box(form: Form, feature: str, **options: Any) -> None:

@@ -1,14 +1,16 @@
 """Text on the page. A plain string stays text, and `Html` is shown as it is."""
 
 import re
+from collections.abc import Sequence
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mlcore.data.samples import Samples
-from mlcore.figures import glossary
+from mlcore.figures import glossary, style
 from mlcore.figures.markup import Html, class_tag
 
+LONGEST_OPTION = 26
 _PLAIN = r"[0-9A-Za-z\x80-\U0010ffff]"  # All of Markdown's own signs are ASCII.
 _HARMLESS = re.compile(
     rf"{_PLAIN}(?:{_PLAIN}|[ ,()/%'?!;+]| = "  # ASCII signs that mean nothing to Markdown
@@ -24,6 +26,13 @@ def label(text: str) -> str:
         return text
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}"
+
+
+def option_labels(names: Sequence[str]) -> dict[str, str]:
+    """For a narrow list: names that start alike lose that start. No two labels may be the same."""
+    short = style.told_apart(names, LONGEST_OPTION)
+    labels = [cut if cut[:1] == "…" else name for name, cut in zip(names, short, strict=True)]
+    return dict(zip(names, labels if len(set(labels)) == len(names) else names, strict=True))
 
 
 def class_cell(samples: Samples, slot: int, shown: str = "") -> Html:

@@ -3,7 +3,7 @@
 from mlcore import words
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
-from mlcore.figures.rows import cited, feature_values, short_cell
+from mlcore.figures.rows import cited, feature_values, short_cell, short_headings
 from mlcore.models.knn import Explanation, KNNClassifier
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted
@@ -26,7 +26,7 @@ def table(scene: Scene, fitted: Fitted[KNNClassifier], why: Explanation) -> Html
         tag, distance = markup.class_tag(samples, int(samples.y[row])), why.distances[place]
         cells = [cited(samples, row), tag, words.number(distance, 3), *values]
         lines.append(markup.row(cells, markup.pointing([row])))
-    header = ["Row", short_cell(samples.target), "Distance", *map(short_cell, own)]
+    header = ["Row", short_cell(samples.target), "Distance", *short_headings(list(own))]
     more = len(why.neighbors) - MOST_LISTED
     return markup.table("The nearest rows", header, lines, "rows") + markup.paragraph(
         f"{words.counted(more, 'more neighbour')} also voted." if more > 0 else "", "quiet"

@@ -28,7 +28,12 @@ def blocks(scene: Scene, fitted: LogisticFit) -> Iterator[Block]:
         yield markup.paragraph(says, "quiet")
         return
     yield fitted.memo("loss", (), partial(loss_chart, scene, fitted))
-    yield fitted.memo("log", (), partial(log.table, fitted))
+    at = boundary.step_at(fitted, scene.iteration).iteration
+    yield (
+        fitted.memo("log", (), partial(log.table, fitted))
+        + fitted.memo("log weights", at, partial(log.listed_weights, fitted, at))
+        + log.ending(fitted)
+    )
     yield Download("Download the log", partial(log.log_csv, fitted), "iterations.csv")
 
 

@@ -8,7 +8,8 @@ from mlcore.models.logistic import Step
 from mlcore.models.messages import SEPARATED
 from mlcore.words import number
 
-MOST_WEIGHTS = 30  # Columns on screen. The CSV has them all.
+MOST_WEIGHTS = 30  # On screen. The CSV has them all.
+MOST_COLUMNS = 3  # More weights than this would not fit in the table, so they are listed below it.
 _MARKS = {"shortened step": "½", "restarted from zero": "↺", "textbook rule would stop": "◀"}
 
 
@@ -49,29 +50,54 @@ def log_csv(fitted: LogisticFit) -> bytes:
     return to_csv(header, rows)
 
 
+def _in_columns(names: list[str]) -> bool:
+    return len(names) <= MOST_COLUMNS and all(len(name) <= 8 for name in names[1:])
+
+
+def _symbol(name: str) -> Html:
+    return Html("w<sub>{}</sub>").format("0" if name == "intercept" else name)
+
+
+def listed_weights(fitted: LogisticFit, at: int) -> Html:
+    """The weights that the table has no room for, at the iteration where the player is."""
+    names, steps = weight_names(fitted), fitted.model.steps_
+    if _in_columns(names):
+        return Html()
+    weights = [step.weights.ravel()[:MOST_WEIGHTS].tolist() for step in steps]
+    entries = (
+        Html("<div><dt>{}</dt><dd>{}</dd></div>").format(
+            name, markup.following([number(value, 3) for value in values], at)
+        )
+        for name, values in zip(names, zip(*weights, strict=True), strict=False)
+    )
+    iteration = markup.following([str(step.iteration) for step in steps], at)
+    kind = "long" if max(map(len, names)) > 12 else ""
+    return markup.heading("Weights at iteration " + iteration) + Html(
+        '<dl class="log-weights {}">{}</dl>'
+    ).format(kind, Html().join(entries))
+
+
 def table(fitted: LogisticFit) -> Html:
     names = weight_names(fitted)
-    weights = [
-        Html("w<sub>{}</sub>").format("0" if name == "intercept" else name)
-        for name in names[:MOST_WEIGHTS]
-    ]
+    weights = list(map(_symbol, names)) if _in_columns(names) else []
     measures = ["loss", *(["+ L2"] if fitted.model.l2 else []), "|gradient|", "step", "|Δw|²/|w|²"]
-    weights_first, rows, used = len(names) <= 3, [], set()
+    rows = []
     for step in fitted.model.steps_:
         marks = _marks(fitted, step)
-        used.update(marks)
-        values = [number(weight, 3) for weight in step.weights.ravel()[:MOST_WEIGHTS].tolist()]
+        values = [number(weight, 3) for weight in step.weights.ravel()[: len(weights)].tolist()]
         losses = [step.loss, step.objective] if fitted.model.l2 else [step.loss]
         cells = [number(loss, 6) for loss in losses]
         cells += map(_brief, (step.gradient_norm, step.step_length, step.change))
         first = " ".join([*(_MARKS[mark] for mark in marks), str(step.iteration)])
         attributes = Html(' tabindex="0" data-iteration="{}"').format(step.iteration)
-        rows.append(
-            markup.row(
-                [first, *([*values, *cells] if weights_first else [*cells, *values])], attributes
-            )
-        )
-    header = ["iteration", *([*weights, *measures] if weights_first else [*measures, *weights])]
+        rows.append(markup.row([first, *values, *cells], attributes))
+    return markup.table("The iteration log", ["iteration", *weights, *measures], rows, "log")
+
+
+def ending(fitted: LogisticFit) -> Html:
+    """Why the fit stopped, and how to read the log."""
+    names = weight_names(fitted)
+    used = {mark for step in fitted.model.steps_ for mark in _marks(fitted, step)}
     notes = [
         f"{sign} {mark}" + (" (|Δw|²/|w|² < 1e−5)" if sign == "◀" else "") + "."
         for mark, sign in _MARKS.items()
@@ -89,10 +115,8 @@ def table(fitted: LogisticFit) -> Html:
     if len(names) > MOST_WEIGHTS:
         notes.append(f"The download has all {len(names):,} weights.")
     reason = fitted.model.reason_.replace(SEPARATED, "")  # A remark above the log has that.
-    return (
-        markup.table("The iteration log", header, rows, "log")
-        + markup.paragraph(Html("<b>Why it stopped.</b> {}").format(reason))
-        + markup.paragraph(" ".join(notes), "quiet")
+    return markup.paragraph(Html("<b>Why it stopped.</b> {}").format(reason)) + markup.paragraph(
+        " ".join(notes), "quiet"
     )
 
 

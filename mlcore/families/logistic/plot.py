@@ -59,6 +59,7 @@ def _curve_answer(fitted: LogisticFit) -> Answer:
 def answers(scene: Scene, fitted: LogisticFit) -> list[StageAnswer]:
     names, query = fitted.class_names, sources.query_of(scene)[None]
     on_curve, percent = curve.is_drawn(scene), fitted.spec.percent
+    short_names = [style.plain(name) for name in style.told_apart(names, 16)]
     told: list[StageAnswer] = []
     for scores in boundary.scores_by_step(fitted, query, fitted.model.steps_):
         shares, predicted = softmax(scores)[0], int(boundary.chosen(fitted, scores)[0])
@@ -70,7 +71,7 @@ def answers(scene: Scene, fitted: LogisticFit) -> list[StageAnswer]:
         relation = words.relation(percent(shares[subject]))
         told.append(
             {
-                "caption": f"P({style.plain(names[subject], 16)}) {style.plain(relation)}",
+                "caption": f"P({short_names[subject]}) {style.plain(relation)}",
                 "headline": stage_answer(fitted, int(fitted.slots[predicted]), reason)["headline"],
             }
         )

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from markupsafe import escape
 
 from mlcore.arrays import Vector
 from mlcore.families.logistic.boundary import LogisticFit, against_rest, followed_class
@@ -71,7 +70,7 @@ def html(scene: Scene, fitted: LogisticFit) -> Html:
     def line(title: str, start: float, end: float, colour: str = "") -> Html:
         moves = "still" if percent(end) == percent(start) else "↑ to" if end > start else "↓ to"
         return Html(
-            '<span title="{5}">{0}</span><span class="bar"><i style="margin-left:{1:.1f}%;'
+            '<span>{0}</span><span class="bar"><i style="margin-left:{1:.1f}%;'
             'width:{2:.1f}%;background:{3}"></i></span><b>{4}</b>'
         ).format(
             title,
@@ -79,7 +78,6 @@ def html(scene: Scene, fitted: LogisticFit) -> Html:
             100 * abs(end - start),
             colour or (up if end > start else down),
             percent(end) if colour else f"{moves} {percent(end)}",
-            escape(title).striptags(),
         )
 
     lines = [

@@ -46,7 +46,7 @@ def blocks(scene: Scene, fitted: LogisticFit) -> Iterator[Block]:
 
 
 def _three_steps(fitted: LogisticFit, query: Vector, scores: Matrix, subject: int, at: int) -> Html:
-    name, steps = style.shortened(fitted.class_names[subject], 20), fitted.model.steps_
+    name, steps = style.told_apart(fitted.class_names, 20)[subject], fitted.model.steps_
     odds, shares = against_rest(scores, subject).tolist(), softmax(scores)[:, subject].tolist()
     if len(fitted.slots) == 2:
         formula, sums = _formula(fitted), [_weighted_sum(fitted, query, step) for step in steps]
@@ -59,7 +59,7 @@ def _three_steps(fitted: LogisticFit, query: Vector, scores: Matrix, subject: in
     powers = [_score(-each) for each in odds]
     chances = [_chance(share) for share in shares]
     percents = [fitted.spec.percent(share) for share in shares]
-    names = [style.shortened(each, 20).replace("|", "¦") for each in fitted.class_names]
+    names = [each.replace("|", "¦") for each in style.told_apart(fitted.class_names, 20)]
     verdicts = [
         _verdict(fitted, names, called, subject) for called in boundary.chosen(fitted, scores)
     ]
@@ -87,7 +87,7 @@ def _formula(fitted: LogisticFit) -> str:
     scaled = ", standardised" if fitted.spec.standardise and not _in_users_units(fitted) else ""
     if len(terms) > MOST_WRITTEN:
         return f"intercept + the sum of weight × value over {len(terms):,} terms{scaled}"
-    products = (f"weight × {style.shortened(term, 20)}" for term in terms)
+    products = (f"weight × {term}" for term in style.told_apart(terms, 20))
     return " + ".join(["intercept", *products]) + scaled
 
 
@@ -169,11 +169,11 @@ def _s_curve(fitted: LogisticFit, subject: int) -> tuple[Figure, str]:
         trace = markers(f"class{each}", "", heights, style.symbol(each), 8)
         trace["marker"] |= {"color": style.colour(each), "opacity": 0.5, "line": {"width": 0}}
         traces.append(trace)
-    name = fitted.samples.classes[slot]
+    name, short = fitted.samples.classes[slot], style.told_apart(fitted.samples.classes, 14)[slot]
     figure = style.figure(
         traces,
         style.axis("score (log-odds)", range=[-1.04 * reach, 1.04 * reach]),
-        style.axis(f"P({style.shortened(name, 14)})", range=[-0.12, 1.12], tickvals=[0, 0.5, 1]),
+        style.axis(f"P({short})", range=[-0.12, 1.12], tickvals=[0, 0.5, 1]),
         annotations=notes,
     )
     which = "Each training sample" if len(rows) == len(train) else ""

@@ -32,7 +32,10 @@ def chart(fitted: Fitted[Any], grouped: dict[str, list[Cuts]], made: float | Non
     best_few = list(grouped.items())[:MOST_PANELS]
     shown, top = sorted(best_few, key=lambda item: item[1][0].feature), best_few[0][1][0]
     width, traces, axes = (1 + _GAP) / len(shown), [], {}
-    for panel, (name, inputs) in enumerate(shown):
+    titles = style.told_apart(
+        [name for name, _ in shown], min(48 // len(shown), style.LONGEST_TITLE)
+    )
+    for panel, (title, (_, inputs)) in enumerate(zip(titles, shown, strict=True)):
         number, best = str(panel + 1) if panel else "", inputs[0]
         if fitted.encoding.inputs[best.feature].level is None:
             trace, ticks, at = _curve(best), {"nticks": 4}, made
@@ -42,7 +45,6 @@ def chart(fitted: Fitted[Any], grouped: dict[str, list[Cuts]], made: float | Non
         if best is top and made is not None:
             traces.append(_marked(at, best.gains.max()) | {"xaxis": f"x{number}"})
         domain = [panel * width, min((panel + 1) * width - _GAP, 1)]
-        title = style.shortened(name, 48 // len(shown))
         axes[f"xaxis{number}"] = style.axis(title, domain=domain, anchor="y", tickangle=0, **ticks)
     up = style.axis("gain", range=[0, 1.15 * max(top.gains.max(), 1e-3)], nticks=4)
     figure = style.figure(traces, axes.pop("xaxis"), up, **axes)
@@ -79,7 +81,7 @@ def _levels(fitted: Fitted[Any], inputs: list[Cuts]) -> tuple[Trace, dict[str, A
         "hovertext": [style.plain(name) for name in names],
         "hovertemplate": "%{hovertext} or not gains %{y:.4~f}<extra></extra>",
     }
-    labels = [style.plain(name, 16 // len(names)) for name in names]
+    labels = [style.plain(name) for name in style.told_apart(names, 16 // len(names))]
     return trace, {"tickvals": places, "ticktext": labels, "range": [-0.5, len(names) - 0.5]}
 
 
