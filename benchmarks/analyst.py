@@ -34,8 +34,8 @@ def _steps(visitor: Visitor, content: bytes) -> Iterator[str]:
     yield "Find a row"
     visitor.tab("Scores")
     yield "Scores"
-    visitor.tab("Why").pick("Surest mistakes")
-    yield "Surest mistakes"
+    visitor.tab("Why").pick("Confident mistakes")
+    yield "Confident mistakes"
     visitor.pick("Which features?")
     yield "Which features?"
     visitor.pick("Why this row?").tab(re.compile("Which k|Tune"))

@@ -131,7 +131,7 @@ CONTROLS = {
     "Workshop: check": Control(NORMS, _click("Check"), PAGE),
     "Workshop: another exercise": Control(NORMS, _steps("distance", "norms")),
     "Facilitator: change tab": Control(
-        "/facilitator", _tabs("Commonest mistakes", "Predictions", "Learners"), PAGE, _hand_ins
+        "/facilitator", _tabs("Most common mistakes", "Predictions", "Learners"), PAGE, _hand_ins
     ),
 }
 

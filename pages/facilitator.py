@@ -80,7 +80,7 @@ def _absent(host: Host) -> None:
     """The room is not in the database, or the database cannot say."""
     own, code = ownership.owner(), host.room.code
     missing = host.room.state == "missing" and host.room.reachable
-    says = "The rooms' database does not answer. This page carries on as soon as it does."
+    says = "The rooms' database does not answer. This page continues as soon as it does."
     if missing:
         says = (
             f"This server does not have this room. It is erased {limits.KEPT_DAYS} days after its "

@@ -80,7 +80,10 @@ def _on_unseen_rows(scene: Scene, found: Resamples, most: int) -> Split:
     groups = Copies.of(samples).groups
     unseen = np.array([~np.isin(groups[rows], groups[model.train]) for model in found.models])
     if not (can_vote := unseen.sum(axis=0) > 1).any():
-        raise InputError("The models have seen nearly every sample. Add some, to measure them on.")
+        raise InputError(
+            "The models have seen nearly every sample. Add more samples, so that they can be "
+            "tested."
+        )
     rows, unseen = rows[can_vote], unseen[:, can_vote]
     wrong = 1 - np.eye(len(samples.classes))[samples.y[rows]]
     of_one, of_vote = mean_losses(_answers(found, samples.X[rows]), unseen, wrong)

@@ -139,14 +139,14 @@ def verdict(folds: Mapping[str, Folds], fresh: Mapping[str, FreshScore] | None =
     Where there are scores on fresh points, they have the last word.
     """
     if len(folds) < FEWEST_MODELS:
-        return "A verdict needs two models that can be cross-validated."
+        return "A comparison needs two models that can be cross-validated."
     leaders = _best(folds)
     fresh = {name: fresh[name] for name in folds} if fresh else {}
     if len(leaders) > 1:
         if fresh:
-            return f"{words.listed(leaders)} are level in cross-validation. {_on_fresh(fresh)}"
+            return f"{words.listed(leaders)} are tied in cross-validation. {_on_fresh(fresh)}"
         none = "neither is" if len(leaders) == 2 else "none of them is"
-        return f"{words.listed(leaders)} are level in cross-validation, so {none} ahead."
+        return f"{words.listed(leaders)} are tied in cross-validation, so {none} ahead."
     (first,) = leaders
     rivals = _best({name: each for name, each in folds.items() if name != first})
     gap = folds[first].mean - folds[rivals[0]].mean
@@ -157,12 +157,13 @@ def verdict(folds: Mapping[str, Folds], fresh: Mapping[str, FreshScore] | None =
         if clear:
             sign = f"a sign that {first} suits these data better, though not a proof"
             return f"{lead}, more than {by_folds}: {sign}."
-        return f"{lead}, within {by_folds}: too close to call."
+        return f"{lead}, within {by_folds}: too close to tell them apart."
     if better := [name for name in fresh if _beats(fresh, name, first)]:
         best = max(better, key=lambda name: fresh[name].accuracy)
         margin = points(fresh[best].lead(fresh[first]))
         return (
-            f"This sample misleads. {lead}, but on fresh points {best} beats {first} by {margin}."
+            f"These training samples are misleading. {lead}, but on fresh points {best} beats "
+            f"{first} by {margin}."
         )
     return f"{lead}, {'more than' if clear else 'within'} {by_folds}. {_on_fresh(fresh)}"
 
@@ -171,7 +172,7 @@ def _on_fresh(fresh: Mapping[str, FreshScore]) -> str:
     best, *rest = sorted(fresh, key=lambda name: -fresh[name].accuracy)
     if level := [name for name in rest if not _beats(fresh, best, name)]:
         names = words.listed(sorted([best, *level]))
-        return f"On fresh points {names} are within sampling error: too close to call."
+        return f"On fresh points {names} are within sampling error: too close to tell them apart."
     return f"On fresh points {best} beats {rest[0]} by {points(fresh[best].lead(fresh[rest[0]]))}."
 
 

@@ -104,4 +104,4 @@ def luck_note(scores: dict[str, float], best: float | None) -> str:
     if not above:
         return ""
     subject = f"The {words.listed(above)} {'score is' if len(above) == 1 else 'scores are'}"
-    return f"{subject} above the best possible only by luck."
+    return f"{subject} above the Bayes accuracy only by chance."

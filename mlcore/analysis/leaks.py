@@ -19,7 +19,7 @@ BY_GAPS, BY_LEVELS, BY_RANGES = 0.85, 0.95, 0.97
 
 def gives_away(samples: Samples, column: int) -> str:
     """How the column gives the label away: by its "gaps", by its "values", or "" if it does not."""
-    return samples.memo(f"gives away {column}", (), lambda: _how(samples, column))
+    return samples.memo(f"reveals {column}", (), lambda: _how(samples, column))
 
 
 def _how(samples: Samples, column: int) -> str:

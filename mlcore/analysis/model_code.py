@@ -183,7 +183,7 @@ class CodeWriter:
 
 def _unwritable(thing: Any) -> InputError:
     return InputError(
-        f"This model holds {quoted(thing.__name__)}, which a script cannot spell out."
+        f"This model holds {quoted(thing.__name__)}, which a script cannot write as code."
     )
 
 

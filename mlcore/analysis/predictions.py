@@ -99,8 +99,8 @@ class Predictions:
 
     def _filling(self, remark: Remark) -> str:
         if not self.new.is_category(remark.feature):
-            return "The median of the training rows fills the gap."
-        return "A gap counts as a level of its own."
+            return "The median of the training rows is used instead."
+        return "A missing value counts as a category of its own."
 
 
 def predict(

@@ -116,12 +116,12 @@ class Ranking:
 
     def _by_folds(self) -> str:
         best, *rest = self.ranked
-        guessing = f"always guessing the commonest class ({words.percent(self.baseline.mean)})"
+        guessing = f"always guessing the most common class ({words.percent(self.baseline.mean)})"
         useful = [each for each in self.ranked if self._beats(each, None)]
         if not useful:
             if best.scores.mean < self.baseline.mean + 1e-12:
                 return f"No model beats {guessing}{' on these samples' if self.pattern else ''}."
-            return f"No model clearly beats {guessing}: the lead over it could be luck."
+            return f"No model clearly beats {guessing}: the difference could be chance."
         if len(useful) == 1:
             winners = f"{'Only ' if rest else ''}{useful[0].spec.title} clearly beats"
         elif len(useful) <= len(rest):
@@ -160,7 +160,10 @@ class Ranking:
             if better:
                 title, ours = max(better, key=lambda pair: pair[1].accuracy)
                 lead = points(ours.lead(theirs))
-                return f"This sample misleads: on fresh points {title} beats {rival} by {lead}."
+                return (
+                    f"These training samples are misleading: on fresh points {title} beats "
+                    f"{rival} by {lead}."
+                )
         return ""
 
     def _beats(self, first: Ranked, second: Ranked | None) -> bool:

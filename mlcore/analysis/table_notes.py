@@ -44,7 +44,7 @@ def gaps_note(scene: Scene) -> str:
     kinds = {bool(samples.columns[at].levels) for at in gappy}
     fills = {
         False: "a missing number is filled with the median of the training rows",
-        True: "a missing category counts as a level of its own",
+        True: "a missing category counts as one more category",
     }
     how = ", and ".join(fills[kind] for kind in sorted(kinds))
     return f"{words.listed(parts)}. {how.capitalize()}."
@@ -84,6 +84,6 @@ def leak_note(scene: Scene) -> str:
         by_gaps = gives_away(samples, found[0]) == "gaps"
         how, advice = "whether it is missing" if by_gaps else "it alone", "Leave it out if it"
     return (
-        f"{names} may give the label away: {how} predicts {quoted(samples.target)} almost "
-        f"perfectly. {advice} would not be known for a new row."
+        f"{names} may reveal the label (data leakage): {how} predicts {quoted(samples.target)} "
+        f"almost perfectly. {advice} would not be known for a new row."
     )

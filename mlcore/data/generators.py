@@ -47,11 +47,11 @@ GENERATORS = {
     "spreads": Generator(
         "Unequal spreads", "how widely both classes spread", shapes.spreads, deviation=1.1
     ),
-    "moons": Generator("Moons", "how far points stray from their moon", shapes.moons),
-    "circles": Generator("Circles", "how far points stray from their circle", shapes.circles),
-    "xor": Generator("XOR", "how far points stray from their corner", shapes.xor),
+    "moons": Generator("Moons", "how far points scatter around their moon", shapes.moons),
+    "circles": Generator("Circles", "how far points scatter around their circle", shapes.circles),
+    "xor": Generator("XOR", "how far points scatter around their corner", shapes.xor),
     "spirals": Generator(
-        "Spirals", "how far points stray from their arm", shapes.spirals, multiclass=True
+        "Spirals", "how far points scatter around their arm", shapes.spirals, multiclass=True
     ),
 }
 

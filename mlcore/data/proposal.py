@@ -26,7 +26,7 @@ class Proposal:
         if not self.candidates:
             return (
                 f"No column looks like a label, which needs 2 to {MAX_CLASSES} different values "
-                "that recur. Choose one all the same, or add one to the table."
+                "that repeat. Choose one anyway, or add one to the table."
             )
         names = words.listed(list(map(quoted, self.candidates)), 8)
         return f"Which column is the label, to be predicted? Candidates: {names}."

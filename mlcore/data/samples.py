@@ -42,11 +42,11 @@ class Column:
         """How many inputs it gives a model, at most."""
         return len(self.levels) or 1
 
-    def written(self, value: float) -> str:
+    def written(self, value: float, digits: int = 10) -> str:
         """A value in words."""
         if np.isnan(value):
             return MISSING
-        return self.levels[int(value)] if self.levels else words.significant(value, 10)
+        return self.levels[int(value)] if self.levels else words.significant(value, digits)
 
 
 PLANE = (Column("x"), Column("y"))

@@ -7,6 +7,7 @@ from mlcore import words
 from mlcore.analysis.bias_variance import Split
 from mlcore.analysis.resampling import MODELS, Resamples
 from mlcore.figures import markup
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
@@ -14,10 +15,10 @@ from mlcore.scene.scene import Scene
 NOISE, BIAS, BOTH, VARIANCE = "Noise", "Bias", "Bias and noise", "Variance"
 _MEANINGS = {
     NOISE: "The error of the best possible boundary. No model can avoid it.",
-    BIAS: "How much worse the average boundary is than the best.",
+    BIAS: "How much more error the average of the models has than the best boundary.",
     BOTH: "The error of the average. Nobody knows the best boundary for these samples, so the two "
     "cannot be told apart.",
-    VARIANCE: "How much worse one model is than the average.",
+    VARIANCE: "How much more error one model has than the average of them all.",
 }
 
 
@@ -64,7 +65,7 @@ def _kind(part: Part) -> str:
     return "negative" if part.tenths < 0 else part.name.split()[0].lower()
 
 
-def lesson(split: Split) -> str:
+def conclusion(split: Split) -> str:
     *_, (name, bias), (_, variance) = parts(split)
     if variance < 0:
         return (
@@ -79,9 +80,9 @@ def lesson(split: Split) -> str:
     if bias + variance < 10:
         return "Bias and variance are both small, so this model is near the best possible."
     if bias > 2 * variance:
-        return "Bias costs more than variance: most of the avoidable error survives averaging."
+        return "Bias is larger than variance: most of the avoidable error remains after averaging."
     if variance > 2 * bias:
-        return "Variance costs more than bias: averaging removes most of the avoidable error."
+        return "Variance is larger than bias: averaging removes most of the avoidable error."
     return "Bias and variance both add to the error, and neither is more than twice the other."
 
 
@@ -89,20 +90,25 @@ def method(scene: Scene, found: Resamples, split: Split | None) -> Html:
     """How the models were made and measured, with anything that was left out."""
     count, size = len(found.models), words.counted(found.size, "sample")
     if found.pattern:
-        said = f"Each of {count} models learnt from {size} drawn afresh from the pattern."
+        said = f"Each of {count} models learnt from {size} newly drawn from the pattern."
         if split:
             said += f" They are measured on {split.points:,} fresh points."
     else:
         said = (
-            f"Each of {count} models learnt from a bootstrap: {size} drawn from your training "
-            "samples, with repeats."
+            f"Each of {count} models learnt from a bootstrap sample: {size} drawn from your "
+            "training samples, with repeats."
         )
         if any(about.at_most_rows for about in scene.spec.declared().values()):
             said += " Each repeat counts as a neighbour."
         if split:
-            said += f" Each of {split.points:,} samples is put only to models that did not see it."
+            said += (
+                f" Each of {split.points:,} samples is predicted only by models that did not "
+                "train on it."
+            )
     said += " Their average is their majority vote."
-    return markup.paragraph(said, "quiet") + Html().join(map(markup.note, _notes(scene, found)))
+    return markup.paragraph(explained(said), "quiet") + Html().join(
+        map(markup.note, _notes(scene, found))
+    )
 
 
 def _notes(scene: Scene, found: Resamples) -> list[str]:

@@ -33,9 +33,9 @@ def fold_plot(scene: Scene, folds: list[FittedFold]) -> Plot:
     for trace in figure["data"]:
         if trace.get("uid", "").startswith("test"):
             trace["marker"]["color"] = style.MUTED
-    says = "The bright samples are this fold. The map is a model of the faint ones alone."
+    says = "The bright samples are this fold. The model was trained on the faint ones only."
     if len(sources.held_rows(scene)):
-        says += " The grey test samples play no part."
+        says += " The grey test samples are not used."
     if fitted := next((fold.model.fitted for fold in folds if fold.model.fitted), None):
         says += slice_note(curve.as_drawn(scene), fitted)
     stages = Stages(
@@ -91,22 +91,22 @@ def fold_table(folds: list[FittedFold]) -> Html:
         for number, fold in enumerate(folds, 1)
     ]
     rows.append(markup.row(["Mean", "", "", words.percent(_mean(folds))], kind="total"))
-    header = "Fold", "Learnt from", "Right", "Accuracy"
+    header = "Fold", "Trained on", "Right", "Accuracy"
     return markup.table("The score of each fold", header, rows, "named folds")
 
 
-def fold_lesson(folds: list[FittedFold], best: float | None = None) -> str:
+def fold_conclusion(folds: list[FittedFold], best: float | None = None) -> str:
     """`best` is the Bayes accuracy, if it is known."""
     scores = [fold.accuracy for fold in folds]
     low, high, mean = map(words.percent, (min(scores), max(scores), _mean(folds)))
     luck = ""
     if best is not None and is_lucky(_mean(folds), best):
-        luck = f" It is above the best possible {words.percent(best)} only by luck."
+        luck = f" It is above the Bayes accuracy, {words.percent(best)}, only by chance."
     if low == high:
         return f"Every fold scores {mean}, so that is the cross-validated accuracy.{luck}"
     return (
-        f"One fold alone could say {low} or {high}. Their mean, {mean}, is steadier: "
-        f"it is the cross-validated accuracy.{luck}"
+        f"Single folds score from {low} to {high}. Their mean, {mean}, is more reliable: it is "
+        f"the cross-validated accuracy.{luck}"
     )
 
 

@@ -112,7 +112,9 @@ def caption(scene: Scene) -> str:
     says = _sample_caption(scene)
     if (pattern := scored_pattern(scene)) and sources.training_count(scene):
         best = words.percent(pattern.best_accuracy())
-        says += f" “Fresh” is on new points, where only luck can beat {best}, the {BEST}."
+        says += (
+            f" “Fresh” is on new points, where a score above {best}, the {BEST}, is due to chance."
+        )
     return says
 
 
@@ -123,12 +125,12 @@ def _sample_caption(scene: Scene) -> str:
     if not len(test):
         return (
             "No samples are held out, so each score is the accuracy on the training samples, "
-            "which rewards memorising. Move Test share for a fair score."
+            "which is too high for a model that memorises them. Move Test share for a fair score."
         )
     y = sources.samples_of(scene).y
     baseline = float(np.mean(y[test] == np.bincount(y[train]).argmax()))
     return (
         f"Each score is the accuracy on the {words.counted(len(test), 'test sample')}, where "
-        f"always guessing the commonest class gets {words.percent(baseline)}. A small lead can "
-        "be luck, and other settings can change the order."
+        f"always guessing the most common class gets {words.percent(baseline)}. A small lead can "
+        "be chance, and other settings can change the order."
     )

@@ -49,7 +49,9 @@ def verdict(found: Importance) -> str:
     names, top = [quoted(name) for name in found.features], found.order[0]
     if len(found.leaders) > 1:
         rivals = words.listed([names[at] for at in found.leaders[1:]], most=2)
-        return f"Shuffling {names[top]} costs the most, but not clearly more than {rivals}."
+        return (
+            f"Shuffling {names[top]} lowers the accuracy most, but not clearly more than {rivals}."
+        )
     before, after = map(words.percent, (found.accuracy, found.accuracy - found.mean[top]))
     falls = f"accuracy falls from {before} to {after}"
     return f"This model relies most on {names[top]}: with it shuffled, {falls}."
@@ -61,7 +63,7 @@ def meaning(found: Importance) -> str:
     if found.rows < found.available:
         rows = f"a sample of {found.rows:,} of the {found.available:,} {kind}s"
     if found.folds:
-        rows += ", each scored by a model of the other folds"
+        rows += ", each predicted by a model trained on the other folds"
     grey = "" if found.clear.all() else " A grey bar could be chance, with this many rows."
     return (
         "Permutation importance: a bar is the accuracy lost, in percentage points, when that "

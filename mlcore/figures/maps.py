@@ -55,7 +55,7 @@ def grid_of(scene: Scene, fitted: Fitted[Any], size: int) -> PixelGrid | None:
     axes = model_axes(scene, fitted)
     x_range, y_range = ((0, 1) if axis is None else (low[axis], high[axis]) for axis in axes)
     if not all(0 < end - start < np.inf for start, end in (x_range, y_range)):
-        raise InputError("This view is too far from the samples' scale to draw a map. Press Fit.")
+        raise InputError("This view is zoomed too far in or out to draw the background. Press Fit.")
     return checked_grid(fitted.model, x_range, y_range, size, axes, low)
 
 

@@ -160,8 +160,8 @@ def key_of(scene: Scene) -> list[KeyEntry]:
     entries = [
         (len(samples) > MAX_DRAWN, "", "", f"{MAX_DRAWN:,} drawn, but all are used"),
         (outside, "", "", f"{outside:,} out of view"),
-        (dropped.any(), "", "", f"{dropped.sum():,} left out for gaps"),
-        (filled, "", "", f"{filled:,} with a gap, drawn at the median"),
+        (dropped.any(), "", "", f"{dropped.sum():,} left out for missing values"),
+        (filled, "", "", f"{filled:,} with a missing value, drawn at the median"),
         (jittered, "", "", "jittered"),
         (held, "○", "", f"{held:,} held out to test"),
         (flipped, "✕", "", f"{flipped:,} flipped"),

@@ -14,13 +14,14 @@ from mlcore.figures.answer import Answer, Frame, StageAnswer, Stages, plain_answ
 from mlcore.figures.blocks import threshold_rule
 from mlcore.figures.curve_plot import curve_plot
 from mlcore.figures.plane import KeyEntry, drawn_rows, plane, query_trace
+from mlcore.figures.rows import feature_values
 from mlcore.figures.style import Figure, Trace
 from mlcore.scene import curve, sources
 from mlcore.scene.fitted import Fitted
 from mlcore.scene.scene import Scene
 
 STAR = KeyEntry("★", "", "query")
-_MAP = "Each colour is the answer a query would get there."
+_MAP = "The background shows the prediction for a new point."
 
 
 @dataclass(frozen=True)
@@ -87,12 +88,13 @@ def shown_answers(scene: Scene, stages: Stages) -> list[StageAnswer]:
 def slice_note(scene: Scene, fitted: Fitted[Any]) -> str:
     """What to add when the model's features are not just the two on the plot."""
     note, chosen = "", sources.features_of(scene)
-    if not set(fitted.columns) <= set(scene.axes):
-        used = {each.source for each in fitted.encoding.inputs}
-        note += (
-            f" The model uses {words.counted(len(used), 'feature')}, so this is the "
-            "slice through ★: those not plotted keep the star's values."
-        )
+    if others := sorted(set(fitted.columns) - set(scene.axes)):
+        values = feature_values(fitted.samples, others, sources.query_of(scene), digits=4)
+        shown = [
+            f"{style.shortened(name, 24)} = {style.shortened(value, 24)}"
+            for name, value in values.items()
+        ]
+        note += f" Shown for ★'s values: {words.listed(shown, 2)}."
     if unused := [fitted.samples.names[axis] for axis in scene.axes if axis not in chosen]:
         note += f" The model does not use {words.listed(unused)}."
     return note

@@ -58,7 +58,7 @@ def ranked_row(axis: Axis, each: Ranked) -> Html:
 
 
 def baseline_row(axis: Axis, fresh: FreshScore | None = None) -> Html:
-    name = "Always the commonest class"
+    name = "Always the most common class"
     numbers = percent(axis.baseline) + (_FRESH.format(percent(fresh.accuracy)) if fresh else Html())
     return _ROW.format("faint", name, axis.track(Html()), numbers)
 

@@ -10,6 +10,7 @@ from mlcore.analysis.reliability import Reliability
 from mlcore.arrays import Vector
 from mlcore.evaluation import Bins
 from mlcore.figures import markup, style
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.figures.style import Figure
 from mlcore.scene.fitted import Fitted
@@ -24,7 +25,7 @@ _ROWS = {"fresh": "fresh point", "test": "test sample", "folds": "sample"}
 def diagram(fitted: Fitted[Any], found: Reliability) -> Figure:
     bins, share = found.bins, fitted.spec.share_name
     x, y, (low, high) = bins.predicted.tolist(), bins.observed.tolist(), bins.intervals.tolist()
-    colour, across, up = style.ACCENT, f"{share} of the likeliest class", "share that are right"
+    colour, across, up = style.ACCENT, f"{share} of the most likely class", "share that are right"
     if len(found.slots) == 2:
         name = style.told_apart(fitted.samples.classes, 16)[found.slots[1]]
         colour = style.colour(int(found.slots[1]))
@@ -93,8 +94,8 @@ def verdict(fitted: Fitted[Any], found: Reliability) -> Html:
             )
     if sureness:
         return Html(
-            "<b>{}.</b> It gives its likeliest class {} on average, and that class is right for "
-            "{} of {}."
+            "<b>{}.</b> It gives its most likely class {} on average, and that class is right "
+            "for {} of {}."
         ).format(
             "Overconfident" if sureness > 0 else "Underconfident", *_percents(likeliest, 0), rows
         )
@@ -102,14 +103,14 @@ def verdict(fitted: Fitted[Any], found: Reliability) -> Html:
     if gaps.any():
         at = int(np.argmax(np.abs(gaps) * bins.counts))
         return Html(
-            "<b>Off in places.</b> In one bin it says {} on average, and {} come true ({:,} of "
-            "{:,})."
+            "<b>Miscalibrated in places.</b> In one bin it predicts {} on average, and {} is "
+            "observed ({:,} of {:,})."
         ).format(*_percents(bins, at), bins.hits[at], bins.counts[at])
     error = words.percent(bins.error)
     if len(found.truth) < ENOUGH_ROWS:
         return Html(
-            "<b>Too few samples to tell.</b> No large gap from the diagonal is more than chance "
-            "could give, but with {} a real one could go unseen."
+            "<b>Too few samples to tell.</b> No large distance from the diagonal is beyond "
+            "chance, but {} could be too few to show a real one."
         ).format(words.counted(len(found.truth), _ROWS[found.source]))
     title = "Well calibrated" if bins.error < SMALL_GAP else "Roughly calibrated"
     return Html("<b>{}.</b> On average, a bin is {} percentage points from the diagonal.").format(
@@ -132,8 +133,8 @@ def tiles(found: Reliability) -> Html:
     summed = "" if len(found.slots) == 2 else ", summed over classes"
     return markup.tiles(
         [
-            (words.percent(found.bins.error), "calibration error (mean gap)"),
-            (f"{found.brier:.3f}", f"Brier score (squared error{summed})"),
+            (words.percent(found.bins.error), explained("calibration error (mean gap)")),
+            (f"{found.brier:.3f}", explained(f"Brier score (squared error{summed})")),
         ]
     )
 
@@ -143,8 +144,8 @@ def small_print(fitted: Fitted[Any], found: Reliability) -> str:
     if len(found.truth) < found.available:
         used = f"{len(found.truth):,} of the {found.available:,} {_ROWS[found.source]}s"
     if found.source == "folds":
-        used += ", each predicted by a model of the other folds"
-    whose = "" if len(found.slots) == 2 else "their likeliest class's "
+        used += ", each predicted by a model trained on the other folds"
+    whose = "" if len(found.slots) == 2 else "their most likely class's "
     return (
         f"Shown for {used}, in bins by {whose}{fitted.spec.share_name}. Each bin has its count "
         "above it, and a 95% interval. A calibrated model follows the dotted line."

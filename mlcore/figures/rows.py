@@ -20,13 +20,15 @@ MOST_MATCHES = 20
 LONGEST_CELL = 24  # characters in a list of rows, so that one feature leaves room for the others
 
 
-def feature_values(samples: Samples, columns: Sequence[int], values: Vector) -> dict[str, str]:
+def feature_values(
+    samples: Samples, columns: Sequence[int], values: Vector, digits: int = 10
+) -> dict[str, str]:
     """Each feature's value in words, for one row of `X`."""
     written: dict[str, str] = {}
     for place in columns:
         column = samples.columns[place]
         if column.level is None:
-            written[column.source] = column.written(values[place])
+            written[column.source] = column.written(values[place], digits)
         elif values[place] > 0.5 or column.source not in written:
             written[column.source] = column.level if values[place] > 0.5 else "other"
     return written
@@ -68,13 +70,15 @@ def card_title(scene: Scene) -> Html:
     """Which row ★ was taken from, its actual class, and the part that it plays."""
     samples, row = sources.samples_of(scene), scene.row
     if row is None:
-        return markup.paragraph("★ is a made-up row. Find a real one, or click a point.", "quiet")
+        return markup.paragraph(
+            "★ is not a row of the table. Find a real one, or click a point.", "quiet"
+        )
     title = Html("<b>★ is row {}</b>").format(samples.row_name(row))
     if changes := changed_features(scene):
-        return markup.paragraph(title + f", but for {words.listed(changes, 3)}.")
+        return markup.paragraph(title + f", except for {words.listed(changes, 3)}.")
     part = "It is a training row."
     if sources.dropped_mask(scene)[row]:
-        part = "It is left out for its gaps."
+        part = "It is left out, because it has missing values."
     elif sources.held_mask(scene)[row]:
         part = "It is a test row."
     if gaps := [
@@ -113,7 +117,7 @@ def mistakes_table(scene: Scene, fitted: Fitted[Any], mistakes: Mistakes) -> Htm
         return markup.paragraph(f"The model makes no mistake on {among}.")
     says = f"It is wrong on {len(mistakes.rows):,} of {among}."
     if spec.gives_shares:
-        says += " Where it was surest, look for a wrong label or a missing feature."
+        says += " Where it was most confident, look for a wrong label or a missing feature."
     body = []
     for row, slot, share in zip(
         mistakes.rows[:MOST_MISTAKES], mistakes.predicted, mistakes.shares, strict=False
@@ -129,7 +133,9 @@ def mistakes_table(scene: Scene, fitted: Fitted[Any], mistakes: Mistakes) -> Htm
         how += f" The first {MOST_MISTAKES} are listed."
     return (
         markup.paragraph(says)
-        + markup.table("The surest mistakes", ["Row", "Actual", "Predicted", *names], body, "rows")
+        + markup.table(
+            "The most confident mistakes", ["Row", "Actual", "Predicted", *names], body, "rows"
+        )
         + markup.paragraph(how, "quiet")
     )
 

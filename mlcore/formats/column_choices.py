@@ -146,8 +146,8 @@ class ColumnChoices:
         scene = scene.but(samples=samples, features=features, gaps=self.gaps)
         if sources.dropped_mask(scene).all():
             raise InputError(
-                "Every row has a gap, so none would be left. Fill the gaps, or choose other "
-                "features."
+                "Every row has a missing value, so none would be left. Fill in the missing "
+                "values, or choose other features."
             )
         return scene
 

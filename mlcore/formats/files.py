@@ -36,7 +36,7 @@ def from_document(document: Any) -> Scene:
     links.check_version(document.get("version"), "scene file")
     settings = document.get("scene")
     if not isinstance(settings, dict):
-        raise InputError("This scene file has lost its scene. Ask for it again.")
+        raise InputError("This scene file has no scene in it. Ask for it again.")
     unpacked = {
         name: unpack(settings[name])
         for name, unpack in (("samples", packing.unpack_samples), ("held", packing.unpack_rows))

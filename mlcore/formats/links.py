@@ -199,7 +199,9 @@ def check_version(version: object, what: str) -> None:
             f"The {what} is in format {quoted(version)}, made by a newer playground. "
             f"This one reads up to format {VERSION}, so it needs an update."
         )
-    raise LinkError(f"The {what} gives its format version as {quoted(version)}, which is none.")
+    raise LinkError(
+        f"The {what} gives its format version as {quoted(version)}, which is not a version."
+    )
 
 
 def _samples(texts: dict[str, str], find: Callable[[str], Samples | None]) -> Samples | None:

@@ -190,8 +190,8 @@ def check_size(rows: int, features: int, degree: int, classes: int) -> int:
     """The number of terms, if a fit of this size can be done."""
     if classes < 2:
         raise InputError(
-            "All the samples are of one class, so there is nothing to tell apart. "
-            "Add a sample of another class."
+            "All the samples are of one class, and a classifier needs two. Add a sample of "
+            "another class."
         )
     terms = comb(features + degree, degree) - 1
     fewer = "lower the degree or use fewer features" if degree > 1 else "use fewer features"

@@ -26,8 +26,11 @@ def reason(run: Run) -> str:
         return f"Diverged {after}: the steps overshoot and the loss has grown, so {cure}."
     if run.ending == "max_iter":
         if any(b.objective > a.objective * (1 + 1e-9) for a, b in pairwise(run.steps[-10:])):
-            return f"Stopped at the limit, {after}, with steps so long that the loss still bounces."
-        return f"Stopped at the limit, {after}, before the weights had settled."
+            return (
+                f"Stopped at the limit, {after}, with steps so large that the loss still goes up "
+                "and down."
+            )
+        return f"Stopped at the limit, {after}, before the weights had converged."
     return f"Converged {after}: the gradient is zero, so no other weights fit better."
 
 
@@ -37,7 +40,7 @@ def remarks(run: Run, problem: Problem, columns: Sequence[object]) -> tuple[str,
     if groups := run.units.collinear:
         terms = term_count(features, degree)
         if rows <= terms:
-            sentences.append(f"{rows:,} samples are too few to settle {terms + 1:,} weights.")
+            sentences.append(f"{rows:,} samples are too few to determine {terms + 1:,} weights.")
         names = ["the intercept", *_names(columns, features, degree)]
         sentences += _dependences(groups, names, l2)
         if degree > 1 and rows > terms:
@@ -51,10 +54,12 @@ def remarks(run: Run, problem: Problem, columns: Sequence[object]) -> tuple[str,
         )
     if run.ending == "max_iter" and degree > 1 and not (run.separation or l2):
         sentences.append(
-            "So flexible a model can take long to settle. Add L2, or lower the degree."
+            "Such a flexible model can take long to converge. Add L2, or lower the degree."
         )
     if run.separation:
-        sentences.append("Separation leaves no standard errors. Add L2 to get weights that settle.")
+        sentences.append(
+            "Separation leaves no standard errors. Add L2 to get weights that converge."
+        )
     return tuple(sentence[0].upper() + sentence[1:] for sentence in sentences)
 
 

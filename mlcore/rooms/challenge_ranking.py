@@ -71,7 +71,7 @@ def lesson(room: Room) -> list[str]:
     top = max((entry.final_score for entry in entries), default=best)
     limit = f"The best possible accuracy in the long run (Bayes accuracy) is {words.percent(best)}."
     if any(is_lucky(max(each.score, each.final_score), best) for each in entries):
-        limit += " A score above that is luck."
+        limit += " A score above that is due to chance."
     return [_on_choosing(entries), _on_margins(top), limit]
 
 
@@ -81,7 +81,11 @@ def _on_choosing(entries: list[ScoredEntry]) -> str:
     top, tries = max(entry.score for entry in entries), sum(entry.tries for entry in entries)
     finals = [entry.final_score for entry in entries if entry.score == top]
     final = fmean(finals)
-    who = f"The board's {len(finals)} leaders" if len(finals) > 1 else "The board's leader"
+    who = (
+        f"The top {len(finals)} on the leaderboard"
+        if len(finals) > 1
+        else "The top model on the leaderboard"
+    )
     facts = (
         f"{who} scored {words.percent(top)} on its {BOARD_POINTS} points, and "
         f"{'on average ' if len(finals) > 1 else ''}{final_percent(final)} on {FINAL_POINTS:,} "

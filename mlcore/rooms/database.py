@@ -81,7 +81,9 @@ class Database:
         if (entry := f"{type(error).__name__}\n{where}") not in self._faults:
             self._faults.add(entry)
             _log.error("Unexpected %s", entry)
-        return FaultError("This room hit a fault of ours. Try again, or open a new room.")
+        return FaultError(
+            "This room failed because of a bug in the app. Try again, or open a new room."
+        )
 
     def close(self) -> None:
         if self._store:

@@ -59,8 +59,8 @@ def read_code(typed: str) -> str:
     code = re.sub(_SEPARATORS, "", unquote(in_link[1]) if in_link else text)
     if len(code) != CODE_LENGTH or not code.isascii():
         raise InputError(
-            f"{quoted(typed.strip())} is no room code, which has {CODE_LENGTH} letters and digits. "
-            "Check it with your facilitator."
+            f"{quoted(typed.strip())} is not a room code, which has {CODE_LENGTH} letters and "
+            "digits. Check it with your facilitator."
         )
     return code
 

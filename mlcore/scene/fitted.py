@@ -113,15 +113,18 @@ def fit(scene: Scene, train: Indices | None = None, earlier: Any = None) -> Fitt
     train = sources.training_rows(scene) if train is None else train
     if not len(train):
         if sources.dropped_mask(scene).any():
-            raise InputError("Every training row has a gap. Fill the gaps, or use fewer features.")
+            raise InputError(
+                "Every training row has a missing value. Fill in the missing values, or use "
+                "fewer features."
+            )
         left = "training samples" if len(samples) else "samples"
         raise InputError(f"There are no {left}. Add some on the plot, or in the Samples table.")
     train = sources.in_training_order(scene, train)
     spec, y = scene.spec.for_rows(len(train)), samples.y[train]
     if spec.needs_two_classes and not np.ptp(y):
         raise InputError(
-            f"Every training sample is of class {quoted(samples.classes[y[0]])}. "
-            "Add a point of another class, so that there is something to tell apart."
+            f"Every training sample is of class {quoted(samples.classes[y[0]])}. Add a point of "
+            "another class, because this model needs two classes."
         )
     encoding = _encoding(scene, train)
     X = encoding.transform(samples.X.take(train, axis=0))

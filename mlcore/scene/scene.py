@@ -65,8 +65,8 @@ _BALANCE = number(
     "Class balance",
     1,
     20,
-    "Makes class a this many times as common, next to each other class. Accuracy can then be "
-    "high for a model that never finds a rare class.",
+    "Makes class a this many times as common as each other class. Accuracy can then be high for "
+    "a model that never finds a rare class.",
     stops=(1, 2, 3, 4, 5, 10, 20),
     named={times: f"a × {times}" for times in range(1, 21)},
 )
@@ -90,14 +90,14 @@ _OUTLIERS = number(
     "Outliers",
     0,
     0.2,
-    "This share of the points keep their class, but land anywhere on the plot.",
+    "This share of the points keep their class, but are placed anywhere on the plot.",
     step=0.01,
 )
 _GAPS = choice(
-    "Rows with gaps",
-    {"fill": "Fill the gaps", "drop": "Leave the rows out"},
+    "Rows with missing values",
+    {"fill": "Fill them in", "drop": "Leave the rows out"},
     "A missing number is filled with the median of the training rows, and a missing category "
-    "gets a level of its own.",
+    "counts as one more category.",
     buttons=True,
 )
 
@@ -113,7 +113,15 @@ class Scene(Frozen):
     data: Annotated[str, choice("Data", DATA)] = "example"
     n: Annotated[int, whole("Number of points", 2, MAX_GENERATED, stops=N_STOPS)] = 200
     noise: Annotated[float, number("Noise", 0, MAX_NOISE, step=0.01)] = 0.05
-    seed: Annotated[int, whole("Seed", 0, MAX_SEED, "The same seed gives the same points.")] = 1
+    seed: Annotated[
+        int,
+        whole(
+            "Seed",
+            0,
+            MAX_SEED,
+            "The number that the random points are made from. The same seed gives the same points.",
+        ),
+    ] = 1
     classes: Annotated[int, whole("Classes", 2, MAX_GENERATED_CLASSES)] = 2
     balance: Annotated[float, _BALANCE] = 1.0
     useless: Annotated[int, _USELESS] = 0
@@ -134,7 +142,11 @@ class Scene(Frozen):
     ] = False
     features: Annotated[
         Annotated[tuple[_Column, ...], Field(min_length=1), _sorted] | None,
-        About("Features", "column numbers from 0, such as 0,2,3", "What the model may look at."),
+        About(
+            "Features",
+            "column numbers from 0, such as 0,2,3",
+            "The measurements that the model predicts from.",
+        ),
     ] = None
     axes: Annotated[
         tuple[_Column, _Column], About("Axes", "two column numbers from 0, such as 0,1")
@@ -157,12 +169,14 @@ class Scene(Frozen):
             "Test share",
             0,
             0.9,
-            "These samples are hidden from the model, to score it on.",
+            "The share of the samples that is hidden from the model while it learns, and then "
+            "used to score it (the test set).",
             step=0.05,
         ),
     ] = 0.0
     split: Annotated[
-        int, whole("Split seed", 0, MAX_SEED, "Another seed holds out other samples.")
+        int,
+        whole("Split seed", 0, MAX_SEED, "Another number picks other samples for the test set."),
     ] = 0
     held: Annotated[
         Annotated[tuple[_Row, ...], _sorted] | None,

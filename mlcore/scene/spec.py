@@ -52,14 +52,20 @@ class ModelSpec(Frozen):
 
     threshold: Annotated[
         float,
-        number("Threshold", 0.01, 0.99, "Predict the second class above this.", step=0.01),
+        number(
+            "Threshold",
+            0.01,
+            0.99,
+            "The second class is predicted when its probability is above this.",
+            step=0.01,
+        ),
     ] = USUAL_THRESHOLD
     standardise: Annotated[
         bool,
         switch(
             "Standardise",
-            "Measure each feature in standard deviations from its mean, so that one with large "
-            "numbers cannot drown the others. The axes keep your units.",
+            "Put all features on one scale (standard deviations from the mean), so that one with "
+            "large numbers does not count for more than the others. The axes keep your units.",
         ),
     ] = False
 

@@ -37,7 +37,7 @@ def _has_two_tunings(scene: Scene) -> bool:
 
 SHARED_TABS = {
     "importance": TabName("Which features?", "why", applies=sources.is_table, part="why"),
-    "mistakes": TabName("Surest mistakes", "why", applies=sources.is_table, part="why"),
+    "mistakes": TabName("Confident mistakes", "why", applies=sources.is_table, part="why"),
     "scores": TabName("Scores", "scores", "Accuracy"),
     "folds": TabName("Folds", "scores"),
     "resample": TabName("Resample", "scores"),

@@ -34,8 +34,8 @@ class Condition:
         match = _CONDITION.fullmatch(text.strip()) if isinstance(text, str) else None
         if not match:
             raise InputError(
-                f"{quoted(text)} is no condition. Write a name, one of {' '.join(COMPARISONS)}, "
-                "and a name, number or 'text', such as: loss <= 0.3"
+                f"{quoted(text)} is not a condition. Write a name, one of "
+                f"{' '.join(COMPARISONS)}, and a name, number or 'text', such as: loss <= 0.3"
             )
         name, comparison, right, within = match.groups()
         if within and comparison in ("<", ">"):
@@ -59,7 +59,7 @@ class Condition:
         if left != right:
             raise InputError(f"{self.name} is of kind {left}, but is compared with kind {right}.")
         if left != "number" and (self.within or self.comparison not in ("=", "!=")):
-            raise InputError(f"{self.name} is no number, so it takes only a plain = or !=.")
+            raise InputError(f"{self.name} is not a number, so it takes only a plain = or !=.")
 
     def holds(self, value_of: Callable[[str], Value]) -> bool:
         """Nothing holds of a number that is undefined."""

@@ -103,7 +103,11 @@ def grade(exercise: Exercise, attempt: Attempt) -> Verdict:
     if fault := rules.broken_rule(attempt.scene, exercise.start, exercise.controls):
         return Verdict("wrong", f"{fault} Undo that, or press Reset.", NOT_ON_OFFER)
     if attempt.same_as(Attempt(exercise.start)):
-        ask = "Give an answer" if exercise.questions else "Change the scene as the task asks"
+        ask = (
+            "Give an answer"
+            if exercise.questions
+            else "Change the plot or a setting as the task asks"
+        )
         return Verdict("blank", f"{ask}, then check.")
     judge = _judged_once if attempt.scene.samples is None else _judged_once.__wrapped__
     try:

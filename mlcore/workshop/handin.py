@@ -214,7 +214,7 @@ def _validated(model: type[_M], document: object) -> _M:
             "This hand-in was made by a newer playground, so this one needs an update."
         )
     if version != VERSION:
-        raise InputError("This hand-in has lost its format version. Ask for it again.")
+        raise InputError("This hand-in has no format version. Ask for it again.")
     try:
         return model.model_validate(document)
     except ValidationError as error:

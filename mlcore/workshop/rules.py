@@ -65,7 +65,7 @@ def broken_rule(scene: Scene, start: Scene, controls: tuple[str, ...]) -> str | 
     if (samples.columns, samples.classes[: len(first.classes)]) != (first.columns, first.classes):
         return "The classes and features must keep their names, since the task refers to them."
     if _rows(scene, held=True) != _rows(given, held=True):
-        return "The held-out samples are the model's exam, so they must stay as they were."
+        return "The test samples are used to score the model, so they must stay as they were."
     counts = drawing(scene, start, controls)
     for count, tools, done in (
         (counts.removed, {"erase"}, "removed or moved"),
@@ -78,7 +78,7 @@ def broken_rule(scene: Scene, start: Scene, controls: tuple[str, ...]) -> str | 
         np.array_equal(samples.X[: len(first)], first.X)
         and np.array_equal(samples.y[: len(first)], first.y)
     ):
-        return "The samples must keep their order, since it settles ties."
+        return "The samples must keep their order, since the order breaks ties."
     return None
 
 

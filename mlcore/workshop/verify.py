@@ -29,7 +29,7 @@ def report_served_or_exit() -> None:
     except Exception as error:  # A check that fails must not keep the app from starting.
         found = [*exercises.faults, f"The exercises could not all be verified: {error!r}"]
     if not exercises:
-        way_out = "Mend the files, or start without --exercises and PLAYGROUND_EXERCISES."
+        way_out = "Fix the files, or start without --exercises and PLAYGROUND_EXERCISES."
         sys.exit("\n".join([*found, f"No exercise can be read. {way_out}"]))
     if found:
         print(_report(exercises, found), file=sys.stderr, flush=True)

@@ -103,7 +103,7 @@ def _ranking(room: Room, name_models: bool, most: int | None) -> Html:
     more = len(standings) - len(rows)
     notes = [f"And {more:,} more."] if more else []
     if any(each.final_place not in (None, each.board_place) for each in standings[:most]):
-        notes.append("Arrows show the places gained or lost since the board's ranking.")
+        notes.append("Arrows show the places gained or lost since the leaderboard.")
     return table + markup.paragraph(" ".join(notes), "quiet")
 
 

@@ -19,9 +19,9 @@ from pages.runtime import session
 from pages.widgets import downloads, text
 
 _ABOUT = (
-    f"Everyone tunes a model on the same training points, and a live board ranks them on "
+    "Everyone tunes a model on the same training points, and a live leaderboard ranks them on "
     f"{BOARD_POINTS} hidden points. When you end it, they are ranked again on {FINAL_POINTS:,} "
-    "others, which shows how far the board could be trusted."
+    "others, which shows how reliable the leaderboard was."
 )
 _SHOWN = Projected(kind="activity", step=CHALLENGE)
 
@@ -39,7 +39,7 @@ def for_facilitator(host: Host) -> None:
         return
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         if not running.ended:
-            about = "It takes no more entries, and shows the final ranking. It cannot go on after."
+            about = "It takes no more entries, and shows the final ranking. It cannot be restarted."
             end = partial(host.revise, partial(_ended, running.at))
             st.button("End the challenge", type="primary", on_click=end, help=about)
         st.button("Put on the projector", on_click=partial(host.project, _SHOWN))

@@ -165,7 +165,7 @@ def _outcome(seat: Seat, entry: ScoredEntry | None, tries: _Tries) -> list[Html]
             challenge_ranking.final_percent(entry.final_score),
             f"final score, on {FINAL_POINTS:,} new points",
         ),
-        (words.percent(entry.score), f"on the board's {BOARD_POINTS} points"),
+        (words.percent(entry.score), f"on the leaderboard's {BOARD_POINTS} points"),
     ]
     model = challenge.model_title(challenge.data_of(room), entry.link)
     place = ""

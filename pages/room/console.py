@@ -18,13 +18,14 @@ from pages.runtime import guard, session
 from pages.widgets import text
 
 _OUT_OF_REACH = (
-    "The rooms' database does not answer, so this is the room as it last was. Learners carry on, "
-    "and the board catches up as soon as the database is back."
+    "The rooms' database does not answer, so this is the room as it last was. Learners can "
+    "continue, and the board is updated as soon as the database is back."
 )
 _IN_A_REAL_ROOM = {
     "Send a scene": "Everyone gets their own copy of any scene, to play with.",
     "Collect": "Each learner adds a few points, and the class has a data set of its own.",
-    "Challenge": "Everyone tunes a model, and a board ranks them on test points they never see.",
+    "Challenge": "Everyone tunes a model, and a leaderboard ranks them on test points they never "
+    "see.",
 }
 
 

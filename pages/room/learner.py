@@ -15,7 +15,9 @@ from pages.room.seat import Seat
 from pages.widgets import text
 from pages.workshop.course import go
 
-_OUT_OF_REACH = "The room cannot be reached. Carry on: your work is sent as soon as it is back."
+_OUT_OF_REACH = (
+    "The room cannot be reached. You can continue: your work is sent as soon as it is back."
+)
 _NO_SPACE = "The room has no space for all your scenes. The facilitator still sees your marks."
 
 

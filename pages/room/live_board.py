@@ -99,7 +99,7 @@ def _progress(host: Host, rows: list[Row]) -> None:
         if here[key] or count
     ]
     if lines:
-        header = ["Exercise", "On it", "Solved"]
+        header = ["Exercise", "Working on it", "Solved"]
         text.show(markup.table("Where the class is", header, lines, "roster"))
 
 

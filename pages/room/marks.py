@@ -51,7 +51,7 @@ def show(host: Host) -> None:
         return
     with st.container(key="results"):
         results.marks(host.exercises, learners, _marked(host, learners))
-        text.show(markup.heading("Commonest mistakes"))
+        text.show(markup.heading("Most common mistakes"))
         results.mistakes(host.exercises, learners)
 
 

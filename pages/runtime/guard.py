@@ -59,4 +59,7 @@ def explained(error: Exception) -> str:
         return str(error)
     where = "".join(traceback.format_tb(error.__traceback__))
     _log.error("Unexpected %s\n%s", type(error).__name__, where)
-    return "This part hit a fault of ours. Your work is safe: undo, or change a setting."
+    return (
+        "This part failed because of a bug in the app. Your work is safe: undo, or change a "
+        "setting."
+    )

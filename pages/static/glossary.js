@@ -38,8 +38,21 @@ function follow() {
 }
 
 const termOf = ({ target }) => target.closest?.(".term[data-term]")
+const helpOf = ({ target }) => target?.closest?.("[data-testid=stTooltipIcon] button[aria-label^=Help]")
 
-addEventListener("pointerdown", event => termOf(event) || note.contains(event.target) || close(), true)
+addEventListener("pointerdown", event => {
+  if (!termOf(event) && !note.contains(event.target)) close()
+  if (!helpOf(event)) helpOf({ target: document.activeElement })?.blur()
+}, true)
+
+// A control's help opens when a touch gives it the focus. Left alone, the click would close it.
+addEventListener("click", event => {
+  const help = helpOf(event)
+  if (!help) return
+  event.preventDefault()
+  event.stopPropagation()
+  help.focus()
+}, true)
 
 addEventListener("click", event => {
   const term = termOf(event)

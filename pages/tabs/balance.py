@@ -5,6 +5,7 @@ import streamlit as st
 from mlcore import words
 from mlcore.arrays import Indices
 from mlcore.figures import markup
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.figures.weighting import skews_shares
 from pages.runtime.workspace import Workspace
@@ -18,7 +19,7 @@ def show(workspace: Workspace, balanced_accuracy: float, support: Indices | None
     """`support` counts the test rows of each class, if there are any."""
     fitted = workspace.fitted()
     lacking = support is not None and not support[fitted.slots].all()
-    says = Html("Balanced accuracy: <b>{}</b> (the mean recall{}). {}").format(
+    says = explained(Html("Balanced accuracy: <b>{}</b> (the mean recall{}). {}")).format(
         words.percent(balanced_accuracy),
         " of the classes with test samples" if lacking else "",
         _UNCALIBRATED if skews_shares(fitted) else "",

@@ -4,16 +4,17 @@ from mlcore import words
 from mlcore.analysis.scorecard import Scorecard
 from mlcore.data.samples import Samples
 from mlcore.figures import markup
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.figures.plane import MAX_DRAWN, drawn_rows
 from pages.widgets.text import class_cell
 
 MOST_BESIDE = 4  # With more classes than this, their scores take a table of their own.
 ROOM = 50  # characters, for the names across the top
-_SCORES = ("Precision", "Recall", "F1")
+_SCORES = [explained(name) for name in ("Precision", "Recall", "F1")]
 _MEANING = (
-    "Precision: of those called this class, the share that are. Recall: of this class, the share "
-    "found. F1 balances the two."
+    "Precision: the share of this prediction that is right. Recall: the share of this class that "
+    "is found. F1 combines the two."
 )
 
 
@@ -40,13 +41,13 @@ def tables(samples: Samples, card: Scorecard) -> Html:
         )
         for truth, name, own in zip(slots, names, shares, strict=True)
     ]
-    says = "Choose a count to ring its points on the plot"
+    says = "Choose a count to mark its points on the plot"
     says += f", which draws {MAX_DRAWN:,} of the samples." if len(samples) > MAX_DRAWN else "."
-    undefined = " A dash is undefined: 0 out of 0." if any("–" in own for own in shares) else ""
-    header = ["True ↓ called →", *heads, *(_SCORES if beside else ())]
+    undefined = " A dash means undefined (0 out of 0)." if any("–" in own for own in shares) else ""
+    header = ["Actual ↓ Predicted →", *heads, *(_SCORES if beside else ())]
     kind = "named confusion" if beside else "named confusion many"
     parts = [
-        markup.heading("Confusion matrix"),
+        markup.heading(explained("Confusion matrix")),
         markup.table("Confusion matrix", header, rows, kind),
     ]
     if not beside:
@@ -72,7 +73,8 @@ def _cell(
         return Html('<td class="count none">0</td>')
     rows = cells.get((truth, predicted))
     return Html(
-        '<td class="count {}" style="--share:{:.2f}" title="{:,} of {}, called {}"{}>{:,}</td>'
+        '<td class="count {}" style="--share:{:.2f}" title="{:,} of {}, predicted as '
+        '{}"{}>{:,}</td>'
     ).format(
         "right" if truth == predicted else "wrong",
         card.row_share(truth, predicted),

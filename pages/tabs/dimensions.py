@@ -5,8 +5,9 @@ from functools import partial
 from mlcore import words
 from mlcore.analysis.trials import Curve, known_pattern
 from mlcore.analysis.useless_features import noise_scale, useless_curve, useless_key
-from mlcore.figures import lessons, markup
+from mlcore.figures import markup, tuning_sentences
 from mlcore.figures.accuracy_curves import useless_figure
+from mlcore.figures.glossary import explained
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
 from pages.runtime import component
@@ -20,14 +21,14 @@ def show(workspace: Workspace) -> None:
     curve = workspace.scene_memo("useless", key, partial(useless_curve, scene, fresh))
     now = scene.useless if known_pattern(scene) else None
     free = now is not None and scene.shows("useless")
-    lesson = lessons.useless_lesson(curve)
-    text.show(markup.paragraph(lesson))
-    says = f"Accuracy against the number of useless features. {lesson}"
+    conclusion = tuning_sentences.useless_conclusion(curve)
+    text.show(markup.paragraph(explained(conclusion)))
+    says = f"Accuracy against the number of useless features. {conclusion}"
     figure, clicks = useless_figure(curve, now), workspace.name if free else None
     component.chart(figure, f"{workspace.name}-useless", says, 380, clicks)
     how = _how(scene, curve) + (" Click the chart to try a number." if free else "")
-    notes = lessons.curve_notes(curve, sources.training_count(scene), "useless features")
-    text.show(markup.paragraph(how, "quiet"), *map(markup.note, notes))
+    notes = tuning_sentences.curve_notes(curve, sources.training_count(scene), "useless features")
+    text.show(markup.paragraph(explained(how), "quiet"), *map(markup.note, notes))
 
 
 def _how(scene: Scene, curve: Curve) -> str:

@@ -78,4 +78,4 @@ def _hint(scene: Scene) -> str:
     return (
         "Type in a cell, or paste rows from a spreadsheet. The blank row adds samples. "
         "To delete a row, click its number."
-    ) + ("" if samples.table is None else " An empty cell is a gap.")
+    ) + ("" if samples.table is None else " An empty cell is a missing value.")

@@ -6,7 +6,8 @@ from mlcore import words
 from mlcore.analysis.folds import FittedFold, fitted_folds
 from mlcore.analysis.fresh import scored_pattern
 from mlcore.figures import markup
-from mlcore.figures.folds import fold_lesson, fold_plot, fold_table
+from mlcore.figures.folds import fold_conclusion, fold_plot, fold_table
+from mlcore.figures.glossary import explained
 from mlcore.figures.playground import Plot
 from mlcore.scene import sources
 from mlcore.scene.fitted import fit_key
@@ -17,16 +18,18 @@ from pages.widgets import text
 def show(workspace: Workspace) -> None:
     scene, folds = workspace.scene, _folds(workspace)
     how = (
-        f"The {sources.training_count(scene):,} training samples are dealt into {len(folds)} "
+        f"The {sources.training_count(scene):,} training samples are split into {len(folds)} "
         "folds. Each fold is scored by a model that learnt from the others."
     )
     if tests := len(sources.held_rows(scene)):
         how += f" No model here sees the {words.counted(tests, 'test sample')}."
     pattern = scored_pattern(scene)
     text.show(
-        markup.paragraph(fold_lesson(folds, pattern.best_accuracy() if pattern else None)),
+        markup.paragraph(
+            explained(fold_conclusion(folds, pattern.best_accuracy() if pattern else None))
+        ),
         fold_table(folds),
-        markup.paragraph(f"{how} Choose a row, or press Play under the plot.", "quiet"),
+        markup.paragraph(explained(f"{how} Choose a row, or press Play under the plot."), "quiet"),
     )
 
 

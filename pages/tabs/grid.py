@@ -7,7 +7,8 @@ import streamlit as st
 from mlcore.analysis.fresh import scored_pattern
 from mlcore.analysis.grid_search import Pair, grid_key, grid_search, on_fresh_points, pair_of
 from mlcore.analysis.tuning import tunable
-from mlcore.figures import lessons, markup
+from mlcore.figures import markup, tuning_sentences
+from mlcore.figures.glossary import explained
 from mlcore.figures.tuning import grid_figure
 from mlcore.scene import sources
 from pages.runtime import component
@@ -21,8 +22,8 @@ def show(workspace: Workspace) -> None:
     pattern = scored_pattern(scene)
     with st.container(horizontal=True, vertical_alignment="center"):
         if len(tunable(scene)) > 2:
-            _choose(workspace, names, 0, "Setting across")
-            _choose(workspace, names, 1, "Setting up")
+            _choose(workspace, names, 0, "Setting on the horizontal axis")
+            _choose(workspace, names, 1, "Setting on the vertical axis")
         if pattern:
             Form.of(workspace).switch("fresh")
     key = grid_key(scene, names)
@@ -33,17 +34,17 @@ def show(workspace: Workspace) -> None:
             "grid-fresh", (key, pattern), partial(on_fresh_points, scene, grid)
         )
     now, advice, free = grid.cell_of(scene), scene.shows("advice"), all(map(scene.shows, names))
-    verdict = lessons.grid_verdict(grid, fresh, now, advice)
+    verdict = tuning_sentences.grid_verdict(grid, fresh, now, advice)
     text.show(markup.paragraph(verdict))
     kind = f"Accuracy on {fresh.count:,} fresh points" if fresh else "Cross-validated accuracy"
     figure, says = grid_figure(grid, fresh, now, advice), f"{kind}, as a heat map. {verdict}"
     component.chart(figure, f"{workspace.name}-grid", says, 380, workspace.name if free else None)
     how = f"{kind}, in per cent. A stronger colour is better."
-    notes = lessons.sample_note(len(grid.rows), sources.training_count(scene))
+    notes = tuning_sentences.sample_note(len(grid.rows), sources.training_count(scene))
     if grid.refusal:
         notes.append(f"Some cells are empty. {grid.refusal}")
     how += " Click a cell to try it." if free else ""
-    text.show(markup.paragraph(how, "quiet"), *map(markup.note, notes))
+    text.show(markup.paragraph(explained(how), "quiet"), *map(markup.note, notes))
 
 
 def _choose(workspace: Workspace, names: Pair, side: int, label: str) -> None:

@@ -5,12 +5,13 @@ from functools import partial
 from mlcore.analysis.importance import importance
 from mlcore.figures import markup
 from mlcore.figures.blocks import finished_note
+from mlcore.figures.glossary import explained
 from mlcore.figures.importance import bars, meaning, verdict
 from pages.runtime import component, edit_queue
 from pages.runtime.workspace import Workspace
 from pages.widgets import text
 
-_CAUTION = (
+_CAUTION = explained(
     "Correlated features hide each other: shuffle one, and the model still has the other. The "
     "bars show what this model uses, not what causes the label."
 )
@@ -30,4 +31,6 @@ def show(workspace: Workspace) -> None:
         workspace=workspace.name if free else None,
     )
     component.mount(message, f"{workspace.name}-importance")
-    text.show(markup.paragraph(meaning(found), "quiet"), markup.paragraph(_CAUTION, "quiet"))
+    text.show(
+        markup.paragraph(explained(meaning(found)), "quiet"), markup.paragraph(_CAUTION, "quiet")
+    )

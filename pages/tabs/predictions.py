@@ -26,7 +26,7 @@ def show(workspace: Workspace) -> None:
     needed = dict.fromkeys(quoted(fitted.samples.columns[at].source) for at in fitted.columns)
     says = (
         "Give new rows, and get this model's class for each. They need "
-        f"{words.listed(list(needed), 12)}; other columns are carried along."
+        f"{words.listed(list(needed), 12)}; other columns are copied to the result."
     )
     text.show(markup.paragraph(says))
     blocks.remarks(workspace, threshold_remarks(workspace.scene, fitted))

@@ -9,7 +9,8 @@ from mlcore import progress
 from mlcore.analysis.bias_variance import split_error
 from mlcore.analysis.resampling import MODELS, Resamples, resamples, resamples_key
 from mlcore.figures import maps, markup
-from mlcore.figures.bias_variance import lesson, method, stacked_bar
+from mlcore.figures.bias_variance import conclusion, method, stacked_bar
+from mlcore.figures.glossary import explained
 from mlcore.figures.playground import Plot, plot_of
 from mlcore.figures.resampled_lines import Lines, resampled_lines, with_lines
 from mlcore.scene import sources
@@ -41,7 +42,11 @@ def show(workspace: Workspace) -> None:
     else:
         measure = partial(split_error, scene, found)
         split = workspace.scene_memo("error split", resamples_key(scene), measure)
-        text.show(markup.paragraph(lesson(split)), stacked_bar(split), method(scene, found, split))
+        text.show(
+            markup.paragraph(explained(conclusion(split))),
+            stacked_bar(split),
+            method(scene, found, split),
+        )
     overlay = workspace.states.of(_Overlay)
     if overlay.key == _key(scene):
         if overlay.fault:

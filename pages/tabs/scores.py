@@ -6,15 +6,17 @@ import streamlit as st
 
 from mlcore import words
 from mlcore.analysis import scorecard, scoring
-from mlcore.analysis.fresh import BEST, fresh_score, luck_note
+from mlcore.analysis.fresh import BEST, FreshScore, fresh_score, luck_note
 from mlcore.analysis.scorecard import Scorecard
 from mlcore.analysis.table_notes import table_notes
 from mlcore.figures import markup
 from mlcore.figures.blocks import finished_note
 from mlcore.figures.curves import precision_recall_figure, roc_figure
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.scene.changes import TEST_SHARE
 from mlcore.scene.fitted import fit_key
+from mlcore.scene.scene import Scene
 from mlcore.scene.spec import USUAL_THRESHOLD
 from pages.runtime import component
 from pages.runtime.workspace import Workspace
@@ -62,42 +64,48 @@ def _headline(workspace: Workspace, card: Scorecard) -> Html:
     (right, total), (low, high) = card.counts, map(words.percent, scores.interval)
     accuracy = (
         f"{right:,}/{total:,} = {words.percent(scores.accuracy)}",
-        Html("test accuracy<br>95% interval: {} to {}").format(low, high),
+        explained(Html("test accuracy<br>95% interval: {} to {}")).format(low, high),
     )
-    tiles = _tiles(workspace, accuracy, scores.baseline_class, scores.baseline)
+    fresh = fresh_score(scene, fitted)
+    tiles = _tiles(workspace, accuracy, fresh, scores.baseline_class, scores.baseline)
     learnt = words.counted(fitted.spec.rows_used(fitted), "sample")
     split = f"The model learnt from {learnt}, and is scored on {total:,} more, drawn hollow."
     if scene.held is not None and scene.shows("test"):
-        split += " These are pinned: a new share or seed draws them afresh."
-    return tiles + markup.paragraph(split + _luck(workspace, "test", scores.accuracy), "quiet")
+        split += " This split is fixed until you change the test share or the seed."
+    luck = _luck(scene, "test", scores.accuracy, fresh)
+    return tiles + markup.paragraph(split + luck, "quiet")
 
 
-def _tiles(workspace: Workspace, accuracy: Tile, commonest: int, baseline: float) -> Html:
+def _tiles(
+    workspace: Workspace, accuracy: Tile, fresh: FreshScore | None, commonest: int, baseline: float
+) -> Html:
     """The model's accuracy, beside that of a constant guess and the best that any can have."""
     tag = markup.class_tag(workspace.fitted().samples, commonest)
     tiles = [accuracy, (words.percent(baseline), Html("by always guessing {}").format(tag))]
-    if fresh := fresh_score(workspace.scene, workspace.fitted()):
-        tiles.insert(1, (words.percent(fresh.accuracy), f"on {fresh.count:,} fresh points"))
+    if fresh:
+        tiles.insert(
+            1, (words.percent(fresh.accuracy), explained(f"on {fresh.count:,} fresh points"))
+        )
     if (best := scorecard.best_possible(workspace.scene)) is not None:
-        tiles.append((words.percent(best), BEST))
+        tiles.append((words.percent(best), explained(BEST)))
     return markup.tiles(tiles, "scores")
 
 
-def _luck(workspace: Workspace, name: str, accuracy: float) -> Html:
+def _luck(scene: Scene, name: str, accuracy: float, fresh: FreshScore | None) -> Html:
     scores = {name: accuracy}
-    if fresh := fresh_score(workspace.scene, workspace.fitted()):
+    if fresh:
         scores["fresh"] = fresh.accuracy
-    says = luck_note(scores, scorecard.best_possible(workspace.scene))
+    says = luck_note(scores, scorecard.best_possible(scene))
     return Html(" <b>{}</b>").format(says) if says else Html()
 
 
 def _without_test_rows(workspace: Workspace) -> None:
     scene, fitted = workspace.scene, workspace.fitted()
-    none = "There are no test samples, and a score on the samples it learnt from flatters a model."
+    none = "There are no test samples, and a score on the training samples would be too optimistic."
     if not scene.shows("test"):
         none = "No samples here are held out, so this score comes from cross-validation."
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        text.show(markup.note(none))
+        text.show(markup.note(explained(none)))
         if scene.shows("test"):
             st.button(
                 f"Hold out {words.percent(TEST_SHARE)}",
@@ -107,13 +115,14 @@ def _without_test_rows(workspace: Workspace) -> None:
     validate = partial(scoring.cross_validated, scene)
     shares, balanced = workspace.scene_memo("cross-validated", fit_key(scene), validate)
     how = (
-        f"Cross-validation deals the samples into {len(shares)} folds, and scores each with a "
-        f"model of the rest: {words.listed([words.percent(share) for share in shares])}."
+        f"Cross-validation splits the samples into {len(shares)} folds, and scores each with a "
+        f"model trained on the others: {words.listed([words.percent(share) for share in shares])}."
     )
-    accuracy = words.percent(shares.mean()), "cross-validated accuracy"
-    tiles = _tiles(workspace, accuracy, *scorecard.commonest(fitted))
-    luck = _luck(workspace, "cross-validated", shares.mean())
-    text.show(finished_note(scene, fitted), tiles, markup.paragraph(how + luck, "quiet"))
+    accuracy = words.percent(shares.mean()), explained("cross-validated accuracy")
+    fresh = fresh_score(scene, fitted)
+    tiles = _tiles(workspace, accuracy, fresh, *scorecard.commonest(fitted))
+    luck = _luck(scene, "cross-validated", shares.mean(), fresh)
+    text.show(finished_note(scene, fitted), tiles, markup.paragraph(explained(how) + luck, "quiet"))
     balance.show(workspace, balanced)
     _threshold(workspace)
 
@@ -126,16 +135,16 @@ def _threshold(workspace: Workspace) -> None:
     with st.container(key="threshold"):
         Form.of(workspace).slider(
             "threshold",
-            label=f"Threshold: say {name} when its {fitted.spec.share_name} is above",
+            label=f"Threshold: predict {name} when its {fitted.spec.share_name} is above",
             help="It moves the boundary. A threshold chosen to suit the test samples makes their "
-            f"score a little too good. {fitted.spec.threshold_help}",
+            f"score a little too optimistic. {fitted.spec.threshold_help}",
         )
 
 
 def _curves(workspace: Workspace, card: Scorecard) -> None:
     fitted = workspace.fitted()
     if not scorecard.has_curves(fitted):
-        lack = "The ROC and precision-recall curves need test samples of both classes."
+        lack = explained("The ROC and precision-recall curves need test samples of both classes.")
         text.show(markup.paragraph(lack, "quiet"))
         return
     key = fit_key(workspace.scene.but(threshold=USUAL_THRESHOLD))
@@ -150,10 +159,11 @@ def _curves(workspace: Workspace, card: Scorecard) -> None:
     with st.container(horizontal=True, key="curves"):
         for name, (title, figure) in figures.items():
             with st.container():
-                text.show(markup.heading(title))
+                text.show(markup.heading(explained(title)))
                 component.chart(figure, f"{workspace.name}-{name}", title, 136)
     tag = markup.class_tag(fitted.samples, curves.positive)
-    says = Html(
-        "Finding {} at each threshold. The dot is yours; the dotted line is guessing."
+    says = explained(
+        "How well it finds {} at each threshold. The dot is your threshold, and the dotted line "
+        "is guessing."
     ).format(tag)
     text.show(markup.paragraph(says, "quiet"))

@@ -10,8 +10,9 @@ from mlcore import words
 from mlcore.analysis.full_sweep import full_sweep
 from mlcore.analysis.trials import known_pattern
 from mlcore.analysis.tuning import Sweep, sweep, sweep_key, tunable, tunings
-from mlcore.figures import lessons, markup
+from mlcore.figures import markup, tuning_sentences
 from mlcore.figures.blocks import threshold_remarks
+from mlcore.figures.glossary import explained
 from mlcore.figures.tuning import sweep_figure
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
@@ -24,9 +25,9 @@ from pages.widgets.form import Form
 
 _MOST_TIES = 3  # that are named
 _SAYS = (
-    "Cross-validation scores each fifth of the training samples with a model of the rest; the "
-    "band is ±1 standard deviation between those folds. Training accuracy flatters a model that "
-    "memorises. Test samples play no part."
+    "Cross-validation scores each fifth of the training samples with a model trained on the "
+    "rest; the band is ±1 standard deviation between those folds. Training accuracy is too high "
+    "for a model that overfits. Test samples are not used."
 )
 
 
@@ -59,7 +60,9 @@ def show(workspace: Workspace) -> None:
             key=f"{workspace.name}-use-best",
             on_click=partial(workspace.set, **{name: found.best}),
         )
-    verdict = f"{_verdict(found, now, advice)} {lessons.fresh_verdict(found, now, advice)}".strip()
+    verdict = (
+        f"{_verdict(found, now, advice)} {tuning_sentences.fresh_verdict(found, now, advice)}"
+    ).strip()
     how = " Click the chart to try a value." if free else ""
     text.show(markup.paragraph(verdict if found.fresh else verdict + how))
     says = f"Training and cross-validated accuracy for each {scene.spec.symbol(name)}. {verdict}"
@@ -67,7 +70,9 @@ def show(workspace: Workspace) -> None:
     height, clicks = 360 if found.fresh else 300, workspace.name if free else None
     component.chart(figure, f"{workspace.name}-sweep", says, height, clicks)
     notes = _notes(found, sources.training_count(scene), advice)
-    text.show(markup.paragraph(_key(scene, found, how), "quiet"), *map(markup.note, notes))
+    text.show(
+        markup.paragraph(explained(_key(scene, found, how)), "quiet"), *map(markup.note, notes)
+    )
     if scene.spec.threshold != USUAL_THRESHOLD:  # Only then is the scene's own fit needed.
         blocks.remarks(workspace, threshold_remarks(scene, workspace.fitted()))
 
@@ -99,7 +104,7 @@ def _key(scene: Scene, found: Sweep, how: str) -> str:
         ).strip()
     if np.isnan(found.validated).any():
         most = min(len(train) for train, _ in found.parts)
-        said += f" A fold has only {most:,} to vote, so its curve ends sooner."
+        said += f" Cross-validation trains on only {most:,} samples, so its curve ends sooner."
     if found.counts_rows and found.values[-1] == found.rows:
         sizes = np.bincount(sources.samples_of(scene).y[found.parts[0][0]])
         if (sizes == sizes.max()).sum() > 1 and found.training[-1] > found.training[-2:][0]:
@@ -118,8 +123,12 @@ def _verdict(found: Sweep, now: Any, advice: bool) -> str:
     shares = {value: words.percent(share) for value, share in validated if not np.isnan(share)}
     if not advice:
         yours = f"Your {found.equation(now)}"
-        return f"{yours} validates at {shares[now]}." if now in shares else f"{yours} is not shown."
-    best = f"{found.equation(found.best)} validates best, at {shares[found.best]}"
+        return (
+            f"{yours} has a cross-validated accuracy of {shares[now]}."
+            if now in shares
+            else f"{yours} is not shown."
+        )
+    best = f"{found.equation(found.best)} is best in cross-validation, at {shares[found.best]}"
     if now == found.best:
         return f"Your {best}."
     if shares.get(now) == shares[found.best]:
@@ -140,8 +149,8 @@ def _notes(found: Sweep, training_rows: int, advice: bool) -> list[str]:
     notes = []
     if found.rows < training_rows:
         notes.append(
-            f"To be quick, this uses a sample of {found.rows:,} of the {training_rows:,} training "
-            "samples. With all of them, the best value may differ."
+            f"To save time, this uses a sample of {found.rows:,} of the {training_rows:,} "
+            "training samples. With all of them, the best value may differ."
         )
     if found.left_out:
         first, reason = next(iter(found.left_out.items()))
@@ -152,7 +161,7 @@ def _notes(found: Sweep, training_rows: int, advice: bool) -> list[str]:
     if found.counts_rows and found.values[-1] > last:
         last = found.values[-1]
         if last < found.rows:
-            notes.append(f"To be quick, this stops at {found.equation(last)}.")
+            notes.append(f"To save time, this stops at {found.equation(last)}.")
     if advice and limits and found.best == last < limits[1]:
         notes.append("The best value is the last one tried, so a larger one may do better still.")
     return notes

@@ -12,6 +12,7 @@ from mlcore.errors import InputError
 from mlcore.families import FAMILIES
 from mlcore.figures import markup
 from mlcore.figures import ranking as figures
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.scene.scene import Scene
 from pages.runtime import guard
@@ -96,19 +97,19 @@ def _rows(scene: Scene, ranking: Ranking, running: bool) -> None:
     text.show(
         figures.baseline_row(axis, ranking.fresh_baseline),
         *(figures.unranked_row(family.title, why) for family, why in unranked.items()),
-        markup.paragraph(_method(ranking), "quiet"),
+        markup.paragraph(explained(_method(ranking)), "quiet"),
     )
 
 
 def _method(ranking: Ranking) -> str:
     used = f"the {ranking.training_count:,} training samples"
     if len(ranking.rows) < ranking.training_count:
-        used = f"the same {len(ranking.rows):,} of {used} for every model, to be quick"
+        used = f"the same {len(ranking.rows):,} of {used} for every model, to save time"
     return (
         f"Nested cross-validation on {used}: each of {len(ranking.folds)} folds is scored by a "
-        "model that was tuned and fitted without it. Test samples play no part. The verdict is "
-        "stricter than the intervals, as each model is one more chance of a lucky lead."
-        f"{_fresh_method(ranking)}"
+        "model that was tuned and fitted without it. Test samples are not used. The conclusion "
+        "is stricter than the intervals, because with many models one may lead by "
+        f"chance.{_fresh_method(ranking)}"
     )
 
 
@@ -121,7 +122,7 @@ def _fresh_method(ranking: Ranking) -> str:
     says = f" Fresh: on {many} new points, where the {BEST} is {words.percent(best)}."
     scores = [each.scores.mean for each in ranking.ranked]
     scores += [each.fresh.accuracy for each in ranking.ranked if each.fresh]
-    return f"{says} A score above that is luck." if is_lucky(max(scores), best) else says
+    return f"{says} A score above that is due to chance." if is_lucky(max(scores), best) else says
 
 
 def _score_next(scene: Scene, ranking: Ranking) -> None:

@@ -12,6 +12,7 @@ from mlcore.analysis.scorecard import best_possible
 from mlcore.figures import comparison as figures
 from mlcore.figures import markup
 from mlcore.figures.comparison import Map
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.scene.scene import FEWEST_MODELS, Scene
 from mlcore.words import percent
@@ -72,7 +73,7 @@ def _scores(scene: Scene, entries: list[Entry], fresh: dict[str, FreshScore]) ->
     count = max((len(fold.accuracies) for fold in sound.values()), default=0)
     method = (
         f"Cross-validated: the mean ± standard deviation over {count} folds of the training "
-        "samples. Choose by that, and keep the test for the end."
+        "samples. Choose by that, and use the test score only at the end."
     )
     if fresh:
         method = (
@@ -84,7 +85,7 @@ def _scores(scene: Scene, entries: list[Entry], fresh: dict[str, FreshScore]) ->
         _table(scene, entries, sound, fresh),
         markup.paragraph(Html("<b>{}</b>").format(comparison.verdict(sound, fresh))),
         *map(markup.note, faults),
-        markup.paragraph(method if sound else "", "quiet"),
+        markup.paragraph(explained(method) if sound else "", "quiet"),
     )
 
 
@@ -96,7 +97,7 @@ def _luck(
         each.results.scores.accuracy for each in entries if each.results and each.results.scores
     ]
     lucky = is_lucky(max(scores), best_possible(scene))
-    return "A score above the best possible is luck." if lucky else ""
+    return "A score above the Bayes accuracy is due to chance." if lucky else ""
 
 
 def _table(
@@ -112,11 +113,11 @@ def _table(
         baseline = percent(scores.baseline) if scores else baseline
     if baseline:
         rows.append(
-            markup.row(["Always the commonest class", baseline, "", ""][:width], kind="faint")
+            markup.row(["Always the most common class", baseline, "", ""][:width], kind="faint")
         )
     if fresh and (best := best_possible(scene)) is not None:
         rows.append(markup.row([f"The {BEST}", "", "", percent(best)], kind="faint"))
-    header = ["model", "test", "cross-validated", "fresh"][:width]
+    header = ["model", "test", explained("cross-validated"), "fresh"][:width]
     table = markup.table("Accuracy of each model", header, rows, "names")
     return markup.heading("Accuracy") + table
 
@@ -134,16 +135,18 @@ def _disputed_samples(compared: dict[str, Results]) -> None:
         cells = ["✓" if slot == truth else class_cell(samples, slot) for slot in answers]
         name = Html('<span title="{0}">{0}</span>').format(samples.row_name(row))
         rows.append(markup.row([name, class_cell(samples, truth), *cells], markup.pointing([row])))
-    says = f"On none of the {among}. Hatching marks any place at which the maps differ."
+    says = f"On none of the {among}. Stripes mark any place where the predictions differ."
     table = Html()
     if rows:
         listed = f" The first {MOST_ROWS} are listed." if len(places) > MOST_ROWS else ""
         says = (
-            f"On {len(places):,} of the {among}, which stand out on this plot. Its hatching "
-            f"marks where the maps differ. ✓ is a right answer.{listed}"
+            f"On {len(places):,} of the {among}, which stand out on this plot. Stripes mark where "
+            f"the predictions differ. ✓ is a right answer.{listed}"
         )
         kind = "disputed named" if samples.id_of(row) else "disputed"
-        table = markup.table("Disputed samples", ["row", "truth", *compared], rows, kind)
+        table = markup.table(
+            "Samples on which the models disagree", ["row", "actual", *compared], rows, kind
+        )
     text.show(markup.heading("Where they disagree"), markup.paragraph(says, "quiet"), table)
 
 
@@ -151,6 +154,9 @@ def _disputed_regions(workspace: Workspace, maps: list[Map], compared: list[Resu
     scene = workspace.scene
     image = workspace.scene_memo("disputed", maps, lambda: figures.disagreement_image(scene, maps))
     rows = compared[0].card.rows[comparison.disputed(compared)]
-    says = "Hatching marks where the models' maps differ, and disputed samples stand out."
+    says = (
+        "Stripes mark where the models' predictions differ. The samples on which they disagree "
+        "stand out."
+    )
     figure = figures.disagreement_figure(scene, image, rows)
     canvas(workspace, figure, says, name="disputed", bare=True)

@@ -10,6 +10,7 @@ from mlcore.data.bundled import BUNDLED
 from mlcore.families.knn import why
 from mlcore.families.knn.working import working
 from mlcore.figures import markup
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.figures.playground import plot_of, slice_note
 from mlcore.figures.style import Figure
@@ -67,9 +68,11 @@ def _split(flower: Flower) -> Slide:
             "and width of its sepals and petals. Can those four numbers tell the species?"
         ),
         markup.paragraph(
-            Html(
-                "The model may look at the <b>training set</b> only. We hide the species of the "
-                "<b>test set</b>, let the model name them, and then mark its answers."
+            explained(
+                Html(
+                    "The model may look at the <b>training set</b> only. We hide the species of "
+                    "the <b>test set</b>, let the model predict them, and then check its answers."
+                )
             )
         ),
         markup.table("Flowers by species", ["species", "training", "test"], rows),
@@ -95,14 +98,17 @@ def _standardise(flower: Flower) -> Slide:
     header = ["measurement", f"★ row {flower.row}", "mean", "standard deviation", "z"]
     blocks: list[str] = [
         markup.paragraph(
-            "Petal length varies far more than sepal width, so it would rule the distances. "
-            "To give each an equal say, count in standard deviations from the mean:"
+            explained(
+                "Petal length varies far more than sepal width, so it would dominate the "
+                "distances. To make them count equally, measure each in standard deviations from "
+                "the mean:"
+            )
         ),
         markup.paragraph("z = (value − mean) ÷ standard deviation", "formula"),
         markup.table("The flower, standardised", header, rows),
         markup.paragraph(
             "The mean and the (population) standard deviation come from the training flowers "
-            "alone, so nothing about the test leaks in."
+            "alone, so the test flowers do not affect the model."
         ),
     ]
     if not flower.scene.spec.standardise:
@@ -125,8 +131,10 @@ def _distances(flower: Flower) -> Slide:
     units = "standard deviations" if flower.scene.spec.standardise else "centimetres"
     blocks: list[str] = [
         markup.paragraph(
-            f"Take the difference Δ in each measurement, in {units}. Square the four, add them "
-            "and take the root: the straight-line (Euclidean) distance."
+            explained(
+                f"Take the difference Δ in each measurement, in {units}. Square the four, add them "
+                "and take the root: the straight-line (Euclidean) distance."
+            )
         ),
         markup.paragraph(
             why.formula(fitted, p) + why.worked(steps[0], int(fitted.train[0]), p), "formula"
@@ -147,8 +155,10 @@ def _sort(flower: Flower) -> Slide:
     steps = [working(explanation, int(explanation.order[rank]), p) for rank in ranks]
     blocks: list[str] = [
         markup.paragraph(
-            "The flowers at the top are those most like ours: its nearest neighbours. "
-            "k is how many we keep. Choose a row to see its flower."
+            explained(
+                "The flowers at the top are those most like ours: its nearest neighbours. "
+                "k is how many we keep. Choose a row to see its flower."
+            )
         ),
         why.ranking(fitted, explanation, ranks, steps, p),
         *why.remarks_on(flower.scene, fitted, explanation),
@@ -168,10 +178,15 @@ def _vote(flower: Flower) -> Slide:
         flower.row, flower.species(flower.row), "right" if right else "wrong"
     )
     blocks: list[str] = [
-        markup.paragraph("Each neighbour votes for its own species. Most votes wins."),
+        markup.paragraph(
+            explained(
+                "Each neighbour votes for its own species. The species with the most votes is "
+                "predicted."
+            )
+        ),
         why.vote_bars(fitted, explanation),
         *why.remarks_on(flower.scene, fitted, explanation),
-        markup.heading("Mark the answer"),
+        markup.heading("Check the prediction"),
         markup.note(truth, "success" if right else "warning"),
         markup.paragraph(
             "The dotted ring reaches as far as the last neighbour. Other flowers inside it are "
@@ -183,7 +198,7 @@ def _vote(flower: Flower) -> Slide:
         why.verdict(fitted, explanation),
         blocks,
         plot_of(scene, fitted).figure,
-        "Each colour is the answer a flower would get there." + slice_note(scene, fitted),
+        "The background shows the prediction for a new flower." + slice_note(scene, fitted),
     )
 
 
@@ -204,25 +219,29 @@ def _accuracy(flower: Flower) -> Slide:
     low, high = map(words.percent, scores.interval)
     blocks: list[str] = [
         markup.paragraph(
-            "Do the same for every test flower. The accuracy is the share named rightly. Always "
-            f"guessing the commonest training species would get "
-            f"{words.percent(scores.baseline)}."
+            explained(
+                "Do the same for every test flower. The accuracy is the share predicted "
+                "correctly. Always guessing the most common training species would get "
+                f"{words.percent(scores.baseline)}."
+            )
         ),
         markup.table("Accuracy by k", ["k", "standardised", "not standardised"], by_k),
         markup.paragraph(
-            f"So few flowers give a rough figure (95% interval: {low} to {high}), and a flower or "
-            "two more is no proof of a better setting. To choose k, use “Which k?” in the "
-            "playground, which leaves the test flowers alone.",
+            explained(
+                f"So few flowers give a rough figure (95% interval: {low} to {high}), and a "
+                "flower or two more is no proof of a better setting. To choose k, use “Which k?” "
+                "in the playground, which does not use the test flowers."
+            ),
             "quiet",
         ),
         markup.heading(words.counted(len(mistakes), "mistake")),
-        markup.table("Misclassified flowers", ["row", "really", "named"], mistakes, "log"),
+        markup.table("Misclassified flowers", ["row", "actual", "predicted"], mistakes, "log"),
     ]
     return Slide(
         f"Accuracy with k = {chosen}: {results.accuracy(scene)}",
         blocks,
         flower_figure(scene, wrong=list(wrong)),
-        f"✕ marks each test flower that was named wrongly. {_TWO_OF_FOUR}",
+        f"✕ marks each test flower that was predicted wrongly. {_TWO_OF_FOUR}",
     )
 
 

@@ -82,7 +82,7 @@ def _merge(course: Course, hand_in: HandIn, own: bool) -> str:
     told = f"Merged {whose} work on {words.counted(found, 'exercise')}."
     if kept:
         numbers = words.listed([course.exercises.number(key) for key in kept], 20)
-        told += f" On {numbers}, the work that was here is as far on, so it stays."
+        told += f" On {numbers}, the work here was at least as complete, so it stays."
     if others := len(hand_in.works) - found:
         told += f" {words.counted(others, 'other is', 'others are')} not in this workshop."
     return told
@@ -135,7 +135,7 @@ def _file_name(course: Course) -> str:
 
 def _restore(course: Course, form: _Form) -> None:
     text.show(
-        markup.heading("Carry on from another computer"),
+        markup.heading("Continue from another computer"),
         markup.paragraph(
             "A hand-in is merged with the work here. Whatever is solved stays solved."
         ),

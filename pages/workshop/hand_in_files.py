@@ -26,7 +26,7 @@ from pages.workshop import results, review
 
 _TABLES: dict[str, Callable[[Exercises, list[Result]], None]] = {
     "Learners": results.marks,
-    "Commonest mistakes": results.mistakes,
+    "Most common mistakes": results.mistakes,
     "Predictions": results.predictions,
 }
 _SCENE = "One learner's scene"
@@ -47,7 +47,7 @@ def show(exercises: Exercises, beside: DeltaGenerator) -> bool:
     if not layout.ready(workspace):
         return False
     with beside:
-        says = "Each file is graded afresh, and nothing is kept once you close this tab."
+        says = "Each file is graded again here, and nothing is kept once you close this tab."
         text.show(markup.heading("Or read hand-in files"), markup.paragraph(says))
         box = f"hand-ins-{session.visit().id}-{workspace.states.of(_HandIns).clears}"
         _take(workspace, session.value(box))
@@ -138,7 +138,7 @@ def _summary(
         st.button("Clear all", on_click=partial(_clear, workspace))
     with st.container(key="left-out", gap="xsmall"):
         if unknown := sorted(set().union(*(each.unknown for each in learners))):
-            told = "These exercises are not in this workshop, so go ungraded"
+            told = "These exercises are not in this workshop, so they are not graded"
             text.show(markup.note(f"{told}: {words.listed(unknown)}.", "warning"))
         if bad:
             files = words.counted(len(bad), "file is", "files are")

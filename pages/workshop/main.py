@@ -150,7 +150,7 @@ def _welcome(course: Course, seat: Seat, warning: str) -> None:
             Html("<h1>Workshop</h1>"),
             markup.note(warning, "warning") if warning else "",
             markup.paragraph(
-                "Short puzzles that you solve in the playground itself. Press Check to hear how "
+                "Short puzzles that you solve in the playground itself. Press Check to see how "
                 f"you did, and take a hint whenever you like. {kept}"
             ),
         )

@@ -54,10 +54,10 @@ def mistakes(exercises: Exercises, learners: list[Result]) -> None:
         for key, name, made, stuck in roster.mistakes(exercises, learners)
     ]
     header = ["Exercise", "Mistake", "Learners", "Of those, still unsolved"]
-    says = "Each mistake counts once for each learner, even if they put it right later."
+    says = "Each mistake counts once for each learner, even if they corrected it later."
     text.show(
         markup.paragraph(says if rows else "Nobody has made a mistake.", "quiet"),
-        markup.table("The commonest mistakes", header, rows, "roster worded") if rows else "",
+        markup.table("The most common mistakes", header, rows, "roster worded") if rows else "",
     )
 
 

@@ -78,7 +78,7 @@ def _facts(exercise: Exercise, work: Work, attempt: Attempt) -> list[Html]:
     if work.saw_solution:
         effort.append("the solution")
     mistakes = "; ".join(work.mistakes) or "none"
-    return [*facts, _fact("Took", words.listed(effort)), _fact("Mistakes on the way", mistakes)]
+    return [*facts, _fact("Took", words.listed(effort)), _fact("Earlier mistakes", mistakes)]
 
 
 def scene(exercise: Exercise, attempt: Attempt, as_solved: bool = True) -> None:

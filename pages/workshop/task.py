@@ -14,7 +14,7 @@ from pages.widgets import text
 from pages.workshop import workshop_layout
 from pages.workshop.course import HAND_IN, Course, go
 
-_KEPT = "Your mark is kept, so play on with the scene if you like."
+_KEPT = "Your mark is kept, so you can keep trying things here."
 _NOT_KEPT = "This browser has not stored your mark. Download your work to keep it."
 
 
@@ -68,7 +68,7 @@ def _prediction(course: Course, key: str, title: Html, prediction: Prediction) -
         if course.awaits_reveal(key)
         else "Then the model appears"
     )
-    text.show(markup.paragraph(f"Just guess: this earns no mark. {then}.", "quiet"))
+    text.show(markup.paragraph(f"Just guess: this is not graded. {then}.", "quiet"))
 
 
 def _guess(exercise: Exercise, guess: str | None, next_step: str) -> Html:
@@ -86,7 +86,7 @@ def _outcome(exercise: Exercise, guess: str | None) -> Html:
         both = f"{prediction.question.strip()} {prediction.outcome}"
         return _aside("The prediction.", exercise, both, "outcome")
     said = Html("You guessed “{}”.").format(prediction.choices[guess])
-    lead = "Well predicted." if guess == prediction.answer else said
+    lead = "Your guess was right." if guess == prediction.answer else said
     return _aside(lead, exercise, prediction.outcome, "outcome")
 
 
@@ -155,7 +155,7 @@ def _help(exercise: Exercise, work: Work) -> list[Html]:
     parts = [_aside(f"Hint {number}.", exercise, hint) for number, hint in hints]
     if work.saw_solution:
         parts.append(_aside("Solution.", exercise, exercise.solution.text))
-        parts.append(_aside("The lesson.", exercise, exercise.lesson))
+        parts.append(_aside("What this shows.", exercise, exercise.lesson))
     return parts
 
 

@@ -14,7 +14,7 @@ from pages.widgets.prose import rendered
 MARKS: dict[Status, str] = {"blank": "", "wrong": "✗", "right": "✓"}
 UNTIL_REVEAL = "The model appears when the answer is revealed."
 _VERDICTS: dict[Status, tuple[str, markup.Tone]] = {
-    "blank": ("Nothing to mark yet.", "info"),
+    "blank": ("Nothing to check yet.", "info"),
     "wrong": ("Not yet.", "warning"),
     "right": ("Right!", "success"),
 }

@@ -22,7 +22,7 @@ from mlcore.analysis.tuning import sweep
 from mlcore.analysis.useless_features import noise_scale, useless_curve, useless_key, with_noise
 from mlcore.data.seeds import Use, stream
 from mlcore.errors import InputError
-from mlcore.figures import lessons
+from mlcore.figures import tuning_sentences
 from mlcore.figures.tuning import grid_figure, sweep_figure
 from mlcore.models.neural_network import NeuralNetwork
 from mlcore.scene import sources
@@ -117,12 +117,12 @@ def test_the_map_is_coarser_only_where_nearly_all_of_many_samples_vote():
 def test_the_verdict_says_when_fresh_points_disagree():
     found = full(moons("knn", n=200, test=0), "k")
     misled = replace(found, validated=np.where(np.array(found.values) == 1, 0.9, 0.8))
-    said = lessons.fresh_verdict(misled, 3, advice=True)
+    said = tuning_sentences.fresh_verdict(misled, 3, advice=True)
     assert said.startswith("Fresh points disagree: k = 1 gets")
     assert "above the best possible 85.9% is luck" in said
     right = replace(found, validated=found.fresh.accuracy - 0.01)
-    assert "Fresh points agree" in lessons.fresh_verdict(right, 3, advice=True)
-    assert "k =" not in lessons.fresh_verdict(misled, 3, advice=False)
+    assert "Fresh points agree" in tuning_sentences.fresh_verdict(right, 3, advice=True)
+    assert "k =" not in tuning_sentences.fresh_verdict(misled, 3, advice=False)
 
 
 def test_an_edited_pattern_has_no_fresh_scores():
@@ -233,15 +233,17 @@ def test_a_patterns_learning_curve_goes_on_towards_the_best_possible():
 
 
 def test_a_straight_line_stays_short_of_the_best_possible():
-    assert "short of the best" in lessons.learning_lesson(learning_curve(moons("logistic")))
+    assert "short of the best" in tuning_sentences.learning_conclusion(
+        learning_curve(moons("logistic"))
+    )
 
 
 def test_useless_features_hurt_neighbours_far_more_than_a_tree():
     knn, tree = (useless_curve(moons(page, n=500, noise=0.15)) for page in ("knn", "tree"))
     lost = [curve.fresh.accuracy[0] - curve.fresh.accuracy[-1] for curve in (knn, tree)]
     assert lost[0] > 0.2 > 4 * lost[1]
-    assert "curse of dimensionality" in lessons.useless_lesson(knn)
-    assert "curse" not in lessons.useless_lesson(tree)
+    assert "curse of dimensionality" in tuning_sentences.useless_conclusion(knn)
+    assert "curse" not in tuning_sentences.useless_conclusion(tree)
 
 
 def test_adopting_a_count_gives_its_accuracies_and_repeats_no_work():
@@ -305,16 +307,18 @@ def test_fresh_points_do_not_disagree_by_their_own_sampling_error():
     found = full(scene_of("knn", "line", n=60, noise=0.5), "k")
     gap = np.where(np.array(found.values) == found.best, -0.01, 0.01)
     fresh = trials.Fresh(0.5 + gap, 2_000, 0.5)
-    said = lessons.fresh_verdict(replace(found, fresh=fresh, validated=0.4 - gap), 3, advice=True)
+    said = tuning_sentences.fresh_verdict(
+        replace(found, fresh=fresh, validated=0.4 - gap), 3, advice=True
+    )
     assert "Fresh points agree" in said and "above the best possible 50% is luck" in said
 
 
 def test_a_curve_that_ends_above_the_best_possible_says_that_it_is_luck():
     scores = np.array([0.79, 0.805])
     curve = trials.Curve((10, 20), scores, scores, scores, 20, {}, trials.Fresh(scores, 2_000, 0.8))
-    for lesson in (lessons.learning_lesson, lessons.useless_lesson):
-        assert "luck" in lesson(curve)
-        assert "luck" not in lesson(replace(curve, fresh=replace(curve.fresh, bayes=0.81)))
+    for conclusion in (tuning_sentences.learning_conclusion, tuning_sentences.useless_conclusion):
+        assert "luck" in conclusion(curve)
+        assert "luck" not in conclusion(replace(curve, fresh=replace(curve.fresh, bayes=0.81)))
 
 
 def test_a_slow_models_heat_map_stops_at_shorter_training():

@@ -73,7 +73,9 @@ def test_a_lead_is_real_when_the_sign_test_says_so(wins):
 
 def test_compare_says_when_the_sample_misleads():
     shown = page_text(read_url(MISLEADING))
-    assert "This sample misleads. In cross-validation Model 1 leads Model 2" in shown
+    assert (
+        "These training samples are misleading. In cross-validation Model 1 leads Model 2" in shown
+    )
     assert "on fresh points Model 2 beats Model 1" in shown
     assert "A score above the best possible is luck" in shown
     assert "suits these data better" not in shown
@@ -83,8 +85,8 @@ def test_compare_says_when_the_sample_misleads():
     ("second", "fresh", "ending"),
     [
         (0.6, right(0, 700), "On fresh points A beats B by 10.0 points."),
-        (0.6, right(20, 815), "A and B are within sampling error: too close to call."),
-        (0.6, right(20, 825), "A and B are within sampling error: too close to call."),
+        (0.6, right(20, 815), "A and B are within sampling error: too close to tell them apart."),
+        (0.6, right(20, 825), "A and B are within sampling error: too close to tell them apart."),
         (0.6, right(0, 900), "but on fresh points B beats A by 10.0 points."),
         (
             0.9,

@@ -84,7 +84,7 @@ def test_without_test_rows_each_row_is_scored_by_a_model_that_has_not_seen_it():
     assert (found.accuracy, found.drops[0, 0]) == pytest.approx(
         (right[0] / 400, -np.diff(right)[0] / 400)
     )
-    assert "400 rows, each scored by a model of the other folds" in meaning(found)
+    assert "400 rows, each predicted by a model trained on the other folds" in meaning(found)
 
 
 def test_one_hot_levels_are_shuffled_together():

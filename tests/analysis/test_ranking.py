@@ -160,7 +160,7 @@ def test_tuning_for_a_fold_does_not_see_its_rows(family):
 def test_the_verdict_says_how_the_leader_stands(data, families, says, useful):
     verdict = ranked(scene_of("knn", data), *families).verdict()
     assert verdict.startswith(says)
-    assert f". {useful} beats always guessing the commonest class" in verdict
+    assert f". {useful} beats always guessing the most common class" in verdict
 
 
 @pytest.mark.parametrize(

@@ -20,8 +20,8 @@ MOSTLY_SURVIVED = SURVIVED ^ (np.arange(600) % 40 == 0)
 def test_gaps_are_counted_in_the_features_in_use():
     scene = table_scene(passengers())
     assert table_notes(scene) == [
-        "“age” is missing in 40 rows and “port” in 20. A missing number is filled with the median "
-        "of the training rows, and a missing category counts as a level of its own."
+        "“age” is missing in 40 rows and “port” in 20. A missing number is filled with the "
+        "median of the training rows, and a missing category counts as one more category."
     ]
     assert table_notes(scene.but(features=[0, 1])) == []
     dropped = 240 - len(passengers().dropna())
@@ -59,7 +59,9 @@ def test_a_scene_without_a_table_has_no_notes_and_loads_no_table_library():
 )
 def test_a_feature_that_gives_the_label_away_is_named_while_it_is_in_use(values, how):
     scene = table_scene(VOYAGE.assign(extra=values))
-    assert table_notes(scene)[-1].startswith(f"“extra” may give the label away: {how} predicts")
+    assert table_notes(scene)[-1].startswith(
+        f"“extra” may reveal the label (data leakage): {how} predicts"
+    )
     assert not leak_note(scene.but(features=[0, 1, 2]))
 
 

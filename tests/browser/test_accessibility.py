@@ -72,7 +72,7 @@ def test_a_tables_screens_have_no_serious_violation(visit, tmp_path):
     visitor.sees("Choose another")
     violations = serious_violations(visitor)
     violations += serious_violations(visitor.press("Use this table").type("Find a row", "mx 04"))
-    for question in ("Which features?", "Surest mistakes"):
+    for question in ("Which features?", "Confident mistakes"):
         violations += serious_violations(visitor.pick(question))
     violations += serious_violations(visitor.tab("Weights"))
     visitor.open("/compare?n=40").page.get_by_role("button", name="Rank all models").click()

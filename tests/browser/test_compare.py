@@ -20,7 +20,9 @@ def test_models_are_added_changed_and_removed_and_zoom_together(visit):
         assert visitor.plot("gd.layout.xaxis.range", index) == list(scene.view[:2])
         assert visitor.shape("query", index)["xanchor"] == scene.query[0]
 
-    visitor.page.get_by_label("Disputed samples").locator("tbody tr").first.click()
+    visitor.page.get_by_label("Samples on which the models disagree").locator(
+        "tbody tr"
+    ).first.click()
     visitor.page.wait_for_function(
         "[...document.querySelectorAll('.figure')].every(gd => gd.data.at(-1).uid === 'picked')"
     )
@@ -91,7 +93,9 @@ def test_a_double_click_adds_one_model_though_the_first_half_was_answered(visit)
 @pytest.mark.parametrize("viewport", [LAPTOP, PHONE], ids=["laptop", "phone"])
 def test_every_models_column_of_disputes_is_in_view(visit, viewport):
     link = "/compare?data=cancer&models=knn:k:1,knn:k:15,knn:k:99,logistic"
-    table = visit(link, viewport=viewport).page.get_by_role("region", name="Disputed samples")
+    table = visit(link, viewport=viewport).page.get_by_role(
+        "region", name="Samples on which the models disagree"
+    )
     expect(table.locator("th")).to_have_text(["row", "truth", *"ABCD"])
     assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
     for row in table.locator("tbody tr").all():

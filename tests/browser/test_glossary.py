@@ -36,4 +36,8 @@ def test_on_a_phone_every_meaning_is_wholly_on_screen_and_needs_no_server(visit,
 def test_a_controls_help_opens_on_a_tap(visit, viewport):
     visitor = visit("/knn", viewport=viewport, has_touch=True)
     visitor.page.get_by_role("button", name="Help for Standardise").tap()
-    visitor.page.wait_for_selector("[role=tooltip]:visible:has-text('standard deviations')")
+    help_text = visitor.settle().page.get_by_text("Put all features on one scale")
+    expect(help_text).to_be_in_viewport(ratio=1)
+    assert not visitor.scene().spec.standardise
+    visitor.page.locator(".headline").tap()
+    expect(help_text).to_be_hidden()

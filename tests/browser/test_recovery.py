@@ -46,7 +46,7 @@ def test_the_first_action_after_a_restart_works(visit):
         expect(typist.page.get_by_text("did not arrive")).to_have_count(0)
         learner.type("Straight line", "2.24").type("Along the grid", 3)
         learner.sees("Right!")
-        host.tab("Commonest mistakes").sees("1 learner, from 1 hand-in")
+        host.tab("Most common mistakes").sees("1 learner, from 1 hand-in")
         assert len(host.download("Download CSV").splitlines()) == 2
         learner.press("Hand in").type("Your name", "Ana")
         typist.press("Share")

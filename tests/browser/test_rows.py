@@ -50,7 +50,7 @@ def test_a_click_on_a_jittered_point_takes_its_whole_row(visit):
 
 def test_a_mistake_puts_the_star_on_its_row(visit):
     visitor, _ = opened(visit, "knn")
-    line = visitor.pick("Surest mistakes").page.locator("[data-ask]").nth(1)
+    line = visitor.pick("Confident mistakes").page.locator("[data-ask]").nth(1)
     row = int(line.get_attribute("data-ask"))
     line.dblclick()
     visitor.until(lambda now: now.row == row)

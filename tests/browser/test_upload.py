@@ -147,7 +147,7 @@ def test_a_table_with_gaps_and_a_give_away_fits_the_screen_in_the_dark(visit):
     tag = page.locator("[data-tag]").first  # White text needs more than the theme's pale blue.
     expect(tag).to_have_css("background-color", "rgb(31, 102, 189)")
 
-    visitor.sees("“boat” may give the label away")
+    visitor.sees("“boat” may reveal the label (data leakage)")
     visitor.press("Leave it out").sees("“boat” (not chosen)")
     visitor.sees("“age” is missing in 40 rows")
     use(visitor.pick("Leave the rows out")).sees(f"{240 - len(passengers().dropna())} of 240 rows")

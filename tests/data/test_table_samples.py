@@ -198,5 +198,5 @@ def test_repeated_noise_in_a_few_categories_scores_as_guessing_does(rows, lost):
 
 def test_a_table_whose_every_row_has_a_gap_says_how_to_go_on():
     frame = pd.DataFrame({"a": [1, None] * 4, "b": [None, 2] * 4, "survived": [*"aabb"] * 2})
-    with pytest.raises(InputError, match="Fill the gaps"):
+    with pytest.raises(InputError, match="Fill in the missing values"):
         fit(changed(table_scene(frame), gaps="drop"))

@@ -68,7 +68,7 @@ def test_a_learner_carries_on_when_a_replica_dies_in_mid_exercise(cluster, visit
     first = cluster.home_of(learner)
     kill(first, while_frozen=lambda: learner.click(2.5, 2.2))
 
-    for kept in ("9 samples", solved(1), "Well predicted.", "Hint 1."):
+    for kept in ("9 samples", solved(1), "Your guess was right.", "Hint 1."):
         learner.sees(kept)
     learner.settle().press("Check").sees(solved(2))
     assert cluster.home_of(learner) is not first

@@ -81,7 +81,9 @@ def test_rows_that_every_tree_saw_do_not_count(threshold):
         shares = oracle(fitted, oob_score=True).oob_decision_function_
     judged = shares.sum(axis=1) > 0
     right = ((shares[:, 1] > threshold) == fitted.samples.y[fitted.train])[judged].sum()
-    told = f"get {right} of {judged.sum()} right. Every tree saw the other {(~judged).sum()}."
+    told = (
+        f"get {right} of {judged.sum()} right. Every tree trained on the other {(~judged).sum()}."
+    )
     assert told in text_at(tab_html(scene, fitted), 2)
 
 

@@ -258,7 +258,7 @@ def test_a_constant_feature_is_left_out_and_changes_nothing(method):
     both = [table(frame, method=method, axes=(2, 0), features=each) for each in (None, (0, 1))]
     first, second = (fit(scene).probabilities(scene.samples.X) for scene in both)
     assert first == pytest.approx(second)
-    assert "Left out for never varying: “town”" in html_of(both[0])
+    assert "Left out, as they are constant: “town”" in html_of(both[0])
     assert (
         maps.class_map(both[0], fit(both[0]), 30) == maps.class_map(both[1], fit(both[1]), 30)
     ).all()

@@ -224,10 +224,10 @@ def test_a_table_is_explained_in_its_own_words_and_they_stay_text():
 @pytest.mark.parametrize(
     ("settings", "reason"),
     [
-        ({"depth": 1}, "The depth limit is 1. One more cut could gain 0.5."),
+        ({"depth": 1}, "The depth limit is 1. One more split could gain 0.5."),
         ({"leaf": 2}, "No cut leaves 2 or more samples on each side."),
         ({"alpha": 0.13}, "a leaf. Its first cut gained 0.5 here, which for the whole tree is"),
-        ({"iteration": 1}, "This node's turn comes at split 2."),
+        ({"iteration": 1}, "This node is split at step 2."),
     ],
 )
 def test_a_leaf_says_why_it_is_not_split(settings, reason):

@@ -76,7 +76,9 @@ def test_a_log_axis_can_be_zoomed_anywhere(view):
 
 def test_the_key_counts_the_gaps_on_the_plot():
     scene = table_scene(FRAME).but(axes=(AGE, FARE))
-    assert "40 with a gap, drawn at the median" in [entry.meaning for entry in key_of(scene)]
+    assert "40 with a missing value, drawn at the median" in [
+        entry.meaning for entry in key_of(scene)
+    ]
     dropped = scene.but(gaps="drop")
     drawn = sum(len(trace["x"]) for trace in plane(dropped)["data"])
     assert drawn == len(FRAME.dropna())

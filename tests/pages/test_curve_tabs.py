@@ -71,7 +71,7 @@ def test_only_the_picture_on_show_is_computed(tab, monkeypatch):
 
 def test_the_folds_say_when_their_mean_is_above_the_best_possible():
     scene = scene_of("knn", "moons", n=200, noise=0.4, k=1, test=0.3)
-    assert "above the best possible 85.9% only by luck" in shown(scene, folds)
+    assert "above the Bayes accuracy, 85.9%, only by chance" in shown(scene, folds)
     assert "best possible" not in shown(scene.but(hide=("fresh",)), folds)
 
 

@@ -51,7 +51,7 @@ def test_a_code_is_read_as_people_type_it(typed):
 
 @pytest.mark.parametrize("typed", ["", "BCD34", "BCD3477", "БВГ347", "?room=", "x" * 10_000])
 def test_what_cannot_be_a_code_gets_a_short_message(typed):
-    with pytest.raises(InputError, match="is no room code, which has 6") as error:
+    with pytest.raises(InputError, match="is not a room code, which has 6") as error:
         keys.read_code(typed)
     assert len(str(error.value)) < 150
 

@@ -73,7 +73,11 @@ def test_the_built_in_folder_verifies():
         ("with = { k = 15 }", "with = { test = 0 }", "values.with_fifteen: No samples are held"),
         ("test_accuracy >= 0.85", "test_acuracy >= 1", "Did you mean test_accuracy?"),
         ("test_accuracy >= 0.85", "prediction >= 1", "goals[1].need: prediction is of kind text"),
-        ("got = test_accuracy within", "got is", "goals[2].need: “got is 0.005” is no condition"),
+        (
+            "got = test_accuracy within",
+            "got is",
+            "goals[2].need: “got is 0.005” is not a condition",
+        ),
         ("{k} voters", "{voters}", "mistakes[1].say: Nothing here is called “voters”"),
         ("k = 140", "k = 2", "mistakes[1].example: It should get this mistake's message"),
         ('got = "85"', 'got = "50"', "solution: It should pass, but it is graded wrong"),

@@ -84,7 +84,7 @@ def find_formats(table: Table, columns: dict[str, Numerals], chosen: Mapping[str
             if ask and name not in chosen:
                 found.doubts.append(f"{doubt} Choose the decimal mark.")
             elif is_open and name not in chosen:
-                found.notes.append(f"{doubt} Going by the other columns, it is {value[mark]:g}.")
+                found.notes.append(f"{doubt} Judging by the other columns, it is {value[mark]:g}.")
         if len(own) > 1:
             rarer = _cited(table, name, min(map(column.only, own), key=np.count_nonzero).argmax())
             found.notes.append(f"A column has both decimal points and decimal commas: see {rarer}.")

@@ -44,8 +44,8 @@ def read_arff(text: bytes) -> tuple[Grid, Layout]:
         raise
     except (_arff.ArffException, ValueError, LookupError) as error:
         raise InputError(
-            f"Line {number:,} is not valid ARFF, or does not fit the attributes declared above it. "
-            "Mend that line, or save the table as CSV."
+            f"Line {number:,} is not valid ARFF, or does not fit the attributes declared above "
+            "it. Fix that line, or save the table as CSV."
         ) from error
 
 

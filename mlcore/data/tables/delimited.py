@@ -179,5 +179,5 @@ def _check_quotes(data: bytes, separator: str) -> None:
         row = sound[0].count(b"\n")
         raise InputError(
             f'Row {row:,} has a quote (") that is never closed. '
-            "Mend that row, or choose another separator."
+            "Fix that row, or choose another separator."
         )

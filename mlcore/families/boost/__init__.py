@@ -24,7 +24,8 @@ _ROUNDS = whole(
     "Rounds",
     1,
     300,
-    "Each round adds a tree that corrects the ones before it. Too many overfit.",
+    "Each round adds a tree that corrects the ones before it. Too many rounds make the model "
+    "learn the noise (overfit).",
     stops=(1, 2, 3, 5, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300),
     tuning=Tuning(
         (1, 2, 5, 10, 20, 50, 100, 200), "more rounds: closer fit", float, ranked=(5, 10, 20, 50)
@@ -44,7 +45,7 @@ _RATE = number(
     1,
     "The share of each tree's correction that is used. A small rate needs more rounds.",
     stops=(0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1),
-    tuning=Tuning((0.02, 0.05, 0.1, 0.2, 0.5, 1), "higher: bigger pushes", float, ranked=()),
+    tuning=Tuning((0.02, 0.05, 0.1, 0.2, 0.5, 1), "higher: larger corrections", float, ranked=()),
 )
 
 
@@ -121,7 +122,10 @@ class Boosting(EnsembleSpec):
     def caveat(self, fitted: Fitted[Any]) -> str:
         losses = fitted.estimator.train_score_
         if losses[-1] > 1.5 * losses.min() + 0.01:
-            return "Its pushes overshot, and the training loss rose. Lower the learning rate."
+            return (
+                "Its corrections were too large, and the training loss rose. Lower the learning "
+                "rate."
+            )
         return super().caveat(fitted)
 
     def tune(self, scene: Scene, name: str) -> Sweep:

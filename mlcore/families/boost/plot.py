@@ -15,7 +15,7 @@ _RIGHT_AREA, _WRONG_AREA = 0.3, 3.2  # times a mark's usual area
 
 
 def answer(fitted: EnsembleFit) -> Answer:
-    says = "The bigger a sample, the more wrong it still is. The next tree aims at those"
+    says = "A larger marker means a larger remaining error. The next tree corrects those"
     says += ", but never sees the hollow ones." if len(fitted.test) else "."
     return Answer(background=f"{says} {threshold_rule(fitted)}".strip())
 

@@ -14,6 +14,7 @@ from mlcore.families.ensemble import small_maps
 from mlcore.families.ensemble.stages import EnsembleFit, Player, star_scores, star_steps
 from mlcore.figures import markup
 from mlcore.figures.blocks import Block, Chart, Diagram, Remark, threshold_remarks
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.figures.training_curves import training_chart
 from mlcore.scene.scene import Scene
@@ -28,7 +29,8 @@ def blocks(scene: Scene, fitted: EnsembleFit) -> Iterator[Block]:
     followed = 1 if two else int(scores[player.shown].argmax())
     sentence = markup.paragraph(_sentence(fitted))
     yield Diagram(
-        sentence + _maps(scene, fitted, player.shown), "Single rounds, with their push at the star"
+        sentence + _maps(scene, fitted, player.shown),
+        "Single rounds, with their correction at the star",
     )
     yield score_chart(fitted, scores, followed)
     yield (_log_odds if two else _score_table)(fitted, scores, player)
@@ -38,14 +40,15 @@ def blocks(scene: Scene, fitted: EnsembleFit) -> Iterator[Block]:
 
 def _sentence(fitted: EnsembleFit) -> Html:
     if len(fitted.slots) > 2:
-        return Html(
-            "Each round adds a small tree for each class, aimed at the mistakes so far. Each "
-            "pushes its class's score at ★ up or down, and the highest score wins."
+        return explained(
+            "Each round of boosting adds a small tree for each class, to correct the mistakes so "
+            "far. Each tree raises or lowers its class's score at ★, and the class with the "
+            "highest score is predicted."
         )
     first, second = (markup.class_tag(fitted.samples, slot) for slot in fitted.slots.tolist())
-    return Html(
-        "Each round adds a small tree, aimed at the mistakes so far. It pushes the score at ★ "
-        "up towards {} or down towards {}."
+    return explained(
+        "Each round of boosting adds a small tree, to correct the mistakes so far. It moves the "
+        "score at ★ up towards {} or down towards {}."
     ).format(second, first)
 
 
@@ -60,7 +63,7 @@ def _maps(scene: Scene, fitted: EnsembleFit, shown: int) -> Html:
         push = _signed(pushes[1 if len(pushes) == 2 else favoured])
         caption = markup.class_tag(fitted.samples, int(fitted.slots[favoured]))
         kind = "after-gap" if number > MAPS else ""
-        attributes = Html(' class="{}" title="Round {} pushes most towards {}"').format(
+        attributes = Html(' class="{}" title="Round {} adds most to {}"').format(
             kind, number, fitted.class_names[favoured]
         )
         tiles.append(
@@ -120,7 +123,7 @@ def _score_table(fitted: EnsembleFit, scores: Matrix, player: Player) -> Html:
         return markup.row(cells)
 
     rows = map(row, np.argsort(-scores[player.shown], kind="stable").tolist())
-    header = ["Class", "Start", "+ Pushes", "= Score", Html("P = e<sup>score</sup> ÷ sum")]
+    header = ["Class", "Start", "+ Corrections", "= Score", Html("P = e<sup>score</sup> ÷ sum")]
     return markup.table("Each class's score at the star", header, rows, "class-scores")
 
 

@@ -38,12 +38,12 @@ _DEPTH = whole(
     tuning=Tuning((1, 2, 3, 5, 7, 10, 20), "deeper: more detail", float, ranked=(2, 5, 10, 20)),
 )
 _TRIED = choice(
-    "Features a split",
+    "Features per split",
     {"one": "One", "sqrt": "√p", "all": "All"},
     "How many of the p features each split may choose from, picked at random. Fewer make the "
     "trees differ more. √p, rounded down, is usual. With all, the method is called bagging.",
     buttons=True,
-    symbol="features a split",
+    symbol="features per split",
     tuning=Tuning(tuple(_MAX_FEATURES), "more features: trees more alike", lambda v: v != "sqrt"),
 )
 
@@ -69,7 +69,7 @@ class Forest(EnsembleSpec):
     }
     model_class = ForestModel
     noun = "tree"
-    lighter = "less depth or fewer features a split"
+    lighter = "less depth or fewer features per split"
 
     trees: Annotated[int, _TREES] = 30
     depth: Annotated[int, _DEPTH] = 10

@@ -26,15 +26,15 @@ def chosen_tree(scene: Scene, fitted: EnsembleFit) -> int | None:
 
 def answer(scene: Scene, fitted: EnsembleFit) -> Answer:
     if (tree := chosen_tree(scene, fitted)) is None:
-        says = f"Deeper shading means a clearer vote. {threshold_rule(fitted)}"
+        says = f"A stronger colour means a larger majority. {threshold_rule(fitted)}"
         return Answer(background=says.strip())
     edges = fitted.memo("edges", (maps.map_key(scene), tree), lambda: _edges(scene, fitted, tree))
     line = style.line(f"tree {tree}", edges["x"], edges["y"], style.FITTED_LINE, 2)
     return Answer(
         under=[style.moving(line, "tree")],
         key=[KeyEntry("━", style.FITTED_LINE, f"tree {tree}")],
-        background=f"The line is the boundary of tree {tree}. It never saw the faint samples, "
-        "and saw the big ones more than once.",
+        background=f"The line is the boundary of tree {tree}. It did not train on the faint "
+        "samples, and drew the large ones more than once.",
     )
 
 

@@ -16,6 +16,7 @@ from mlcore.families.forest.out_of_bag import out_of_bag
 from mlcore.families.forest.plot import chosen_tree
 from mlcore.figures import markup, style
 from mlcore.figures.blocks import Block, Chart, Diagram, Remark, threshold_remarks
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.figures.training_curves import training_chart
 from mlcore.scene.scene import Scene
@@ -33,11 +34,11 @@ def blocks(scene: Scene, fitted: EnsembleFit) -> Iterator[Block]:
         markup.paragraph(_sentence(fitted, totals, player)),
         _maps(scene, fitted, votes, chosen),
         _tally(fitted, votes, totals, player, chosen),
-        markup.paragraph(_small_print(fitted, votes, totals[player.shown]), "quiet"),
+        markup.paragraph(explained(_small_print(fitted, votes, totals[player.shown])), "quiet"),
     ]
     yield Diagram(Html().join(parts), "Single trees, and the votes of all of them at the star")
     yield markup.paragraph(
-        Html("<b>Out-of-bag accuracy: {}.</b> {}").format(
+        explained(Html("<b>Out-of-bag accuracy: {}.</b> {}")).format(
             player.text(lambda count: words.percent(out_of_bag(fitted).accuracies[count - 1])),
             player.text(partial(_judged, fitted)),
         )
@@ -48,9 +49,11 @@ def blocks(scene: Scene, fitted: EnsembleFit) -> Iterator[Block]:
 
 def _sentence(fitted: EnsembleFit, totals: Matrix, player: Player) -> Html:
     top = int(fitted.model.shares(totals[player.shown], player.shown).argmax())
-    return Html(
-        "Each tree learns from its own random sample of the training rows, and then they all "
-        "vote. At&nbsp;★, {} gets <b>{}</b>."
+    return explained(
+        Html(
+            "Each tree learns from its own random sample of the training rows, and then they all "
+            "vote. At&nbsp;★, {} gets <b>{}</b>."
+        )
     ).format(
         markup.class_tag(fitted.samples, int(fitted.slots[top])),
         player.text(lambda n: f"{words.number(totals[n, top], 2)} of {words.counted(n, 'vote')}"),
@@ -146,13 +149,16 @@ def _judged(fitted: EnsembleFit, count: int) -> str:
     if not judged:
         return "No tree has left a row out yet."
     text = (
-        "Each training row is judged only by the trees that never saw it, and they get "
+        "Each training row is predicted only by the trees that did not train on it, and they get "
         f"{right:,} of {judged:,} right."
     )
     if judged < rows:
-        text += f" Every tree saw the other {rows - judged:,}."
+        text += f" Every tree trained on the other {rows - judged:,}."
     if is_weighted(fitted.spec):
-        text += " With class weights, few trees may miss a rare row, so trust Scores more."
+        text += (
+            " With class weights, a rare row may be left out of very few trees, so the Scores "
+            "tab is more reliable."
+        )
     return text
 
 

@@ -49,7 +49,10 @@ class Gaussian(GaussianSettings):
 
     def caveat(self, fitted: Fitted[Any]) -> str:
         return (
-            "A covariance was singular, so it is smoothed." if fitted.estimator.smoothing_ else ""
+            "A covariance matrix was singular (it had no width in some direction), so it is "
+            "smoothed."
+            if fitted.estimator.smoothing_
+            else ""
         )
 
     def code(self, script: Script) -> ModelCode:

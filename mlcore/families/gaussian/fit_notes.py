@@ -11,19 +11,20 @@ from mlcore.families.gaussian.densities import bells_of, user_units
 from mlcore.families.gaussian.plot import plotted_inputs
 from mlcore.families.gaussian.settings import settings_of
 from mlcore.figures import markup
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.scene.fitted import Fitted
 from mlcore.scene.scene import Scene
 
 _SHAPES = {
     "nb": "Naive Bayes assumes independent features in each class, so ellipses cannot tilt.",
-    "lda": "LDA gives every class a bell of the same shape, so its boundaries are straight.",
-    "qda": "QDA gives each class a bell of its own shape, so its boundaries can curve.",
+    "lda": "LDA gives every class a bell curve of the same shape, so its boundaries are straight.",
+    "qda": "QDA gives each class a bell curve of its own shape, so its boundaries can curve.",
 }
 _SPREADS = {
     "nb": "Each variance is the class's sum of squares about its mean, divided by {}.",
     "lda": "The shared covariance adds up every class's squares and products about its own mean, "
-    "and divides by {}. The priors play no part in it.",
+    "and divides by {}. It does not depend on the priors.",
     "qda": "Each covariance is the class's squares and products about its mean, divided by {}.",
 }
 
@@ -31,20 +32,27 @@ _SPREADS = {
 def notes(scene: Scene, fitted: Fitted[Any]) -> Html:
     method = settings_of(fitted).method
     bent = "A log axis bends them." if method == "lda" and set(scene.log) & set(scene.axes) else ""
-    lines = [_SHAPES[method], bent, _by_hand(fitted), _left_out(fitted), _singular(fitted)]
+    lines = [
+        explained(_SHAPES[method]),
+        bent,
+        _by_hand(fitted),
+        _left_out(fitted),
+        _singular(fitted),
+    ]
     more = [_SPREADS[method].format(_divisor(fitted)), _smoothing(fitted)]
     if any(column.level is not None for column in fitted.encoding.inputs):
         more.append(
-            "A category counts as a 0/1 number for each level but the first. A bell suits those "
-            "poorly, so take the probabilities as rough."
+            "A category counts as a 0/1 number for each level but the first. A bell curve fits "
+            "those poorly, so the probabilities are only approximate."
         )
     more.append(
         "A density is per unit of each feature, so it can exceed 1. The probabilities do not "
         "depend on the units, so Standardise makes no difference."
     )
-    return markup.paragraph(" ".join(filter(None, lines)), "quiet") + markup.details(
-        "How the bells were fitted",
-        _moments(scene, fitted) + markup.paragraph(" ".join(filter(None, more)), "quiet"),
+    return markup.paragraph(Html(" ").join(filter(None, lines)), "quiet") + markup.details(
+        "How the bell curves were fitted",
+        _moments(scene, fitted)
+        + markup.paragraph(explained(" ".join(filter(None, more))), "quiet"),
     )
 
 
@@ -53,7 +61,7 @@ def _divisor(fitted: Fitted[Any]) -> str:
     if method == "lda":
         rows, classes = len(fitted.train), len(fitted.slots)
         return f"{rows - classes:,} ({rows:,} training samples − {classes} classes)"
-    less = ", less 1" if method == "qda" and _qda_subtracts_one() else ""
+    less = ", minus 1" if method == "qda" and _qda_subtracts_one() else ""
     return f"its number of training samples{less}"
 
 
@@ -76,7 +84,7 @@ def _left_out(fitted: Fitted[Any]) -> str:
     names = np.delete(np.array(fitted.feature_names, dtype=object), fitted.estimator.kept_)
     if not len(names):
         return ""
-    return f"Left out for never varying: {words.listed(list(map(quoted, names)), 3)}."
+    return f"Left out, as they are constant: {words.listed(list(map(quoted, names)), 3)}."
 
 
 def _singular(fitted: Fitted[Any]) -> str:
@@ -93,7 +101,9 @@ def _singular(fitted: Fitted[Any]) -> str:
         at, index = np.argwhere(flat)[0]
         where = "any class" if flat[:, index].all() else f"class {quoted(fitted.class_names[at])}"
         cause = f"{quoted(fitted.feature_names[model.kept_[index]])} does not vary within {where}"
-    return f"{cause}. A bell would then have no width, so all are widened a little (smoothed)."
+    return (
+        f"{cause}. A bell curve would then have no width, so all are widened a little (smoothed)."
+    )
 
 
 def _smoothing(fitted: Fitted[Any]) -> str:

@@ -44,7 +44,7 @@ def answer(scene: Scene, fitted: Fitted[Any]) -> Answer:
     under, over, key = list[Trace](), list[Trace](), list[KeyEntry]()
     if len(sides) == 2:
         under, over = _ellipses(scene, fitted, list(sides.values()))
-        held = f"{words.listed(list(map(words.percent, SHARES)))} of each bell"
+        held = f"{words.listed(list(map(words.percent, SHARES)))} of each class's Gaussian"
         marginal = len(fitted.estimator.kept_) > 2
         held += ", over these two features (marginal)" if marginal else ""
         key = [KeyEntry("✛", "", "mean"), KeyEntry("◎", "", held)]

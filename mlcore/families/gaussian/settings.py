@@ -14,12 +14,12 @@ METHODS = {"nb": "Naive Bayes", "lda": "LDA", "qda": "QDA"}
 _METHOD = choice(
     "Method",
     METHODS,
-    "Each fits a bell (a Gaussian) to every class. Naive Bayes takes the features to be "
-    "independent within a class, so its ellipses cannot tilt. Linear discriminant analysis (LDA) "
-    "gives all classes one shape, so its boundaries are straight. Quadratic discriminant "
+    "Each fits a bell curve (a Gaussian) to every class. Naive Bayes assumes that the features "
+    "are independent within a class, so its ellipses cannot tilt. Linear discriminant analysis "
+    "(LDA) gives all classes one shape, so its boundaries are straight. Quadratic discriminant "
     "analysis (QDA) lets each class have its own.",
     buttons=True,
-    tuning=Tuning(tuple(METHODS), "QDA assumes the least", ("lda", "nb", "qda").index),
+    tuning=Tuning(tuple(METHODS), "QDA is the most flexible", ("lda", "nb", "qda").index),
 )
 _PRIORS = choice(
     "Priors",

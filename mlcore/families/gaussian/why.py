@@ -15,6 +15,7 @@ from mlcore.families.gaussian.plot import plotted_inputs
 from mlcore.families.gaussian.settings import settings_of
 from mlcore.figures import markup
 from mlcore.figures.blocks import Block, Chart, threshold_remarks
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.figures.rows import feature_values, short_cell
 from mlcore.scene import sources
@@ -66,9 +67,11 @@ def _sentence(fitted: Fitted[Any], found: Working) -> Html:
         outcome = Html("{} ties for the largest product.").format(tag)
     elif found.log_densities[densest] > found.log_densities[best] + 1e-9:
         outcome = Html("{} fits better, but {} has the largest product.").format(other, tag)
-    return Html(
-        "Multiply how common a class is (its <b>prior</b>) by how well ★ fits its bell curve "
-        "(its <b>density</b>). {}"
+    return explained(
+        Html(
+            "Multiply how common a class is (its <b>prior</b>) by how well ★ fits its bell curve "
+            "(its <b>density</b>). {}"
+        )
     ).format(outcome)
 
 
@@ -95,8 +98,8 @@ def _far_note(fitted: Fitted[Any], found: Working) -> Html:
     if chdtrc(len(fitted.estimator.kept_), found.distances.min() ** 2) > RARE:
         return Html()
     return markup.note(
-        "★ fits no class well: it is far out on every bell. The probabilities still add up to "
-        "100%, and only say which class fits least badly."
+        "★ fits no class well: it is far from all of them. The probabilities still add up to "
+        "100%, and only say which class is the least unlikely."
     )
 
 

@@ -31,10 +31,10 @@ _K = whole(
     tuning=Tuning(tuning.KS, "more neighbours: smoother", lambda k: -k),
 )
 _P = About(
-    "Norm",
+    "Distance",
     "a number from 0.25 to 100, or inf",
-    "How distance is measured. Manhattan adds the differences, Euclidean takes the straight line, "
-    "and Chebyshev keeps only the largest difference.",
+    "How distance is measured (the norm). Manhattan adds the differences, Euclidean takes the "
+    "straight line, and Chebyshev keeps only the largest difference.",
     limits=(0.25, 100),
     presets={1.0: "Manhattan", 2.0: "Euclidean", math.inf: "Chebyshev"},
     stops=(0.25, 0.35, 0.5, 0.75, 1, 1.25, 1.5, 2, 2.5, 3, 4, 6, 10, 20, 50, 100, math.inf),

@@ -16,8 +16,8 @@ from mlcore.scene.fitted import Fitted
 PAST_K = 12  # How far past the k-th neighbour a distance tie is followed.
 MANY_ROWS = 10_000  # From here on, a script that measured every distance would be slow.
 _OVERFLOW = (
-    "For {}, a distance to the power p is past what a float holds, so this script may pick the "
-    "wrong neighbours."
+    "For {}, a distance to the power p is outside the range of a float, so this script may pick "
+    "the wrong neighbours."
 )
 _CLASS = '''class NearestNeighbours(ClassifierMixin, BaseEstimator):
     """Stands in for KNeighborsClassifier, which would settle the ties in this data another way."""

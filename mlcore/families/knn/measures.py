@@ -14,7 +14,7 @@ def _why(it: Subject) -> Explanation:
 
 def _distance(it: Subject, row: int) -> float:
     if row not in it.fitted.train:
-        raise InputError(f"Row {row} is no training sample.")
+        raise InputError(f"Row {row} is not a training sample.")
     return float(_why(it).distances[np.searchsorted(it.fitted.train, row)])
 
 

@@ -28,8 +28,12 @@ def answer(scene: Scene, fitted: KNN) -> Answer:
     ball = _ball(scene, fitted, why)
     key = [KeyEntry("━", style.FITTED_LINE, "boundary")]
     if ball:
-        key.append(KeyEntry("◌", "", "as far as the k-th neighbour"))
-    says = f"Deeper shading means a clearer vote. {threshold_rule(fitted)}" if scene.shade else ""
+        key.append(KeyEntry("◌", "", "distance of the k-th neighbour"))
+    says = (
+        f"A stronger colour means a larger majority. {threshold_rule(fitted)}"
+        if scene.shade
+        else ""
+    )
     images = partial(regions.images, scene, fitted)
     return Answer(why.label, verdict(fitted, why), [*ball, lines], over, key, says.strip(), images)
 
@@ -45,5 +49,7 @@ def _ball(scene: Scene, fitted: KNN, why: Explanation) -> list[Trace]:
         ball = unit_ball(fitted.model.p, 96) * why.radius * fitted.scaler.scale[[across, up]]
         x, y = (centre + ball).T
         outline = path([np.column_stack([x_axis.places(x), y_axis.places(y)])])
-    trace = style.line("as far as the k-th", outline["x"], outline["y"], style.INK, 1.5, "dot")
+    trace = style.line(
+        "distance of the k-th neighbour", outline["x"], outline["y"], style.INK, 1.5, "dot"
+    )
     return [style.moving(trace, "ball") | {"fill": "toself", "fillcolor": "rgba(128,128,128,0.12)"}]

@@ -33,7 +33,7 @@ def sweep(scene: Scene, name: str, p: float) -> Sweep:
         return one_by_one(scene, name, parts)
     most = min(len(train) for train, _ in parts)
     by_k = np.transpose(in_turn(partial(_accuracies, scene, KS[:most]), parts)).tolist()
-    too_many = dict.fromkeys(KS[most:], f"A fold leaves only {most} to vote.")
+    too_many = dict.fromkeys(KS[most:], f"Cross-validation trains on only {most}.")
     return Sweep.of(scene.spec, name, parts, dict(zip(KS[:most], by_k, strict=True)) | too_many)
 
 

@@ -119,12 +119,13 @@ def remarks_on(scene: Scene, fitted: KNN, why: Explanation) -> list[Html]:
     if k > len(fitted.train):
         there = words.counted(len(fitted.train), "sample")
         remarks.append(
-            f"k is {k}, but with only {there} to ask, "
-            f"k = {len(fitted.train)} is used. Add samples for more."
+            f"k is {k}, but the data has only {there}, so k = {len(fitted.train)} is used. Add "
+            "samples, or lower k."
         )
     if fitted.model.p < 1:
         remarks.append(
-            "Below p = 1 this is no true norm: a detour can be shorter than the direct way."
+            "Below p = 1 this is not a true norm: a path through a third point can be shorter "
+            "than the direct path."
         )
     if len(why.tied_rows):
         rows = words.listed(_numbers(fitted, why.tied_rows))

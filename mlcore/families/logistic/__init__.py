@@ -126,7 +126,7 @@ class Logistic(LogisticSettings):
     def caveat(self, fitted: Fitted[Any]) -> str:
         if (limit := limit_of(fitted)) and limit.reached:
             levels = words.listed([cell.level for cell in limit.cells], most=2)
-            return f"It is too sure of rows with {levels}, where it has not seen every class."
+            return f"It is overconfident for rows with {levels}, where it has not seen every class."
         return _CAVEATS.get(boundary.ending(fitted), "")
 
     def code(self, script: Script) -> ModelCode:

@@ -13,7 +13,7 @@ from mlcore.models.inference import CoefficientTable, coefficient_table
 from mlcore.models.messages import SEPARATED
 from mlcore.models.polynomial import term_names
 
-_NO_ERRORS = "so standard errors, p-values and intervals are withheld."
+_NO_ERRORS = "so standard errors, p-values and intervals are not shown."
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,9 +81,9 @@ def _why_no_errors(fitted: LogisticFit) -> str:
         cause = empty_cells.described(limit, fitted.samples.target)
         if not limit.reached:
             return f"{cause} The solver has not converged either, so only estimates are given."
-        return f"{cause} Figures that depend on this are withheld, and the others hold."
+        return f"{cause} Figures that depend on this are not shown, and the others are valid."
     if fitted.model.status_ == "separated":
-        return f"{SEPARATED} These are only where the solver stopped, and all else is withheld."
+        return f"{SEPARATED} These are only where the solver stopped, and nothing else is shown."
     if fitted.model.status_ != "converged":
         return f"The solver has not converged: these are not the best weights, {_NO_ERRORS}"
     if fitted.model.l2:

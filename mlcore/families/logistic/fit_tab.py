@@ -12,6 +12,7 @@ from mlcore.families.logistic.loss_figure import loss_chart
 from mlcore.families.logistic.settings import settings_of
 from mlcore.figures import markup, style
 from mlcore.figures.blocks import Block, Download, Remark, threshold_remarks
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.models.messages import SEPARATED
 from mlcore.scene import sources
@@ -24,7 +25,7 @@ def blocks(scene: Scene, fitted: LogisticFit) -> Iterator[Block]:
     yield _summary(scene, fitted)
     yield [*threshold_remarks(scene, fitted), *_remarks(scene, fitted)]
     if settings_of(fitted).by_hand:
-        says = "You are the solver: move the three weights to lower the loss."
+        says = explained("You are the solver: move the three weights to lower the loss.")
         yield markup.paragraph(says, "quiet")
         return
     yield fitted.memo("loss", (), partial(loss_chart, scene, fitted))
@@ -80,21 +81,26 @@ def _summary(scene: Scene, fitted: LogisticFit) -> Html:
     if straight and moved:
         lines.append(("transparent", "At 50%", usual))
         lines.append((style.FITTED_LINE, f"At {moved}", markup.live("boundary", now["boundary"])))
-        says = f"One model, two thresholds: its line only shifts. The plot draws it at {moved}."
+        says = (
+            "A different threshold shifts the line, but does not change the model. The plot "
+            f"draws it at {moved}."
+        )
         explanation = markup.paragraph(says, "quiet")
     elif straight:
         lines.append(
             (style.FITTED_LINE, "Yours" if settings_of(fitted).by_hand else "Fitted", usual)
         )
     if truth and straight:
-        tiles.insert(0, ("angle", "between the lines"))
+        tiles.insert(0, ("angle", "angle between the lines"))
     if now["fresh"]:
         at = f", at a threshold of {moved}" if moved else ""
         of = "" if scene.samples is None else " of the unedited pattern"
-        tiles.insert(-1, ("fresh", f"right on {sources.FRESH_POINTS:,} fresh points{of}{at}"))
+        tiles.insert(-1, ("fresh", f"accuracy on {sources.FRESH_POINTS:,} fresh points{of}{at}"))
     equation = Html('<span style="border-color:{}">{}</span><span class="formula">{}</span>')
     equations = Html(" ").join(equation.format(*line) for line in lines)
-    figures = markup.tiles((markup.live(name, now[name]), title) for name, title in tiles)
+    figures = markup.tiles(
+        (markup.live(name, now[name]), explained(title)) for name, title in tiles
+    )
     return Html('<div class="equations">{}</div>').format(equations) + explanation + figures
 
 
@@ -104,14 +110,20 @@ def _remarks(scene: Scene, fitted: LogisticFit) -> Iterator[Remark]:
         yield Remark(f"{fitted.model.reason_} Do not trust these weights.", "warning")
     for group in fitted.model.collinear_[:3]:
         names = words.listed([terms[term] for term in group])
-        remark = "These terms say the same thing (they are collinear), so they share their weight"
+        remark = (
+            "These terms carry the same information (they are collinear), so they share their "
+            "weight"
+        )
         yield Remark(f"{remark}: {names}.")
     if ending == "separated":
         fewer = " With fewer features, the classes may overlap." if len(fitted.columns) > 2 else ""
         button = "Add L2" if scene.shows("l2") and scene.shows("advice") else ""
-        about = "A penalty on large weights gives the fit a finite best."
+        about = "A penalty on large weights stops them from growing without end."
         says = SEPARATED + fewer
         if limit := empty_cells.limit_of(fitted):
             cause = empty_cells.described(limit, fitted.samples.target)
-            says = f"{cause} The model is too sure of such rows, but the rest of it is not harmed."
+            says = (
+                f"{cause} The model is overconfident for such rows, but its other weights are not "
+                "affected."
+            )
         yield Remark(says, "warning", button, {"l2": SUGGESTED_L2}, about)

@@ -15,6 +15,7 @@ from mlcore.families.logistic.settings import settings_of
 from mlcore.figures import markup, style
 from mlcore.figures.blocks import Block, Chart, Click, staged
 from mlcore.figures.contours import zero_lines
+from mlcore.figures.glossary import explained
 from mlcore.figures.images import png_sources
 from mlcore.figures.plane import Path, markers, path
 from mlcore.figures.style import Figure, Trace
@@ -37,15 +38,15 @@ _KEY = markup.paragraph(
 def blocks(scene: Scene, fitted: LogisticFit) -> Iterator[Block]:
     land, at = landscape_of(scene, fitted), boundary.step_at(fitted, scene.iteration).iteration
     figure = fitted.memo("landscape figure", land.terms, partial(_figure, land))
-    click, lesson = _click(scene, land), _lesson(land)
+    click, conclusion = _click(scene, land), _conclusion(land)
     moves = "set your line" if settings_of(fitted).by_hand else "start somewhere else"
     invitation = markup.Html(" <b>Click to {}.</b>").format(moves) if click else ""
     yield _KEY
-    yield Chart(staged(figure, at), f"The loss over two weights. {lesson}", 360, click)
+    yield Chart(staged(figure, at), f"The loss over two weights. {conclusion}", 360, click)
     yield (
-        markup.paragraph(lesson + invitation)
+        markup.paragraph(explained(conclusion) + invitation)
         + markup.paragraph(markup.following(_steps_told(land), at), "quiet")
-        + markup.paragraph(_slice_told(land), "quiet")
+        + markup.paragraph(explained(_slice_told(land)), "quiet")
     )
 
 
@@ -57,7 +58,7 @@ def _click(scene: Scene, land: Landscape) -> Click | None:
     return Click("start_x", "start_y", start) if scene.shows("start") else None
 
 
-def _lesson(land: Landscape) -> str:
+def _conclusion(land: Landscape) -> str:
     start = words.number(land.newton.steps_[0].objective)
     rate = words.short(land.descent.learning_rate)
     return (
@@ -71,7 +72,7 @@ def _outcome(model: LogisticRegression) -> str:
         return "diverges"
     loss, steps = words.number(model.steps_[-1].objective), words.counted(model.n_iter_, "step")
     if model.status_ == "converged":
-        return f"reaches the lowest, {loss}, in {steps}"
+        return f"reaches the minimum, {loss}, in {steps}"
     return f"is at {loss} after {steps}"
 
 
@@ -83,12 +84,15 @@ def _steps_told(land: Landscape) -> list[str]:
             told.append(f"Newton's path ends at iteration {land.newton.n_iter_}.")
             continue
         if steps[at + 1].restarted:
-            does = "finds it of no use, and starts again from zero"
+            does = "finds no better point, and starts again from zero"
         elif (share := steps[at + 1].step_length or 0) == 1:
-            does = "and jumps to its bottom, ✕"
+            does = "and jumps to its minimum, ✕"
         else:
-            does = f"and goes {words.significant(share, 3)} of the way to its bottom, ✕"
-        told.append(f"At iteration {at} Newton fits a bowl to the slope and curvature, {does}.")
+            does = f"and goes {words.significant(share, 3)} of the way to its minimum, ✕"
+        told.append(
+            f"At iteration {at} Newton's method approximates the loss by a bowl (a quadratic), "
+            f"{does}."
+        )
     return told
 
 
@@ -104,14 +108,14 @@ def _slice_told(land: Landscape) -> str:
         best = "best" if land.best.status_ == "converged" else "final"
         best = f"its {best} value" if len(others) == 1 else f"their {best} values"
         told.append(
-            f"{held} held at {best} (in the bowl, at the bowl's best), and the paths are "
-            "projected onto this slice."
+            f"{held} held at {best} (for the approximation, at its own minimum), and the paths "
+            "are projected onto this slice."
         )
     if fitted.spec.standardise:
         told.append("The features are standardised.")
     if len(land.rows) < len(fitted.train):
         told.append(
-            f"The shading and the bowl's shape use {len(land.rows):,} of the "
+            f"The shading and the approximation's shape use {len(land.rows):,} of the "
             f"{len(fitted.train):,} training rows."
         )
     return " ".join(told)
@@ -134,7 +138,7 @@ def _figure(land: Landscape) -> Figure:
     }
     traces = [
         _trace("contours", "", "rgba(128,128,128,0.55)", 1) | contours,
-        _trace("bowl", "Newton's bowl", BOWL, 1.6, "dash"),
+        _trace("bowl", "Newton's approximation", BOWL, 1.6, "dash"),
     ]
     for uid, name, model, colour in (
         ("descent", "Gradient descent", land.descent, DESCENT),

@@ -3,6 +3,7 @@
 from mlcore.data.spreadsheet import to_csv
 from mlcore.families.logistic.boundary import LogisticFit, cut, terms
 from mlcore.figures import markup
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.models.logistic import Step
 from mlcore.models.messages import SEPARATED
@@ -91,7 +92,8 @@ def table(fitted: LogisticFit) -> Html:
         first = " ".join([*(_MARKS[mark] for mark in marks), str(step.iteration)])
         attributes = Html(' tabindex="0" data-iteration="{}"').format(step.iteration)
         rows.append(markup.row([first, *values, *cells], attributes))
-    return markup.table("The iteration log", ["iteration", *weights, *measures], rows, "log")
+    header = [explained("iteration"), *weights, *map(explained, measures)]
+    return markup.table("The iteration log", header, rows, "log")
 
 
 def ending(fitted: LogisticFit) -> Html:
@@ -115,9 +117,8 @@ def ending(fitted: LogisticFit) -> Html:
     if len(names) > MOST_WEIGHTS:
         notes.append(f"The download has all {len(names):,} weights.")
     reason = fitted.model.reason_.replace(SEPARATED, "")  # A remark above the log has that.
-    return markup.paragraph(Html("<b>Why it stopped.</b> {}").format(reason)) + markup.paragraph(
-        " ".join(notes), "quiet"
-    )
+    why = Html("<b>Why it stopped.</b> {}").format(explained(reason))
+    return markup.paragraph(why) + markup.paragraph(explained(" ".join(notes)), "quiet")
 
 
 def _brief(value: float | None) -> str:

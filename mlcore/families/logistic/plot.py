@@ -15,17 +15,20 @@ from mlcore.scene.scene import Scene
 def answer(scene: Scene, fitted: LogisticFit) -> Answer:
     if curve.is_drawn(scene):
         return _curve_answer(fitted)
-    line = "your line" if settings_of(fitted).by_hand else "fitted (earlier faint)"
-    shading = "Deeper shading means a surer model."
+    line = "your line" if settings_of(fitted).by_hand else "fitted (earlier steps are faint)"
+    shading = "A stronger colour means a higher probability."
     if fitted.threshold:
         line = f"boundary at {words.percent(fitted.threshold)}"
-        shading = f"Shading deepens away from the threshold of {words.percent(fitted.threshold)}."
+        shading = (
+            "The colour is stronger further from the threshold of "
+            f"{words.percent(fitted.threshold)}."
+        )
     earlier = style.line("earlier boundaries", [], [], style.FITTED_LINE, 1.2)
     latest = style.line("fitted boundary", [], [], style.FITTED_LINE, 3)
     return Answer(
         under=[style.moving(earlier, "earlier") | {"opacity": 0.4}, style.moving(latest, "fitted")],
         key=[KeyEntry("━", style.FITTED_LINE, line)],
-        background=f"{shading} A faint point has a label that the model doubts.",
+        background=f"{shading} A point is faint if the model finds its label unlikely.",
     )
 
 
@@ -49,7 +52,7 @@ def _curve_answer(fitted: LogisticFit) -> Answer:
             style.moving(style.line("fitted curve", [], [], style.FITTED_LINE, 3), "fitted"),
         ],
         key=[
-            KeyEntry("━", style.FITTED_LINE, "fitted (earlier faint)"),
+            KeyEntry("━", style.FITTED_LINE, "fitted (earlier steps are faint)"),
             KeyEntry("╍", style.MUTED, f"threshold, {threshold}"),
         ],
         background=f"Samples of {high} sit at 1, and those of {low} at 0. {shading}",

@@ -26,7 +26,7 @@ _RATE = number(
     "Learning rate",
     0.0001,
     100,
-    "Each step is the gradient times this.",
+    "The size of each step: the slope of the loss (the gradient) is multiplied by this.",
     stops=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 2, 3, 5, 10, 20, 30, 100),
     hideable=False,
 )
@@ -42,10 +42,11 @@ _L2 = number(
     "L2 penalty",
     0,
     100,
-    "Charges the model for large weights, which keeps it modest.",
+    "A penalty on large weights (regularisation). It keeps the model simpler and less confident, "
+    "which reduces overfitting.",
     symbol="L2",
     stops=_L2S,
-    tuning=Tuning(_L2S, "higher: more modest", lambda l2: -l2),
+    tuning=Tuning(_L2S, "higher: simpler", lambda l2: -l2),
     row="flexibility",
 )
 _DEGREE = whole(
@@ -76,8 +77,8 @@ class LogisticSettings(Weighted):
     solver: Annotated[str, _SOLVER] = "newton"
     rate: Annotated[float, _RATE] = 1.0
     start: Annotated[str, _START] = "zero"
-    start_x: Annotated[float, _start_value("Start, across")] = 0.0
-    start_y: Annotated[float, _start_value("Start, up")] = 0.0
+    start_x: Annotated[float, _start_value("Start, horizontal axis")] = 0.0
+    start_y: Annotated[float, _start_value("Start, vertical axis")] = 0.0
     term_x: Annotated[int, _start_term("Term that starts at start_x")] = 1
     term_y: Annotated[int, _start_term("Term that starts at start_y")] = 2
     w0: Annotated[float, _weight("Intercept, w₀")] = 0.0

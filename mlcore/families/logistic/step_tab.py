@@ -13,6 +13,7 @@ from mlcore.families.logistic.boundary import LogisticFit
 from mlcore.families.logistic.settings import settings_of
 from mlcore.figures import markup
 from mlcore.figures.blocks import Block, Placeholder, Remark
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.figures.weighting import for_each_class, weights_of
 from mlcore.models.logistic import Step
@@ -113,12 +114,12 @@ def _step(fitted: LogisticFit, frames: list[_Written], at: int) -> Html:
         markup.paragraph(_legend(fitted, gradient), "quiet"),
         markup.table(
             "The weights, their gradient and the step",
-            ["term", "w", "gradient g", "g / n" if descent else "H⁻¹g", "next w"],
+            ["term", "w", explained("gradient g"), "g / n" if descent else "H⁻¹g", "next w"],
             _rows(names, [frame.vectors for frame in frames], at),
             "step",
         ),
         markup.paragraph(markup.following([frame.outcome for frame in frames], at)),
-        markup.heading(f"The curvature (Hessian), H = {hessian}{ignored}"),
+        markup.heading(explained(f"The curvature (Hessian), H = {hessian}{ignored}")),
         markup.table(
             "The Hessian",
             ["term", *names],
@@ -166,7 +167,7 @@ def _outcome(following: Step | None, descent: bool) -> str:
     if following is None:
         return "No step follows this one. Step back with the player under the plot to see one."
     if following.restarted:
-        return "No share of Newton's step lowered the loss, so it started again from zero."
+        return "No fraction of Newton's step lowered the loss, so it started again from zero."
     length = significant(following.step_length or 0, DIGITS)
     if descent:
         return f"next w = w − {length} · g / n."

@@ -100,7 +100,7 @@ def html(scene: Scene, fitted: LogisticFit) -> Html:
     )
     return (
         finished_note(scene, fitted)
-        + markup.heading(Html("The chance that {} is {}").format(samples.target, tag))
+        + markup.heading(Html("The probability that {} is {}").format(samples.target, tag))
         + Html('<div class="votes waterfall">{}</div>').format(Html(" ").join(lines))
         + markup.paragraph(says, "quiet")
     )

@@ -13,6 +13,7 @@ from mlcore.families.logistic.digits import fixed, odds, short
 from mlcore.families.logistic.odds_ratios import OddsRatios, picture
 from mlcore.figures import markup
 from mlcore.figures.blocks import Block, Remark, finished_note
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.scene.scene import Scene
 
@@ -64,7 +65,9 @@ def _written(fitted: LogisticFit) -> list[Html]:
     return [
         *(markup.note(reason, "warning") for reason in found.withheld),
         *_overview(found, fitted),
-        markup.table("The weights of the fit", _HEADER, rows, "named coefficients"),
+        markup.table(
+            "The weights of the fit", [*map(explained, _HEADER)], rows, "named coefficients"
+        ),
         markup.paragraph(" ".join(notes), "quiet"),
     ]
 

@@ -16,6 +16,7 @@ from mlcore.families.logistic import boundary, waterfall
 from mlcore.families.logistic.boundary import LogisticFit, against_rest, followed_class
 from mlcore.figures import markup, style
 from mlcore.figures.blocks import Block, Chart, staged, threshold_remarks
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.figures.plane import markers
 from mlcore.figures.style import Figure
@@ -72,7 +73,7 @@ def _three_steps(fitted: LogisticFit, query: Vector, scores: Matrix, subject: in
         "<li><b>Probability</b><span><b>{}</b> for {}{}</span></li></ol>"
     )
     tag = markup.class_tag(fitted.samples, int(fitted.slots[subject]))
-    return html.format(
+    return explained(html).format(
         formula, *map(follow, (totals, powers, chances, percents)), tag, follow(verdicts)
     )
 
@@ -137,8 +138,8 @@ def _verdict(fitted: LogisticFit, names: list[str], called: int, subject: int) -
         side = "above" if called else "not above"
         why = f"{side} the threshold of {words.percent(fitted.model.threshold)}"
     else:
-        why = "and no class has more" if called == subject else "but it is not in the lead yet"
-    return f", {why}, so the model says {names[called]}."
+        why = "and no class has more" if called == subject else "but another class has more"
+    return f", {why}, so the model predicts {names[called]}."
 
 
 def _s_curve(fitted: LogisticFit, subject: int) -> tuple[Figure, str]:

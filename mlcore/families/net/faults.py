@@ -50,7 +50,7 @@ def dead_units(fitted: NetFit, model: NeuralNetwork) -> int:
 
 def caveat(fitted: NetFit) -> str:
     if overshot(fitted):
-        return "Its training overshot."
+        return "Its training steps were too large."
     return "It has learnt almost nothing." if learnt_nothing(fitted) else ""
 
 
@@ -58,7 +58,7 @@ def remarks(scene: Scene, fitted: NetFit, shown: NeuralNetwork) -> list[Remark]:
     found = []
     if overshot(fitted):
         lower = min(settings_of(fitted).rate / 3, _USUAL["rate"].default)
-        said = "The steps are too large: training overshot, and ended worse than it had been."
+        said = "The steps are too large: the loss at the end is higher than it was earlier."
         found.append(_advice(scene, said, "Lower the rate", rate=max(round(lower, 4), 0.0001)))
     elif learnt_nothing(fitted):
         found.append(_why_nothing(scene, fitted))

@@ -23,23 +23,24 @@ _UNITS = whole(
     "Units per layer",
     1,
     16,
-    "A unit takes a weighted sum of the layer before, and bends it. More units can make more "
-    "shapes.",
+    "A unit takes a weighted sum of the layer before, and applies the activation. More units can "
+    "make more shapes.",
     tuning=Tuning((1, 2, 4, 8, 16), "more: more shapes", lambda units: units, ranked=()),
     row="layout",
 )
 _ACTIVATION = choice(
     "Activation",
     {"tanh": "tanh", "relu": "ReLU", "sigmoid": "sigmoid"},
-    "How a unit bends its sum. tanh squeezes it between −1 and 1, and sigmoid between 0 and 1. "
-    "ReLU turns a negative sum into 0, which gives boundaries with corners.",
+    "The curve that a unit applies to its sum. tanh squeezes it between −1 and 1, and sigmoid "
+    "between 0 and 1. ReLU turns a negative sum into 0, which gives boundaries with corners.",
     buttons=True,
 )
 _RATE = number(
     "Learning rate",
     0.0001,
     10,
-    "About how far a weight may move in one epoch (by Adam). Too low is slow; too high overshoots.",
+    "About how far a weight may move in one epoch (by Adam). Too low is slow; too high jumps "
+    "past the best weights.",
     stops=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10),
     row="descent",
 )
@@ -48,7 +49,8 @@ _L2 = number(
     "L2 penalty",
     0,
     1,
-    "Charges the network for large weights, which smooths its boundary.",
+    "A penalty on large weights (regularisation). It smooths the boundary, which reduces "
+    "overfitting.",
     symbol="L2",
     stops=_L2S,
     tuning=Tuning(_L2S[:-2], "higher: smoother", lambda l2: -l2, ranked=(0.0003, 0.003, 0.03)),

@@ -10,13 +10,15 @@ from mlcore.families.net.values import held_out_losses, shown_model, training_lo
 from mlcore.families.net.working import working
 from mlcore.figures import markup
 from mlcore.figures.blocks import Block, threshold_remarks
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.figures.training_curves import training_chart
 from mlcore.scene.scene import Scene
 
-_IDEA = (
-    "Each unit adds up the layer before it and bends the sum, so simple shapes build into complex "
-    "ones. Its square maps its value over the plot; its number is the value at ★."
+_IDEA = explained(
+    "Each unit takes a weighted sum of the layer before it, and passes it through a curve, the "
+    "activation. So simple shapes build into complex ones. A unit's square shows its value "
+    "across the plot, and its number is the value at ★."
 )
 _KEY = Html(
     '<p class="quiet net-key" style="{}"><i class="p"></i>positive <i class="n"></i>negative. '
@@ -46,7 +48,7 @@ def blocks(scene: Scene, fitted: NetFit) -> Iterator[Block]:
         for name, losses in curves.items()
     )
     yield markup.paragraph(
-        Html("Loss: {}. It is the mean of −log(probability of the true class).").format(
+        explained("Loss: {}. It is the mean of −log(probability of the true class).").format(
             Html(", ").join(now)
         ),
         "quiet",

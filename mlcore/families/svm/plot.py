@@ -97,7 +97,7 @@ def _spokes(scene: Scene, why: Explanation) -> list[Trace]:
     lines = []
     for rank in range(LISTED):
         these = np.array(drawn[rank : rank + 1], dtype=np.intp)
-        line = spokes(scene, why.support.rows[these], "pull", 0.75)
+        line = spokes(scene, why.support.rows[these], "contribution", 0.75)
         for at in these:
             slot = why.support.slots[int(why.pulls[at] > 0)]
             width = round(float(0.8 + 3.2 * sizes[at] / max(sizes.max(), 0.25)), 1)

@@ -17,7 +17,7 @@ def signed(value: float, decimals: int = 3) -> str:
 
 def headline(fitted: Svm, why: Explanation) -> Html:
     if why.overflows:
-        reason = "too far out for a score"
+        reason = "too far from the samples to have a score"
     elif len(why.votes) == 2:
         reason = f"score {signed(why.score, 2)}"
         if abs(abs(why.score) - 1) < TOLERANCE:
@@ -38,7 +38,7 @@ def under_plot(fitted: Svm, support: Support, lines: bool, rings: bool) -> str:
         first, second = (fitted.samples.classes[slot] for slot in support.slots)
         said.append(f"The {words.listed(marks)} are for classes {first} and {second}.")
     if not rings:
-        said.append(f"The {len(support.rows):,} support vectors are too many to ring.")
+        said.append(f"The {len(support.rows):,} support vectors are too many to mark.")
     elif not fitted.model.stopped_early:
         said.append("A bold ring is on the margin; a faint one is inside it or on the wrong side.")
     return " ".join(filter(None, [*said, caveat(fitted)]))

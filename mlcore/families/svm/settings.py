@@ -11,17 +11,19 @@ AUTO = 0  # As a γ, it stands for scikit-learn's "scale".
 _KERNEL = choice(
     "Kernel",
     {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"},
-    "How the likeness of two points is measured. Linear gives a straight boundary, and polynomial "
-    "a curved one. With RBF (the radial basis function), each sample counts only near itself.",
+    "How the similarity of two points is measured. Linear gives a straight boundary, and "
+    "polynomial a curved one. With RBF (the radial basis function), each sample counts only near "
+    "itself.",
     buttons=True,
 )
 _C = number(
     "Cost, C",
     0.001,
     100_000,
-    "What a sample costs for lying inside the margin or on the wrong side. More gives a narrower "
-    "margin that follows the samples closely. This is scikit-learn's C. In ISLR's text, C is a "
-    "budget for such samples, so there it works the other way.",
+    "The penalty for a sample inside the margin (the gap between the classes) or on the wrong "
+    "side. A higher C gives a narrower margin that follows the samples closely. This is "
+    "scikit-learn's C. In the textbook ISLR, C is a budget for such samples, so there it works "
+    "the other way.",
     symbol="C",
     stops=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10_000, 100_000),
     tuning=Tuning(
@@ -35,9 +37,9 @@ _GAMMA = number(
     "Gamma, γ",
     AUTO,
     1000,
-    "More lets the boundary bend more. With RBF, it shortens each sample's reach. Auto is "
-    "1 ÷ (number of inputs × the variance of all their values together), which scikit-learn "
-    "calls “scale”.",
+    "A higher γ lets the boundary bend more. With RBF, each sample then affects a smaller area. "
+    "Auto is 1 ÷ (number of inputs × the variance of all their values together), which "
+    "scikit-learn calls “scale”.",
     symbol="γ",
     stops=(AUTO, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100),
     named={AUTO: "auto"},

@@ -46,6 +46,6 @@ def tie_note(fitted: Svm, why: Explanation) -> Html:
         return Html()
     names = [fitted.class_names[at] for at in why.tied]
     return markup.note(
-        f"{words.listed(names)} tie. The scores play no part in settling that: {names[0]} wins "
-        "only because it comes first in the list of classes."
+        f"{words.listed(names)} tie. The scores do not break the tie: {names[0]} wins only "
+        "because it comes first in the list of classes."
     )

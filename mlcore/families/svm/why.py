@@ -13,14 +13,17 @@ from mlcore.families.svm.sentences import signed
 from mlcore.families.svm.settings import AUTO, settings_of
 from mlcore.figures import markup, style
 from mlcore.figures.blocks import Block, Diagram, Remark
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.scene.scene import Scene
 
 _HOW = (
-    "The pulls add up to the score, which is not a probability. The strongest are drawn as lines "
-    "from ★. Choose a row to find its samples."
+    "The contributions add up to the score, which is not a probability. The largest are drawn as "
+    "lines from ★. Choose a row to find its samples."
 )
-_SLICE = " The plot is a slice, so a sample on the margin need not lie on a dashed line."
+_SLICE = (
+    " The plot shows only two features, so a sample on the margin need not lie on a dashed line."
+)
 _MOST_POINTED = 300  # samples, for one row of the table
 
 
@@ -37,7 +40,7 @@ def blocks(scene: Scene, fitted: Svm) -> Iterator[Block]:
         _opening(scene, fitted, why)
         + _scale(fitted, why)
         + _table(fitted, why)
-        + markup.paragraph(_HOW + (_SLICE if sliced else ""), "quiet")
+        + markup.paragraph(explained(_HOW + (_SLICE if sliced else "")), "quiet")
         + markup.details("The formula, with these numbers", working.steps(scene, fitted, why))
     )
 
@@ -51,7 +54,7 @@ def _remarks(scene: Scene, fitted: Svm, why: Explanation) -> list[Remark]:
         remarks.append(Remark(sentences.stop_note(fitted), "warning"))
     elif spec.kernel == "rbf" and _is_out_of_reach(why):
         offer = spec.gamma != AUTO and scene.shows("gamma")
-        says = "No support vector reaches ★, so the intercept all but decides alone."
+        says = "No support vector is near ★, so the score is almost only the intercept."
         remarks.append(Remark(says, button="Use auto γ" if offer else "", settings={"gamma": AUTO}))
     return remarks
 
@@ -63,7 +66,9 @@ def _is_out_of_reach(why: Explanation) -> bool:
 
 
 def _vote(scene: Scene, fitted: Svm, why: Explanation) -> Html:
-    says = Html("Each pair of classes has its own SVM, and one vote. Choose a win (✓) to see why.")
+    says = explained(
+        "Each pair of classes has its own SVM, and one vote. Choose a win (✓) to see why."
+    )
     shown = markup.paragraph(says) + votes.table(fitted, why) + votes.tie_note(fitted, why)
     if scene.focus == why.support.place:  # Below the table, which then stays under the pointer.
         back = Html('<a id="pair-back" class="svm-back"{}>Back to the closest pair</a>')
@@ -75,15 +80,17 @@ def _opening(scene: Scene, fitted: Svm, why: Explanation) -> Html:
     count = len(why.support.rows)
     if len(why.votes) > 2:
         first, second = (markup.class_tag(fitted.samples, slot) for slot in why.support.slots)
-        title = Html("{} against {}: {} support vectors pull at ★")
+        title = Html("{} against {}: {} support vectors decide the score at ★")
         return markup.heading(title.format(first, second, f"{count:,}"))
-    how = "or away from it where their likeness is negative"
+    how = "or away from it where their similarity is negative"
     if settings_of(fitted).kernel == "rbf":
-        how = "and its pull fades with distance"
-    says = Html(
-        "An SVM leaves a wide <b>margin</b>{} between the classes. Only the samples that "
-        "reach it count: the <b>support vectors</b>, here {:,} of {:,}. Each pulls ★ "
-        "towards its own class, {}."
+        how = "less strongly from further away"
+    says = explained(
+        Html(
+            "An SVM leaves a wide <b>margin</b>{} between the classes. Only the samples that "
+            "reach it count: the <b>support vectors</b>, here {:,} of {:,}. Each moves the score "
+            "at ★ towards its own class, {}."
+        )
     )
     dashed = " (dashed)" if has_lines(scene) else ""
     return markup.paragraph(says.format(dashed, count, len(fitted.model.used), how))
@@ -149,8 +156,8 @@ def _table(fitted: Svm, why: Explanation) -> Html:
     winner = markup.class_tag(samples, support.slots[int(why.score >= 0)])
     total = ["score", Html("so {}").format(winner), "", signed(why.score), bar(why.score)]
     rows.append(markup.row(total, kind="chosen"))
-    header = ["sample", "lies", "weight × likeness", "pull", ""]
-    return markup.table("The pulls, which add up to the score", header, rows, "svm-pulls")
+    header = ["sample", "position", "weight × similarity", "contribution", ""]
+    return markup.table("The contributions, which add up to the score", header, rows, "svm-pulls")
 
 
 def _marker(fitted: Svm, slot: int) -> Html:

@@ -55,7 +55,7 @@ def _kernel(scene: Scene, fitted: Svm, why: Explanation) -> Html:
         "row {row}: ({gamma} × {inner} + 1)<sup>{degree}</sup> = {value}",
         "rbf": "exp(−γ distance²)<br>row {row}: exp(−{gamma} × {inner}) = {value}",
     }
-    return Html("likeness K(x, ★) = " + forms[settings_of(fitted).kernel]).format(
+    return Html("similarity K(x, ★) = " + forms[settings_of(fitted).kernel]).format(
         row=fitted.samples.row_numbers[why.support.rows[at]],
         gamma=_figure(machine.gamma),
         inner=_figure(inner),

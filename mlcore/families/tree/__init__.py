@@ -29,7 +29,7 @@ _DEPTH = whole(
     ),
 )
 _LEAF = whole(
-    "Least samples in a leaf",
+    "Minimum samples per leaf",
     1,
     1_000,
     "No split may leave fewer training samples than this on either side.",
@@ -49,8 +49,9 @@ _ALPHA = number(
     "Pruning, α",
     0,
     1,
-    "The price of a leaf (cost-complexity pruning). After the tree has grown, a branch is removed "
-    "unless it lowers the tree's impurity by more than α for each leaf that it adds.",
+    "Removes branches that help too little (cost-complexity pruning). After the tree has grown, "
+    "a branch is removed unless it lowers the tree's impurity by more than α for each leaf that "
+    "it adds.",
     symbol="α",
     stops=(0, 0.0001, 0.0003, 0.001, 0.002, 0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2),
     tuning=Tuning(

@@ -50,7 +50,7 @@ def chart(fitted: Fitted[Any], grouped: dict[str, list[Cuts]], made: float | Non
     figure = style.figure(traces, axes.pop("xaxis"), up, **axes)
     figure["layout"]["margin"] = {"l": 58, "r": 8, "t": 2, "b": 38}
     bests = [f"{words.number(inputs[0].gains.max())} for {name}" for name, inputs in best_few]
-    return Chart(figure, f"The gain of each cut. The best is {words.listed(bests)}.", 135)
+    return Chart(figure, f"The gain of each split. The best is {words.listed(bests)}.", 135)
 
 
 def _curve(cuts: Cuts) -> Trace:
@@ -60,7 +60,7 @@ def _curve(cuts: Cuts) -> Trace:
         "mode": "lines+markers" if len(kept) <= 40 else "lines",
         "marker": {"size": 5},
         "hoverinfo": "all",
-        "hovertemplate": "a cut at %{x:.4~g} gains %{y:.4~f}<extra></extra>",
+        "hovertemplate": "a split at %{x:.4~g} gains %{y:.4~f}<extra></extra>",
     }
 
 

@@ -14,6 +14,7 @@ from mlcore.families.tree.nodes import ROOT, nodes_of
 from mlcore.families.tree.questions import Questions
 from mlcore.figures import markup
 from mlcore.figures.blocks import Block, threshold_remarks
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.scene.fitted import Fitted
 from mlcore.scene.scene import Scene
@@ -36,7 +37,7 @@ def blocks(scene: Scene, fitted: Fitted[Any]) -> Iterator[Block]:
     yield diagram.hint()
     yield from working.blocks(scene, fitted, questions, nodes.chosen(scene) or ROOT)
     if len(path) > 1:
-        yield markup.details("★'s questions, one by one", _steps(fitted, questions, path))
+        yield markup.details("The questions about ★, one by one", _steps(fitted, questions, path))
 
 
 def _caveat(fitted: Fitted[Any]) -> Html:
@@ -45,10 +46,12 @@ def _caveat(fitted: Fitted[Any]) -> Html:
 
 def _path_in_words(questions: Questions, path: list[int]) -> Html:
     if len(path) == 1:
-        return Html("With no split, the tree asks ★ nothing.")
+        return Html("With no split, the tree asks no questions.")
     facts = (Html("its <b>{}</b>").format(fact) for fact in questions.facts(path))
     asked = words.counted(len(path) - 1, "question")
-    return Html("The tree asks ★ {}, and learns that {}.").format(asked, Html("; ").join(facts))
+    return Html("The tree asks {} about ★, and finds that {}.").format(
+        asked, Html("; ").join(facts)
+    )
 
 
 def _leaf_in_words(fitted: Fitted[Any], leaf: int) -> Html:
@@ -60,9 +63,11 @@ def _leaf_in_words(fitted: Fitted[Any], leaf: int) -> Html:
         if counts[at]
     ]
     samples = words.counted(nodes.size[leaf], "training sample")
-    sentence = Html("Of its leaf's {}, {}").format(samples, Html(words.listed(parts, len(parts))))
+    sentence = explained("Of its leaf's {}, {}").format(
+        samples, Html(words.listed(parts, len(parts)))
+    )
     if len(parts) == 1:
-        sentence = Html("Its leaf holds only {} ({})").format(tags[counts.argmax()], samples)
+        sentence = explained("Its leaf holds only {} ({})").format(tags[counts.argmax()], samples)
     winner = tags[nodes.winner[leaf]]
     weights = nodes.weights(leaf)
     if is_weighted(fitted.spec) and len(parts) > 1:

@@ -11,6 +11,7 @@ from mlcore.families.tree.questions import Questions
 from mlcore.families.tree.regions import regions_of
 from mlcore.figures import markup
 from mlcore.figures.blocks import Block
+from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.figures.weighting import for_each_class
 from mlcore.scene.fitted import Fitted
@@ -33,7 +34,7 @@ def blocks(scene: Scene, fitted: Fitted[Any], questions: Questions, node: int) -
         title, reason = "Why stop here?", _why_leaf(fitted, node, found)
     if nodes.chosen(scene) is not None:
         title = Html("{} {}").format(title, _CLEAR)
-    yield markup.heading(title) + markup.paragraph(reason)
+    yield markup.heading(title) + markup.paragraph(explained(reason))
     if found:
         made = sum(end / 2 for end in questions.gap(node)) if is_split else None
         yield gain_chart.chart(fitted, grouped, made)
@@ -51,30 +52,32 @@ def _why_split(fitted: Fitted[Any], node: int, found: list[Cuts]) -> str:
     nodes = nodes_of(fitted)
     count = sum(len(each.gains) for each in found)
     if count == 1:
-        return f"It is the only possible cut of the {nodes.size[node]:,} samples here."
-    return f"Of {count:,} possible cuts, it has the top gain: it leaves the classes least mixed."
+        return f"It is the only possible split of the {nodes.size[node]:,} samples here."
+    return (
+        f"Of {count:,} possible splits, it has the highest gain: it leaves the classes least mixed."
+    )
 
 
 def _why_leaf(fitted: Fitted[Any], node: int, found: list[Cuts]) -> str:
     nodes, model = nodes_of(fitted), fitted.estimator
     if nodes.children(node):
-        return f"The tree is still growing. This node's turn comes at split {nodes.split[node]:,}."
+        return f"The tree is still growing. This node is split at step {nodes.split[node]:,}."
     if not nodes.is_mixed(node):
-        return "Only one class is left here, so no cut could gain anything."
+        return "Only one class is left here, so no split could gain anything."
     if not found and model.min_samples_leaf > 1:
-        return f"No cut leaves {model.min_samples_leaf:,} or more samples on each side."
+        return f"No split leaves {model.min_samples_leaf:,} or more samples on each side."
     if not found:
         return "The samples here have the same values, as far as the tree can tell."
     best = max(each.gains.max() for each in found)
     if len(nodes.path_to(node)) > model.max_depth:
-        return f"The depth limit is {model.max_depth}. One more cut could gain {number(best)}."
+        return f"The depth limit is {model.max_depth}. One more split could gain {number(best)}."
     if model.ccp_alpha <= _TIE:
-        return "No cut here gains anything."
+        return "No split here gains anything."
     here, total = nodes.weight[node], nodes.weight[ROOT]
     return (
-        f"Pruning removed the branch that grew here: it was not worth α = "
-        f"{words.short(model.ccp_alpha)} a leaf. Its first cut gained {number(best)} here, which "
-        f"for the whole tree is {_fraction(here, total)} × {number(best)} = "
+        "Pruning removed the branch that grew here: it gained less than α = "
+        f"{words.short(model.ccp_alpha)} per leaf. Its first split gained {number(best)} here, "
+        f"which for the whole tree is {_fraction(here, total)} × {number(best)} = "
         f"{number(best * here / total)}."
     )
 
@@ -122,7 +125,7 @@ def _remarks(
     node: int,
     grouped: dict[str, list[Cuts]],
 ) -> str:
-    remarks = [f"{_name(fitted)} measures how mixed the classes are. Gain is how far it falls."]
+    remarks = []
     nodes = nodes_of(fitted)
     if is_weighted(fitted.spec):
         weights = for_each_class(fitted, nodes.class_weights)
@@ -130,7 +133,9 @@ def _remarks(
     if nodes.children(node):
         every = (cuts.gains for inputs in grouped.values() for cuts in inputs)
         if ties := sum(int((gains > nodes.gain(node) - _TIE).sum()) for gains in every) - 1:
-            remarks.append(f"{words.counted(ties, 'other cut gains', 'other cuts gain')} as much.")
+            remarks.append(
+                f"{words.counted(ties, 'other split gains', 'other splits gain')} as much."
+            )
     if rest := list(grouped.values())[gain_chart.MOST_PANELS :]:
         others = f"{len(rest):,} other features" if rest[1:] else "other feature"
         remarks.append(f"The best gain of the {others} is {number(rest[0][0].gains.max())}.")
@@ -140,5 +145,9 @@ def _remarks(
     if not regions.region(node):
         remarks.append("It is out of view, or too small to show at this zoom.")
     elif not regions.shows(node):
-        remarks.append("The slice through ★ misses it: the shading is its range on the two axes.")
-    return " ".join(remarks)
+        remarks.append(
+            "At ★'s values of the other features it does not appear, so the shading shows its "
+            "range on the two axes."
+        )
+    gain = f"{_name(fitted)} measures how mixed the classes are. Gain is how far it falls."
+    return Html(" ").join([explained(gain), *remarks])

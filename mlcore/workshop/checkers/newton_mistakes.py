@@ -75,7 +75,7 @@ _MISTAKES: list[tuple[str, Callable[[NewtonStep], object]]] = [
         lambda s: s.answer[:, np.newaxis],
     ),
     (
-        "The sigmoid is back to front. It is 1 / (1 + exp(−Xw)), with the minus.",
+        "The sigmoid is reversed. It is 1 / (1 + exp(−Xw)), with the minus.",
         lambda s: s.w - NewtonStep(s.X, s.t, -s.w).d,
     ),
 ]
@@ -91,7 +91,7 @@ _PATTERNS: dict[str, Callable[[NewtonStep, Outcome], bool]] = {
     "It assumes two weights. X may have any number of columns.": (
         lambda s, tried: close(tried.value, s.answer) or len(s.w) != 2
     ),
-    "It is right only when w is 0. Work z and R out from the w that is given.": (
+    "It is right only when w is 0. Calculate z and R from the w that is given.": (
         lambda s, tried: close(tried.value, s.answer) or bool(s.w.any())
     ),
 }

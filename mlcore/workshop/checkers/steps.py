@@ -73,7 +73,7 @@ def _knn_steps() -> dict[str, _Expected]:
         ),
         "Z_test": _Expected(
             case.queries,
-            "The test flowers are on the training flowers' scale, and had no say in it.",
+            "The test flowers are on the training flowers' scale, and did not affect it.",
             {
                 "This uses the test flowers' own mean and spread. Use the training flowers'.": (
                     (test - test.mean(axis=0)) / test.std(axis=0)
@@ -129,7 +129,8 @@ def _newton_steps() -> dict[str, _Expected]:
     return {
         "z": _Expected(
             z,
-            f"These weights give a chance of {z[0]:.0%} without revision, and {z[-1]:.0%} with it.",
+            f"These weights give a probability of {z[0]:.0%} without revision, and {z[-1]:.0%} "
+            "with it.",
             {"The sign in exp is flipped.": 1 - z, "Now apply the sigmoid.": X @ step.w},
         ),
         "loss": _Expected(

@@ -85,7 +85,7 @@ def test_more_terms_than_rows_separate_any_labels(rows):
     X, y = np.random.RandomState(0).randn(rows, 2), np.arange(rows) % 2
     model = LogisticRegression(degree=6).fit(X, y)
     assert (model.status_, model.score(X, y)) == ("separated", 1)
-    assert model.remarks_[0] == f"{rows} samples are too few to settle 28 weights."
+    assert model.remarks_[0] == f"{rows} samples are too few to determine 28 weights."
 
 
 def test_weights_that_rounding_would_spoil_are_refused():

@@ -43,7 +43,7 @@ def _agreement(names: tuple[str, str], validated: float, got: float, fresh: Fres
 def _luck(fresh: Fresh | None, *scores: float) -> str:
     """A sentence to add, if one of the scores reads higher than the Bayes accuracy."""
     if fresh and is_lucky(max(scores), fresh.bayes):
-        return f" A score above the best possible {percent(fresh.bayes)} is luck."
+        return f" A score above the Bayes accuracy, {percent(fresh.bayes)}, is due to chance."
     return ""
 
 
@@ -54,7 +54,10 @@ def grid_verdict(grid: Grid, fresh: Fresh | None, now: Cell | None, advice: bool
         if not now:
             return "Your settings are not shown."
         new = f", and gets {percent(fresh.accuracy[now])} on fresh points" if fresh else ""
-        return f"Your {grid.equations(now)} validates at {percent(grid.validated[now])}{new}."
+        return (
+            f"Your {grid.equations(now)} has a cross-validated accuracy of "
+            f"{percent(grid.validated[now])}{new}."
+        )
     best = grid.best(grid.validated)
     said = f"Cross-validation picks {grid.equations(best)}, at {percent(grid.validated[best])}"
     if now == best:
@@ -65,11 +68,11 @@ def grid_verdict(grid: Grid, fresh: Fresh | None, now: Cell | None, advice: bool
         said += f"; your settings get {percent(grid.validated[now])}"
     if not fresh:
         return f"{said}."
-    names = "its pick", grid.equations(grid.best(fresh.accuracy))
+    names = "that choice", grid.equations(grid.best(fresh.accuracy))
     return f"{said}. {_agreement(names, grid.validated[best], fresh.accuracy[best], fresh)}"
 
 
-def learning_lesson(curve: Curve) -> str:
+def learning_conclusion(curve: Curve) -> str:
     fresh, sizes = curve.fresh, curve.values
     scores = fresh.accuracy if fresh else curve.validated
     kind = "Accuracy on fresh points" if fresh else "Cross-validated accuracy"
@@ -79,19 +82,19 @@ def learning_lesson(curve: Curve) -> str:
     first = f"{percent(scores[0])} with {words.counted(sizes[0], 'sample')}"
     said = f"{kind} goes from {first} to {last}."
     if fresh and fresh.bayes - scores[-1] <= CLOSE:
-        above = ", and above it only by luck" if is_lucky(scores[-1], fresh.bayes) else ""
+        above = ", and above it only by chance" if is_lucky(scores[-1], fresh.bayes) else ""
         return f"{said} That is about the best possible, {percent(fresh.bayes)}{above}."
     if scores[-1] - scores[-2] > CLOSE:
         return f"{said} It is still rising, so more samples may help."
     if fresh:
         return (
-            f"{said} The last step gains little or nothing, short of the best possible "
+            f"{said} More samples add little or nothing, and the best possible is "
             f"{percent(fresh.bayes)}. Try other settings, or another model."
         )
-    return f"{said} The last step gains little or nothing."
+    return f"{said} More samples add little or nothing."
 
 
-def useless_lesson(curve: Curve) -> str:
+def useless_conclusion(curve: Curve) -> str:
     fresh, counts = curve.fresh, curve.values
     scores = fresh.accuracy if fresh else curve.validated
     kind = "accuracy on fresh points" if fresh else "cross-validated accuracy"
@@ -112,7 +115,7 @@ def useless_lesson(curve: Curve) -> str:
 def sample_note(rows: int, training_rows: int) -> list[str]:
     if rows >= training_rows:
         return []
-    return [f"To be quick, this uses {rows:,} of the {training_rows:,} training samples."]
+    return [f"To save time, this uses {rows:,} of the {training_rows:,} training samples."]
 
 
 def curve_notes(curve: Curve, training_rows: int, noun: str) -> list[str]:
