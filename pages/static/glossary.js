@@ -42,7 +42,9 @@ const helpOf = ({ target }) => target?.closest?.("[data-testid=stTooltipIcon] bu
 
 addEventListener("pointerdown", event => {
   if (!termOf(event) && !note.contains(event.target)) close()
-  if (!helpOf(event)) helpOf({ target: document.activeElement })?.blur()
+  const help = helpOf(event)
+  if (help) help.addEventListener("pointerdown", press => press.stopPropagation(), { once: true }) // It would flip a switch.
+  else helpOf({ target: document.activeElement })?.blur()
 }, true)
 
 // A control's help opens when a touch gives it the focus. Left alone, the click would close it.

@@ -121,8 +121,8 @@ def test_there_are_two_to_four_models():
             folds(A=[0.89, 0.9, 0.91], B=[0.78, 0.8, 0.82]),
             "A leads B by 10.0 points, more than the spread over folds (2.0 points)",
         ),
-        (folds(A=[0.1, 0.2, 0.3], B=[0.3, 0.2, 0.1]), "A and B are level"),
-        (folds(A=[1, 1], B=[0, 1], C=[1, 1], D=[1, 1]), "A, C and D are level"),
+        (folds(A=[0.1, 0.2, 0.3], B=[0.3, 0.2, 0.1]), "A and B are tied"),
+        (folds(A=[1, 1], B=[0, 1], C=[1, 1], D=[1, 1]), "A, C and D are tied"),
         (
             folds(A=[0.5, 0.5, 0.5], B=[0.6, 0.6, 0.6], C=[0.3, 0.5, 0.7]),
             "B leads A and C by 10.0 points, within the spread over folds (20.0 points)",

@@ -119,7 +119,7 @@ def test_the_verdict_says_when_fresh_points_disagree():
     misled = replace(found, validated=np.where(np.array(found.values) == 1, 0.9, 0.8))
     said = tuning_sentences.fresh_verdict(misled, 3, advice=True)
     assert said.startswith("Fresh points disagree: k = 1 gets")
-    assert "above the best possible 85.9% is luck" in said
+    assert "above the Bayes accuracy, 85.9%, is due to chance" in said
     right = replace(found, validated=found.fresh.accuracy - 0.01)
     assert "Fresh points agree" in tuning_sentences.fresh_verdict(right, 3, advice=True)
     assert "k =" not in tuning_sentences.fresh_verdict(misled, 3, advice=False)
@@ -233,7 +233,7 @@ def test_a_patterns_learning_curve_goes_on_towards_the_best_possible():
 
 
 def test_a_straight_line_stays_short_of_the_best_possible():
-    assert "short of the best" in tuning_sentences.learning_conclusion(
+    assert "and the best possible is" in tuning_sentences.learning_conclusion(
         learning_curve(moons("logistic"))
     )
 
@@ -310,7 +310,9 @@ def test_fresh_points_do_not_disagree_by_their_own_sampling_error():
     said = tuning_sentences.fresh_verdict(
         replace(found, fresh=fresh, validated=0.4 - gap), 3, advice=True
     )
-    assert "Fresh points agree" in said and "above the best possible 50% is luck" in said
+    assert (
+        "Fresh points agree" in said and "above the Bayes accuracy, 50%, is due to chance" in said
+    )
 
 
 def test_a_curve_that_ends_above_the_best_possible_says_that_it_is_luck():

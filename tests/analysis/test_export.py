@@ -64,7 +64,7 @@ TIED = {
     "to 12 digits": drawn("knn", [[0.4, 0], [0.2, 0]], [1, 0], k=1, query=(0.3, 0)),
 }
 DIFFERING = {
-    "past what a float": drawn("knn", [[9e4, 9e4], [3e4, 4e4]], [0, 1], k=1, p=100),
+    "outside the range of a float": drawn("knn", [[9e4, 9e4], [3e4, 4e4]], [0, 1], k=1, p=100),
     "are separated:": scene_of("logistic", "iris"),
     "In a fold: The classes are separated": drawn(
         "logistic", [[x, x * x] for x in range(6)], [0, 0, 1, 0, 1, 1]

@@ -77,7 +77,7 @@ def test_compare_says_when_the_sample_misleads():
         "These training samples are misleading. In cross-validation Model 1 leads Model 2" in shown
     )
     assert "on fresh points Model 2 beats Model 1" in shown
-    assert "A score above the best possible is luck" in shown
+    assert "A score above the Bayes accuracy is due to chance" in shown
     assert "suits these data better" not in shown
 
 
@@ -91,7 +91,7 @@ def test_compare_says_when_the_sample_misleads():
         (
             0.9,
             right(0, 900),
-            "level in cross-validation. On fresh points B beats A by 10.0 points.",
+            "tied in cross-validation. On fresh points B beats A by 10.0 points.",
         ),
     ],
 )
@@ -103,8 +103,8 @@ def test_fresh_points_have_the_last_word(second, fresh, ending):
 @pytest.mark.parametrize(
     ("second", "said", "unsaid"),
     [
-        (right(0, 700), "Nearest neighbours is clearly ahead", "misleads"),
-        (right(20, 815), "No clear winner", "misleads"),
+        (right(0, 700), "Nearest neighbours is clearly ahead", "misleading"),
+        (right(20, 815), "No clear winner", "misleading"),
         (right(0, 900), "Decision tree beats Nearest neighbours by 10.0", "clearly ahead"),
     ],
 )

@@ -93,7 +93,7 @@ def test_more_classes_are_checked_on_the_likeliest():
         (10_000, lambda p: 0.25 + p / 2, "Underconfident"),
         (10_000, lambda p: p**0.5, "Too high for"),
         (10_000, lambda p: p**2, "Too low for"),
-        (10_000, lambda p: np.where(p < 0.5, 0.5 - p, p), "Off in places"),
+        (10_000, lambda p: np.where(p < 0.5, 0.5 - p, p), "Miscalibrated in places"),
     ],
 )
 def test_the_sentence_names_the_way_in_which_known_probabilities_were_bent(rows, said, title):

@@ -19,7 +19,7 @@ from mlcore.analysis.measures import Subject, measures_of
 from mlcore.analysis.resampling import affordable, resamples
 from mlcore.errors import InputError
 from mlcore.families import FAMILIES
-from mlcore.figures.bias_variance import lesson, method, parts
+from mlcore.figures.bias_variance import conclusion, method, parts
 from mlcore.scene import sources
 from mlcore.scene.edits import Add
 from tests.scene.scenes_to_score import drawn, scene_of
@@ -106,7 +106,7 @@ def test_the_rounded_parts_add_up_to_the_rounded_error(error, of_vote, share):
     assert sum(shown) == round(1000 * error)
     assert bias >= 0
     assert [bias, variance] == pytest.approx([1000 * split.bias, 1000 * split.variance], abs=1.001)
-    assert ("negative" in lesson(split)) == (variance < 0)
+    assert ("negative" in conclusion(split)) == (variance < 0)
 
 
 def test_an_edited_pattern_is_bootstrapped():

@@ -22,7 +22,7 @@ def test_a_challenge_is_ranked_ended_and_outlives_the_database(visit):
         submit.dblclick()
         aiko.sees("on try 1, with this model")
         aiko.settle().choose("Model", "Decision tree")
-        aiko.page.get_by_text("Cross-validation deals").scroll_into_view_if_needed()
+        aiko.page.get_by_text("Cross-validation splits").scroll_into_view_if_needed()
         aiko.sees("on try 1, with kNN, k = 3")
         expect(submit).to_be_in_viewport()
         aiko.press("Submit").sees("on try 2, with this model")

@@ -96,7 +96,9 @@ def test_every_models_column_of_disputes_is_in_view(visit, viewport):
     table = visit(link, viewport=viewport).page.get_by_role(
         "region", name="Samples on which the models disagree"
     )
-    expect(table.locator("th")).to_have_text(["row", "truth", *"ABCD"])
+    expect(table.locator("th")).to_have_text(
+        ["row", "actual", "Model 1", "Model 2", "Model 3", "Model 4"]
+    )
     assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
     for row in table.locator("tbody tr").all():
         assert len(set(row.locator("td").all_text_contents()[2:])) == 2

@@ -38,6 +38,6 @@ def test_a_click_adopts_the_largest_k_a_cell_and_a_number_of_useless_features(vi
 
 def test_choosing_the_other_setting_swaps_the_pair(visit):
     visitor = visit("/tree?data=moons&n=20&tab=grid&tuned=depth,leaf")
-    visitor.page.get_by_role("combobox", name="Setting across").click()
+    visitor.page.get_by_role("combobox", name="Setting on the horizontal axis").click()
     visitor.page.get_by_role("option", name="Minimum samples per leaf").click()
     visitor.until(lambda scene: scene.tuned == ("leaf", "depth"))

@@ -56,7 +56,7 @@ def test_every_control_acts_and_the_zoom_survives_it(visit):
 
     visitor.slide("Neighbours, k", "ArrowRight").pick("Chebyshev").pick("By distance")
     visitor.slide("Noise", "ArrowRight").press("New points").choose("Data", "Spirals")
-    visitor.type("Type p", "0.5").sees("no true norm")
+    visitor.type("Type p", "0.5").sees("not a true norm")
     visitor.tab("Samples").press("Undo").press("Redo")
     scene = visitor.scene()
     assert (scene.spec.k, scene.spec.p, scene.spec.weights) == (4, 0.5, "distance")

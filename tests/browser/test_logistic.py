@@ -147,7 +147,12 @@ def test_the_landscape_follows_the_player_without_the_server_and_a_click_sets_th
 
 
 def test_the_start_can_be_typed(visit):
-    visitor = visit("/logistic").pick("Chosen").type("Start, across", -1.5).type("Start, up", 2)
+    visitor = (
+        visit("/logistic")
+        .pick("Chosen")
+        .type("Start, horizontal axis", -1.5)
+        .type("Start, vertical axis", 2)
+    )
     assert fit(visitor.scene()).model.steps_[0].weights.tolist() == [0, -1.5, 2]
 
 

@@ -89,7 +89,7 @@ def test_a_facilitator_and_three_learners_go_through_a_workshop(visit):
         assert OUTCOME not in page.content() and "(2 of 3 neighbours)" not in page.content()
     host.press("Back to the board").press("Reveal")
     expect(projector.locator(".poll .right")).to_contain_text("Class b wins")
-    chidi.sees("Well predicted")
+    chidi.sees("Your guess was right")
     bodhi.sees(OUTCOME)
     chidi.settle().click(2.5, 2.2).settle().press("Check").sees("Right!")
 

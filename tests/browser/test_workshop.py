@@ -42,7 +42,7 @@ def download(visitor, button, path):
 def test_a_learner_finishes_a_track_and_the_facilitator_sees_it(visit, tmp_path):
     ana = arrived(visit("/workshop"), "Workshop").press(START)
     passes(ana.click(4, 3).settle())
-    ana.press("Check").sees("Nothing to mark yet")
+    ana.press("Check").sees("Nothing to check yet")
     ana.type("Straight line", "5").press("Check").sees("5 is 2² + 1²")
     ana.type("Straight line", "2,24").page.get_by_label("Along the grid").fill("３")
     passes(ana)
@@ -137,7 +137,7 @@ def test_on_a_phone_a_hand_in_is_merged_and_start_over_erases_it(visit):
     ana.step("norms").type("Query y", 4.5).type("Query x", 2).press("Check").press("Hand in")
     upload(ana, GOLDEN / "v1-begun.json")
     ana.press("It is mine: merge it").sees(f"You have solved 2 of {len(EXERCISES)}")
-    ana.sees(f"On {EXERCISES.number('norms')}, the work that was here")
+    ana.sees(f"On {EXERCISES.number('norms')}, the work here was")
     ana.settle().press("Start over").page.get_by_role("button", name="Yes, erase").click()
     ana.sees(START)
     ana.page.wait_for_function("!Object.keys(localStorage).some(key => key.includes('workshop/'))")

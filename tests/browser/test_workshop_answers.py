@@ -26,7 +26,7 @@ def test_enter_goes_to_an_empty_box_and_then_checks_what_was_just_typed(visit):
 
 
 def test_reset_clears_chosen_answers_and_those_typed_just_before(visit):
-    ana = arrived(visit("/workshop?step=memorise"), "A perfect score").press("Most of them")
+    ana = arrived(visit("/workshop?step=memorise"), "Why a perfect score").press("Most of them")
     star, box = ana.shape("query"), ana.page.get_by_label("Test accuracy (%)")
     tick(ana, "each one is its own nearest neighbour").click(2, 2).settle()
     with ana.server.frozen():  # So that the text and the click reach one rerun.

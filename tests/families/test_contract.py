@@ -63,7 +63,7 @@ def test_it_opens_on_a_fitted_model_with_a_control_for_each_setting(name):
     app, text = drawn_page(scene)
     labels = {each.label for each in app.main if hasattr(each, "label")}
     assert {scene.about(each).title for each in scene.spec.own_in_use()} <= labels
-    assert "fault of ours" not in text and isinstance(fit(scene).spec, FAMILIES[name])
+    assert "bug in the app" not in text and isinstance(fit(scene).spec, FAMILIES[name])
 
 
 @settings(max_examples=25)
@@ -98,7 +98,7 @@ def test_degenerate_data_gets_a_result_or_a_message_in_every_tab(name, case):
     scene = under(DEGENERATE[case], name) if case in DEGENERATE else scene_of(name, "drawn")
     for tab in tabs_of([FAMILIES[name]]).keys() - {"samples", "tune"}:
         text = drawn_page(scene.but(tab=tab))[1]
-        assert text.strip() and not re.search(r"fault of ours|\bnan\b", text), tab
+        assert text.strip() and not re.search(r"bug in the app|\bnan\b", text), tab
 
 
 def test_tune_gives_the_accuracy_of_the_value_that_it_offers(name):

@@ -130,7 +130,7 @@ def test_tune_tries_a_few_of_many_values_and_all_of_a_few():
 def test_a_faulty_model_shows_its_error_in_place_of_its_plot(load, fit_line, predict_line, message):
     load(MINE.format(fit=fit_line, predict=predict_line))
     text = drawn_page(read_url("/mine"))[1]
-    assert message in text and "fault of ours" not in text
+    assert message in text and "bug in the app" not in text
 
 
 def test_a_model_that_overwrites_its_inputs_spoils_nothing(load):

@@ -66,7 +66,7 @@ def textbook(scene):
     """Each class's scipy distribution, from the training rows, with the divisor the page names."""
     fitted = fit(scene)
     X, y = fitted.samples.X[fitted.train][:, fitted.columns], fitted.samples.y[fitted.train]
-    classes, ddof = [X[y == slot] for slot in fitted.slots], int("less 1" in html_of(scene))
+    classes, ddof = [X[y == slot] for slot in fitted.slots], int("minus 1" in html_of(scene))
     pooled = sum(len(rows) * np.cov(rows.T, ddof=0) for rows in classes) / (len(X) - len(classes))
     covariance = {
         "nb": lambda rows: np.diag(rows.var(axis=0)),

@@ -293,8 +293,8 @@ def test_the_intercept_is_said_to_decide_only_where_it_does():
     scene = drawn("svm", X, y, c=100_000, gamma=1, query=(2.65, 0))
     found = explanation(scene, fit(scene))
     assert found.kernels.max() < 0.001 and abs(found.pulls.sum()) > 0.4
-    assert "all but decides" not in tab(scene)
-    assert "all but decides" in tab(scene.but(query=(9, 0)))
+    assert "almost only the intercept" not in tab(scene)
+    assert "almost only the intercept" in tab(scene.but(query=(9, 0)))
 
 
 def test_a_query_on_a_sample_of_the_margin_is_said_to_be_on_it():

@@ -225,8 +225,8 @@ def test_a_table_is_explained_in_its_own_words_and_they_stay_text():
     ("settings", "reason"),
     [
         ({"depth": 1}, "The depth limit is 1. One more split could gain 0.5."),
-        ({"leaf": 2}, "No cut leaves 2 or more samples on each side."),
-        ({"alpha": 0.13}, "a leaf. Its first cut gained 0.5 here, which for the whole tree is"),
+        ({"leaf": 2}, "No split leaves 2 or more samples on each side."),
+        ({"alpha": 0.13}, "per leaf. Its first split gained 0.5 here, which for the whole tree is"),
         ({"iteration": 1}, "This node is split at step 2."),
     ],
 )
@@ -326,4 +326,4 @@ def test_the_two_levels_of_a_category_give_one_cut_and_no_tie():
     frame = pd.DataFrame({"sex": ["f", "m"] * 30, "town": [*"abc"] * 20})
     frame["survived"] = np.where(frame["sex"] == "f", "yes", "no")
     text = tab(table_scene(frame, "tree").but(test=0))[0]
-    assert "Of 4 possible cuts" in text and "as much" not in text
+    assert "Of 4 possible splits" in text and "as much" not in text

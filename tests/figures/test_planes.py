@@ -44,7 +44,7 @@ def test_figures_are_valid_plotly_and_plain_json():
 
 
 def test_ball_passes_through_the_kth_neighbour():
-    ball = trace(knn_plot("/knn"), "as far as the k-th")
+    ball = trace(knn_plot("/knn"), "distance of the k-th neighbour")
     assert (np.abs(ball - (3, 2)) ** 3).sum(axis=1) == pytest.approx(2)  # (4, 1) is 1³ + 1³ away.
 
 

@@ -98,7 +98,10 @@ def test_a_stray_word_is_named_with_its_row_and_look_alike_levels_are_named():
         (lambda c: c.pick_label("fare"), "the limit is 20 classes"),
         (lambda c: c.pick_features(["name"]), "limit is 200. Leave out “name”"),
         (lambda c: c.pick_categories([]), "“sex” holds no numbers"),
-        (lambda c: (c.pick_features(["blank"]), setattr(c, "gaps", "drop")), "Every row has a gap"),
+        (
+            lambda c: (c.pick_features(["blank"]), setattr(c, "gaps", "drop")),
+            "Every row has a missing value",
+        ),
     ],
 )
 def test_an_impossible_choice_is_refused_with_the_way_out(pick, message):

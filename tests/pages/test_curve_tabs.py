@@ -23,7 +23,7 @@ TABS = (tuning, grid, learning, dimensions)
 def test_a_degenerate_scene_gets_a_picture_or_a_message(case, page):
     said = shown(under(DEGENERATE[case], page), *TABS)
     assert said
-    assert not re.search(r"fault of ours|\bnan\b", said)
+    assert not re.search(r"bug in the app|\bnan\b", said)
 
 
 def test_hidden_fresh_scores_are_not_computed(monkeypatch):
@@ -31,7 +31,7 @@ def test_hidden_fresh_scores_are_not_computed(monkeypatch):
     assert shown(scene, *TABS).count("fresh points") >= 4
     monkeypatch.delattr(Pattern, "fresh")
     monkeypatch.delattr(Pattern, "best_accuracy")
-    assert not re.search("fresh|fault of ours", shown(scene.but(hide=("fresh",)), *TABS))
+    assert not re.search("fresh|bug in the app", shown(scene.but(hide=("fresh",)), *TABS))
 
 
 def test_the_heat_map_scores_fresh_points_only_on_request(monkeypatch):

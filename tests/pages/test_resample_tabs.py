@@ -37,7 +37,7 @@ def has_lines(workspace):
 def test_a_degenerate_scene_gets_a_picture_or_a_message(case, page):
     said = shown(under(DEGENERATE[case], page), SimpleNamespace(show=draw), resample, folds)
     assert said
-    assert not re.search(r"fault of ours|\bnan\b", said)
+    assert not re.search(r"bug in the app|\bnan\b", said)
 
 
 def test_a_table_says_that_its_noise_is_unknown():
@@ -76,7 +76,7 @@ def test_hidden_fresh_scores_are_not_computed(monkeypatch):
     monkeypatch.delattr(Pattern, "posterior")
     said = shown(scene_of("knn", "moons", n=40, hide=("fresh",)), resample)
     assert "Each of 20 models" in said
-    assert not re.search("%|fault of ours", said)
+    assert not re.search("%|bug in the app", said)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_hidden_fresh_scores_are_not_computed(monkeypatch):
 )
 def test_only_an_open_tab_fits_anything(refits, settings, fits):
     workspace = Workspace("workspace", scene_of("knn", "moons", n=40, **settings))
-    assert "fault of ours" not in html(opened(workspace, playground))
+    assert "bug in the app" not in html(opened(workspace, playground))
     assert len(refits) == fits
 
 

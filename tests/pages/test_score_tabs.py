@@ -52,7 +52,7 @@ def shown(scene, *tabs):
 def test_a_degenerate_scene_gets_a_result_or_a_message(case):
     knn = shown(DEGENERATE[case], scores, tuning, export, importance)
     logistic = shown(under(DEGENERATE[case], "logistic"), *TABS)
-    assert not re.search(r"fault of ours|\bnan\b", knn + logistic)
+    assert not re.search(r"bug in the app|\bnan\b", knn + logistic)
     assert ("two or more training samples" if case == "one sample" else "accuracy") in knn
 
 

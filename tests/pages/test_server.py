@@ -170,7 +170,7 @@ def test_unexpected_error_is_logged_without_data_and_leaves_a_way_on(windowed, r
     async def hit_a_fault():
         async with Wire(windowed) as wire:
             await wire.go("knn", secret_link(tab="code"))
-            assert "a fault of ours" in wire.text() and "KeyError" not in wire.text()
+            assert "a bug in the app" in wire.text() and "KeyError" not in wire.text()
             assert wire.part("canvas")["rows"] == 4
             await wire.enqueue("Set", {"values": {"tab": "why"}}).run()
             assert "The vote of the" in wire.text()

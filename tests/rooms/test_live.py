@@ -228,7 +228,7 @@ def test_a_faulty_job_or_page_stops_no_other_and_is_logged_once(start, file, cap
     faulty[0].watch.view = lambda room: 1 / 0
     faulty[1].watch.wake = lambda: [][0]
     for reruns in (1, 2):
-        with pytest.raises(InputError, match="a fault of ours"):
+        with pytest.raises(InputError, match="a bug in the app"):
             rooms.call(lambda store: {}[secret])
         rooms.call(partial(plan, secret=secret))
         until(lambda reruns=reruns: sound.reruns == reruns)

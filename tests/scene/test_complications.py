@@ -29,7 +29,7 @@ def moons(settings=""):
 def test_every_family_draws_and_explains_a_slice(family, data):
     scene = DRAW.apply(read_link(family, f"data={data}&{HARD}"))
     fitted = fit(scene)
-    assert "slice through ★" in plot_of(scene, fitted).says
+    assert "Shown for ★" in plot_of(scene, fitted).says
     assert all(list(tab.blocks(scene, fitted)) for tab in own_tabs(scene).values())
 
 

@@ -297,7 +297,7 @@ WRONG_STEPS = [
     ("unchanged", newton(update=lambda w, H, g: w)),
     ("not the length", newton(update=lambda w, H, g: w - np.linalg.solve(H, g) / 2)),
     ("in a column", newton(update=lambda w, H, g: (w - np.linalg.solve(H, g))[:, None])),
-    ("back to front", newton(sigmoid=lambda a: 1 / (1 + np.exp(a)))),
+    ("reversed", newton(sigmoid=lambda a: 1 / (1 + np.exp(a)))),
     ("only when w is 0", newton(hessian=lambda X, z: X.T @ X / 4)),
     ("two weights", newton(gradient=lambda X, z, t: np.array([sum(z - t), X[:, 1] @ (z - t)]))),
     ("already begins with a column of ones", lambda X, t, w: newton()(np.c_[t * 0 + 1, X], t, w)),

@@ -224,9 +224,9 @@ def test_advice_on_the_rate_has_the_right_size_and_direction(rate):
     assert (verdict.status == "right") == (rate == 10)
     for advice, is_true in [
         ("Go the other way", rate < 1),
-        ("room for longer steps", 1 < rate < 10),
-        ("Come down a little", rate == 20),
-        ("Come down a long way", rate > 20),
+        ("steps can be longer", 1 < rate < 10),
+        ("Lower the rate a little", rate == 20),
+        ("Lower the rate a lot", rate > 20),
     ]:
         assert (advice in verdict.message) == is_true
 
