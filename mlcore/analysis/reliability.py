@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from mlcore.analysis.fresh import scored_pattern
+from mlcore.analysis.refit import Refit
 from mlcore.analysis.scoring import Fold, folds_of, for_folds
 from mlcore.analysis.tuning import USUAL_ROWS, sampled
 from mlcore.arrays import Indices, Matrix
@@ -15,7 +16,7 @@ from mlcore.errors import InputError
 from mlcore.evaluation import Bins, binned, brier_score
 from mlcore.progress import in_turn
 from mlcore.scene import sources
-from mlcore.scene.fitted import Fitted, fit
+from mlcore.scene.fitted import Fitted
 from mlcore.scene.scene import Scene
 
 FEW_ROWS = 200  # Fewer get five bins, and not ten.
@@ -74,9 +75,8 @@ def on_own_rows(scene: Scene, fitted: Fitted[Any]) -> Reliability:
 
     def answers(fold: Fold) -> Matrix:
         train, held = fold
-        if not np.ptp(y[train]):  # A model that has seen one class can only answer with it.
-            return np.tile(np.eye(len(fitted.samples.classes))[y[train[0]]], (len(held), 1))
-        return fit(for_folds(scene), train).probabilities(X[held])
+        model = Refit.on(for_folds(scene), train)
+        return model.probabilities(X[held], len(fitted.samples.classes))
 
     folds = folds_of(scene, sampled(scene, sources.training_rows(scene), USUAL_ROWS))
     truth = np.concatenate([y[held] for _, held in folds])

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlcore.analysis.refit import Refit
 from mlcore.arrays import Indices, Mask, Vector
 from mlcore.data.splits import sample_folds
 from mlcore.errors import InputError
@@ -41,10 +42,8 @@ def fold_hits(scene: Scene, fold: Fold, fitter: Fitter | None = None) -> Mask:
     A `fitter` must be for that first part.
     """
     samples, (train, held) = sources.samples_of(scene), fold
-    if np.ptp(samples.y[train]) == 0:  # A model that has seen one class can only answer with it.
-        return np.asarray(samples.y[held] == samples.y[train[0]])
-    fitted = (fitter or Fitter(train)).of(scene)
-    return np.asarray(fitted.predict(samples.X[held]) == samples.y[held])
+    predicted = Refit.on(scene, train, fitter).predict(samples.X[held])
+    return np.asarray(predicted == samples.y[held])
 
 
 def fold_accuracy(scene: Scene, fold: Fold, fitter: Fitter | None = None) -> float:

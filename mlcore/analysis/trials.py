@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from mlcore.analysis.refit import Refit
 from mlcore.analysis.tuning import SAMPLE_SIZES, sampled
 from mlcore.arrays import Indices, Matrix, Vector
 from mlcore.data.pattern import Pattern
@@ -97,11 +98,8 @@ def accuracies(
     scene: Scene, train: Indices, targets: Sequence[Points], fitter: Fitter | None = None
 ) -> list[float]:
     """Fit on the rows `train`, and score each set of points. A `fitter` must be for those rows."""
-    seen = sources.samples_of(scene).y[train]
-    if not np.ptp(seen):  # A model that has seen one class can only answer with it.
-        return [float(np.mean(y == seen[0])) for _, y in targets]
-    fitted = fitter.of(scene) if fitter else fit(scene, train)
-    right = fitted.predict(np.vstack([X for X, _ in targets])) == np.hstack([y for _, y in targets])
+    model = Refit.on(scene, train, fitter)
+    right = model.predict(np.vstack([X for X, _ in targets])) == np.hstack([y for _, y in targets])
     ends = np.cumsum([len(y) for _, y in targets])
     return [float(part.mean()) for part in np.split(right, ends[:-1])]
 

@@ -50,8 +50,13 @@ def rows(room: Room, exercises: Exercises, now: float) -> list[Row]:
 def awaited(plan: Plan, exercises: Exercises) -> str | None:
     """The exercise whose prediction the whole room is making, until its answer is revealed."""
     step = plan.move.step if plan.move else ""
+    return step if is_unrevealed(plan, exercises, step) else None
+
+
+def is_unrevealed(plan: Plan, exercises: Exercises, step: str) -> bool:
+    """Does this step ask for a prediction whose answer the room has not been shown?"""
     asks = step in exercises and exercises[step].prediction is not None
-    return step if asks and step not in plan.revealed else None
+    return asks and step not in plan.revealed
 
 
 def is_here(member: Member, now: float) -> bool:

@@ -15,6 +15,7 @@ from mlcore.rooms import keys
 from mlcore.rooms.limits import MAX_LEARNERS, MAX_POINTS, MAX_SENT_SCENE_BYTES
 from mlcore.workshop.exercise import ShortText
 from mlcore.workshop.folder import MAX_EXERCISES
+from mlcore.workshop.handin import combined_record
 from mlcore.workshop.marks import Mark, Result
 from mlcore.workshop.names import numbered
 
@@ -239,14 +240,6 @@ def refusal(plan: Plan, learners: int, let_in: bool) -> str | None:
 
 
 def merged(old: Mark, new: Mark) -> Mark:
-    """Nothing that was counted is taken back, and the first guess stands."""
+    """A right answer stays, and otherwise the status is that of the latest check."""
     last = max(new, old, key=lambda mark: (mark.status == "right", mark.checks))
-    return Mark(
-        last.status,
-        last.mistake,
-        tuple(dict.fromkeys(old.mistakes + new.mistakes)),
-        old.prediction or new.prediction,
-        max(old.hints, new.hints),
-        old.saw_solution or new.saw_solution,
-        max(old.checks, new.checks),
-    )
+    return Mark(last.status, last.mistake, **combined_record(old, new))

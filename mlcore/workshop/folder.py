@@ -3,7 +3,7 @@
 import os
 import re
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
 
@@ -28,9 +28,12 @@ class Exercises(dict[str, Exercise]):
 
     @property
     def tracks(self) -> dict[str, list[str]]:
+        return self.by_track(self)
+
+    def by_track(self, keys: Iterable[str]) -> dict[str, list[str]]:
         tracks: dict[str, list[str]] = {}
-        for key, exercise in self.items():
-            tracks.setdefault(exercise.track, []).append(key)
+        for key in keys:
+            tracks.setdefault(self[key].track, []).append(key)
         return tracks
 
     @property

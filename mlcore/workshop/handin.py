@@ -6,7 +6,7 @@ No mark is stored: whoever reads the work grades its checked attempt afresh.
 import json
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
@@ -17,6 +17,9 @@ from mlcore.workshop import rules
 from mlcore.workshop.exercise import MAX_ITEMS, Attempt, Exercise, Name, ShortText, TypedAnswer
 from mlcore.workshop.folder import ID, MAX_EXERCISES
 from mlcore.workshop.grading import Verdict, grade
+
+if TYPE_CHECKING:
+    from mlcore.workshop.marks import Mark
 
 FORMAT = "classifier-playground-hand-in"
 VERSION = 1
@@ -101,17 +104,19 @@ def caught_up(exercise: Exercise, base: Work, ours: Work, theirs: Work) -> Work:
     return _with_record_of(replace(theirs, draft=Attempt(scene, answers), checked=checked), ours)
 
 
+def combined_record(first: "Work | Mark", second: "Work | Mark") -> dict[str, Any]:
+    """The fields that only grow, from two versions of one exercise. The first guess is kept."""
+    return {
+        "prediction": first.prediction or second.prediction,
+        "hints": max(first.hints, second.hints),
+        "saw_solution": first.saw_solution or second.saw_solution,
+        "checks": max(first.checks, second.checks),
+        "mistakes": _union(first.mistakes, second.mistakes),
+    }
+
+
 def _with_record_of(lead: Work, other: Work) -> Work:
-    """`lead`, with whatever more `other` records. Nothing that was counted is ever taken back."""
-    return Work(
-        lead.draft,
-        lead.checked or other.checked,
-        lead.prediction or other.prediction,
-        max(lead.hints, other.hints),
-        lead.saw_solution or other.saw_solution,
-        max(lead.checks, other.checks),
-        _union(lead.mistakes, other.mistakes),
-    )
+    return Work(lead.draft, lead.checked or other.checked, **combined_record(lead, other))
 
 
 def _same(first: Attempt | None, second: Attempt | None) -> bool:

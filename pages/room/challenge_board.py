@@ -1,7 +1,5 @@
 """The challenge's ranking, beside its training points or its lesson, and one learner's entry."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -16,17 +14,12 @@ from mlcore.rooms.challenge_ranking import Standing, final_percent
 from mlcore.rooms.records import Room
 from pages import playground
 from pages.room.host import Host
-from pages.runtime import session
 from pages.runtime.workspace import Workspace
 from pages.widgets import text
 from pages.widgets.canvas import canvas
+from pages.workshop.review import temporary_workspace
 
 PROJECTED_ROWS = 10
-
-
-@dataclass
-class _Shown:
-    key: object = None
 
 
 def projected(host: Host) -> None:
@@ -70,12 +63,7 @@ def _training_points(data: Data) -> None:
 
 
 def _workspace(data: Data, link: str) -> Workspace:
-    """The one that the tab does not keep. It starts afresh for each thing that it shows."""
-    workspaces = session.visit().workspaces
-    if "review" not in workspaces or workspaces["review"].states.of(_Shown).key != (data, link):
-        workspaces["review"] = Workspace("review", data.scene(challenge.model_of(link)))
-        workspaces["review"].states.of(_Shown).key = data, link
-    return workspaces["review"]
+    return temporary_workspace((data, link), lambda: data.scene(challenge.model_of(link)))
 
 
 def _ranking(room: Room, name_models: bool, most: int | None) -> Html:

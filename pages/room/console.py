@@ -32,16 +32,21 @@ _IN_A_REAL_ROOM = {
 def show(host: Host) -> None:
     live_board.take_presses(host)
     host.catch_up()
+    rows = board.rows(host.room, host.exercises, host.now)
+    screens: dict[str, Callable[[Host], None]] = {
+        "Board": partial(live_board.show, rows=rows),
+        **_OTHER_TABS,
+    }
     with st.container(key="room", gap="xsmall"):
-        _heading(host)
+        _heading(host, rows)
         with st.container(key="room-notice"):
             if says := host.notice or ("" if host.room.reachable else _OUT_OF_REACH):
                 text.show(markup.note(says, "error"))
-        titles = list(_TABS)
+        titles = list(screens)
         key = session.synced("room-tab", host.tab, partial(setattr, host, "tab"))
         tabs = st.tabs(titles, default=host.tab, key=key, on_change="rerun")
         with tabs[titles.index(host.tab)], guard.contained():
-            _TABS[host.tab](host)
+            screens[host.tab](host)
 
 
 def open_button() -> None:
@@ -52,8 +57,8 @@ def open_button() -> None:
     st.button("Open a room", key="open-a-room", type="primary", on_click=open_room)
 
 
-def _heading(host: Host) -> None:
-    needs = [row.need for row in board.rows(host.room, host.exercises, host.now)]
+def _heading(host: Host, rows: list[board.Row]) -> None:
+    needs = [row.need for row in rows]
     facts = [words.counted(len(needs), "made-up learner" if host.is_sample else "learner")]
     if count := needs.count("stuck") + needs.count("struggling"):
         facts.append(f"{count} may need help")
@@ -94,8 +99,7 @@ def _activities(host: Host) -> None:
     activity(state.open).for_facilitator(host)
 
 
-_TABS: dict[str, Callable[[Host], None]] = {
-    "Board": live_board.show,
+_OTHER_TABS: dict[str, Callable[[Host], None]] = {
     "Predictions": predictions.show,
     "Activities": _activities,
     "Projector": projector.show,

@@ -1,4 +1,4 @@
-"""A facilitator's hold on their room: all that the screens read from it and do to it."""
+"""A facilitator's access to their room: all that the screens read from it and do to it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -134,8 +134,7 @@ class Host:
         self.revise(lambda plan: plan.but(revealed=sorted({*plan.revealed, key}), **ends_a_wait))
 
     def is_unrevealed(self, key: str) -> bool:
-        has_one = key in self.exercises and self.exercises[key].prediction is not None
-        return has_one and key not in self.plan.revealed
+        return board.is_unrevealed(self.plan, self.exercises, key)
 
     def _resumed(self, plan: Plan) -> Plan:
         return plan.but(paused=False, resumed=self.now) if plan.paused else plan

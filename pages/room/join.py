@@ -83,7 +83,7 @@ def _name_form(course: Course, door: _Door) -> None:
         door.name = session.value(_NAME, "")
 
     with st.form("join-name", border=False), _row():
-        st.text_input("Your name", course.name, MAX_LEARNER_NAME, _NAME)
+        st.text_input("Your name", course.identity.name, MAX_LEARNER_NAME, _NAME)
         st.form_submit_button("Join", type="primary", on_click=join)
 
 

@@ -1,8 +1,6 @@
 """The board: every learner, those who need help first."""
 
 from collections import Counter
-from dataclasses import dataclass
-from functools import partial
 from itertools import groupby
 
 import streamlit as st
@@ -10,10 +8,9 @@ import streamlit as st
 from mlcore import words
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
-from mlcore.rooms import board
 from mlcore.rooms.board import NEEDS, Row
 from mlcore.rooms.records import Projected
-from pages.room import invitation, learner_scene, predictions
+from pages.room import exercise_choice, invitation, learner_scene, predictions
 from pages.room.host import Host
 from pages.runtime import component, edit_queue, session
 from pages.widgets import text
@@ -25,12 +22,6 @@ _LINE = Html(
     '<li><span class="who"><b><bdi>{}</bdi></b>, {}</span> <span class="quiet">{}</span> '
     '<span class="buttons">{}</span></li>'
 )
-
-
-@dataclass
-class _Choice:
-    step: str = ""  # The exercise in the box.
-    moved: float = 0  # The last move that the choice has followed.
 
 
 def take_presses(host: Host) -> None:
@@ -47,11 +38,10 @@ def take_presses(host: Host) -> None:
             host.answer_call(key)
 
 
-def show(host: Host) -> None:
+def show(host: Host, rows: list[Row]) -> None:
     if learner_scene.is_chosen(host):
         learner_scene.show(host)
         return
-    rows = board.rows(host.room, host.exercises, host.now)
     _bring(host)
     with st.container(key="room-board"):
         with st.container():
@@ -64,23 +54,10 @@ def show(host: Host) -> None:
 
 
 def _bring(host: Host) -> None:
-    choice, chosen = host.states.of(_Choice), host.chosen
-    if not chosen:
+    if not (chosen := host.chosen):
         return
-    if (move := host.plan.move) and move.at != choice.moved and move.step in chosen:
-        choice.step, choice.moved = move.step, move.at
-    if choice.step not in chosen:
-        choice.step = chosen[0]
     with st.container(horizontal=True, gap="xsmall", key="room-bring"):
-        st.selectbox(
-            "Exercise",
-            chosen,
-            chosen.index(choice.step),
-            host.exercises.title,
-            session.synced("room-step", choice.step, partial(setattr, choice, "step")),
-            label_visibility="collapsed",
-            width=360,
-        )
+        choice = exercise_choice.choose(host, "room-step", chosen, lambda: chosen[0])
 
         def bring() -> None:
             session.collect()

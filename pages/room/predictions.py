@@ -1,6 +1,5 @@
 """The room's guesses, as live bars. Nothing on the page tells the answer until it is revealed."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
@@ -11,8 +10,8 @@ from mlcore.figures.markup import Html
 from mlcore.rooms.records import Projected
 from mlcore.workshop import roster
 from mlcore.workshop.exercise import Attempt
+from pages.room import exercise_choice
 from pages.room.host import Host
-from pages.runtime import session
 from pages.widgets import text
 from pages.workshop import review, workshop_layout
 
@@ -22,47 +21,28 @@ _BAR = Html(
 )
 
 
-@dataclass
-class _Choice:
-    step: str = ""
-    moved: float = 0  # The last move that the choice has followed.
-
-
 def asked(host: Host) -> list[str]:
     """The exercises on offer that have a prediction."""
     return [key for key in host.chosen if host.exercises[key].prediction]
 
 
 def show(host: Host) -> None:
-    choice, keys, move = host.states.of(_Choice), asked(host), host.plan.move
-    if not keys:
+    if not (keys := asked(host)):
         text.show(markup.paragraph("None of the chosen exercises asks for a prediction.", "quiet"))
         return
-    if move and move.at != choice.moved and move.step in keys:
-        choice.step, choice.moved = move.step, move.at
-    if choice.step not in keys:  # Chosen once, so that no guess changes what the buttons do.
-        results = host.results()
-        choice.step = max(
-            keys, key=lambda key: sum(roster.guesses(host.exercises, results, key).values())
-        )
-    shown = choice.step
     with st.container(horizontal=True, gap="xsmall"):
-        key = session.synced("room-prediction", shown, partial(setattr, choice, "step"))
-        titles = host.exercises.title
-        st.selectbox(
-            "Exercise",
-            keys,
-            keys.index(shown),
-            titles,
-            key,
-            label_visibility="collapsed",
-            width=360,
-        )
+        most_guessed = partial(_most_guessed, host, keys)
+        shown = exercise_choice.choose(host, "room-prediction", keys, most_guessed).step
         st.button("Ask everyone now", key=f"ask-{shown}", on_click=partial(host.bring, shown))
         project = partial(host.project, Projected(kind="prediction", step=shown))
         st.button("Put on the projector", key=f"project-{shown}", on_click=project)
     with st.container(key="room-poll", gap="xsmall"):
         poll(host, shown)
+
+
+def _most_guessed(host: Host, keys: list[str]) -> str:
+    results = host.results()
+    return max(keys, key=lambda key: sum(roster.guesses(host.exercises, results, key).values()))
 
 
 def projected(host: Host, key: str) -> None:

@@ -101,9 +101,9 @@ class Seat:
 
     def join(self, course: Course, room_id: str, typed_name: str) -> None:
         name = read_name(typed_name)
-        member = course.id_for(name)
+        member = course.identity.id_for(name)
         ticket = live_rooms().call(lambda store: store.join(room_id, member, name))
-        course.sign(name, member)
+        course.identity.sign(name, member)
         seat = SavedSeat(room=room_id, member=member, name=name, ticket=ticket, used=time())
         if (old := self.saved) and (old.room, old.member) == (room_id, member):
             seat = seat.but(points=old.points, entry=old.entry)

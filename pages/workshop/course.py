@@ -1,14 +1,10 @@
-"""One learner's way through the workshop. Their browser keeps it, one text for each exercise."""
+"""One learner's progress in the workshop. Their browser keeps it, one text for each exercise."""
 
-import re
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from typing import Any
 
 import streamlit as st
-from pydantic import TypeAdapter, ValidationError
 
 from mlcore.errors import InputError
 from mlcore.scene.scene import Scene
@@ -17,20 +13,15 @@ from mlcore.workshop.exercise import Attempt
 from mlcore.workshop.folder import Exercises
 from mlcore.workshop.grading import Status, Verdict, grade
 from mlcore.workshop.handin import HandIn, Work
-from mlcore.workshop.names import NO_NAME, People, folded, new_id
 from pages.runtime import edit_queue, local_storage, session
 from pages.runtime.states import States
 from pages.runtime.workspace import Workspace
+from pages.workshop.identity import Identity
 
 HAND_IN = "hand_in"  # The last step. No exercise can have this id.
-_LEARNER, _NAME, _PEOPLE = "workshop/learner", "workshop/name", "workshop/people"
-_REPLACED = "workshop/replaced-ids"
-_IDENTITY = (_LEARNER, _NAME, _PEOPLE, _REPLACED)
 _ROOM = "workshop/room/"
 _WORK = "workshop/work/"
 _SOLVED = "workshop/solved/"  # Release 1.1.0 kept a second copy of solved work here.
-_IDS = TypeAdapter(dict[handin.LearnerName, handin.LearnerId])
-_REPLACED_IDS = TypeAdapter(dict[handin.LearnerId, handin.LearnerId])
 
 
 class Course:
@@ -38,9 +29,7 @@ class Course:
 
     def __init__(self, exercises: Exercises, stored: dict[str, str]) -> None:
         self.exercises = exercises
-        self.learner = new_id()  # The id of the first person to hand in from this browser.
-        self.name = ""
-        self.people = People()
+        self.identity = Identity(stored)
         self.works: dict[str, Work] = {}
         self.marks: dict[str, Verdict] = {}
         self.feedback: dict[str, Verdict] = {}  # What the last press of Check said.
@@ -52,10 +41,6 @@ class Course:
         self.revealed: tuple[str, ...] | None = None  # The predictions whose answer is out.
         self.asked: str | None = None  # Where everyone was last brought.
         self.states = States()  # What the current step keeps between reruns.
-        for name in _IDENTITY:
-            self._read_identity(name, stored.get(name, ""))
-        if _PEOPLE not in stored and self.name.strip():  # Release 1.1.0 kept only the last name.
-            self.people.sign(self.name.strip(), self.learner)
         for key in exercises:
             for name in (_WORK + key, _SOLVED + key):
                 if name in stored and (work := self._read_work(key, stored[name])):
@@ -64,9 +49,8 @@ class Course:
     def catch_up(self, name: str, before: str | None, text: str) -> None:
         """Take in a text that another tab has changed, and store whatever this tab has to add."""
         key = name.rpartition("/")[2]
-        if name in _IDENTITY:
-            self._read_identity(name, text)
-            local_storage.put(name, self._identity()[name])
+        if name in Identity.STORED:
+            self.identity.catch_up(name, text)
         elif name.startswith(_ROOM):
             local_storage.adopt(name, before, text)
         elif key in self.exercises and (theirs := self._read_work(key, text)):
@@ -92,10 +76,7 @@ class Course:
 
     @property
     def tracks(self) -> dict[str, list[str]]:
-        tracks: dict[str, list[str]] = {}
-        for key in self.order:
-            tracks.setdefault(self.exercises[key].track, []).append(key)
-        return tracks
+        return self.exercises.by_track(self.order)
 
     def verdict(self, key: str) -> Verdict:
         return self.marks.get(key) or Verdict("blank")
@@ -165,7 +146,7 @@ class Course:
         self.change(key, draft=replace(draft, answers=answers))
 
     def guess(self, key: str, choice: str) -> None:
-        if self.is_guessing(key):  # The first guess stands.
+        if self.is_guessing(key):  # Only the first guess counts.
             self.change(key, prediction=choice)
 
     def open_hint(self, key: str, number: int) -> None:
@@ -188,61 +169,12 @@ class Course:
         self._open(key, self.exercises[key].start)
         self.feedback.pop(key, None)
 
-    def rename(self, name: str) -> None:
-        self.name = name
-        self._store_identity()
-
-    def id_for(self, name: str) -> str:
-        """The id that a hand-in under this name would have."""
-        return deepcopy(self.people).sign(name, self.learner)
-
-    def sign(self, name: str, learner: str) -> None:
-        """Go by this name and id from now on, so that a hand-in matches the room's record."""
-        self.name = name
-        self.people.sign(name, learner)
-        self.people.ids[name] = learner
-        self._store_identity()
-
     def hand_in(self, same: bool | None = None) -> bytes:
-        """The file. `same` says if the learner is the one whom `people.before` names."""
-        name, learner, formerly = self.name.strip(), self.learner, tuple[str, ...]()
-        if name:
-            learner = self.people.sign(name, self.learner, same)
-            formerly = self.people.formerly(name)
-            self._store_identity()
-        now, former_ids = datetime.now(UTC), self.people.former_ids(learner)
-        return handin.write_hand_in(
-            HandIn(learner, name or NO_NAME, now, dict(self.works), formerly, former_ids)
-        )
+        """The file. `same` is as for `Identity.signed`."""
+        return handin.write_hand_in(self.identity.signed(dict(self.works), same))
 
     def is_own(self, hand_in: HandIn) -> bool:
-        """Is it safe to restore without asking? A typed name does not show who did the work."""
-        if self.someone_else(hand_in):
-            return False
-        if not self.people.ids:
-            return not self.works
-        return self.people.id_of(hand_in.name) == hand_in.learner
-
-    def someone_else(self, hand_in: HandIn) -> str | None:
-        """The latest name in this browser that is not known to be the hand-in's learner."""
-        for name in (self.name.strip(), *reversed(self.people.ids)):
-            same_name = folded(name) == folded(hand_in.name)
-            if name and not same_name and self.people.id_of(name) != hand_in.learner:
-                return name
-        return None
-
-    def claim(self, hand_in: HandIn) -> None:
-        """Become the learner of this hand-in, so that the facilitator sees one person."""
-        if not self.people.ids:
-            self.learner = hand_in.learner
-        if hand_in.name != NO_NAME:
-            self.name = self.name.strip() or hand_in.name
-            for old in filter(None, (*hand_in.former_ids, self.people.id_of(hand_in.name))):
-                self.people.replace_id(old, hand_in.learner)
-            for name in (*hand_in.formerly, hand_in.name, self.name):
-                if self.people.id_of(name) is None:
-                    self.people.ids[name] = hand_in.learner
-        self._store_identity()
+        return self.identity.owns(hand_in, has_work=bool(self.works))
 
     def restore(self, hand_in: HandIn) -> list[str]:
         """Merge a hand-in. Returns the exercises where the different work that was here stays."""
@@ -287,40 +219,9 @@ class Course:
 
     def _store(self, key: str, work: Work) -> None:
         self.works[key] = work
-        local_storage.put(_LEARNER, self.learner)
+        self.identity.store_id()
         local_storage.put(_WORK + key, handin.write_work(work))
         self.unreadable.discard(key)
-
-    def _identity(self) -> dict[str, str]:
-        return {
-            _LEARNER: self.learner,
-            _NAME: self.name,
-            _PEOPLE: _IDS.dump_json(self.people.ids).decode(),
-            _REPLACED: _REPLACED_IDS.dump_json(self.people.replaced).decode(),
-        }
-
-    def _store_identity(self) -> None:
-        for name, text in self._identity().items():
-            local_storage.put(name, text)
-
-    def _read_identity(self, name: str, text: str) -> None:
-        if name == _NAME:
-            self.name = text[: handin.MAX_LEARNER_NAME]
-        elif name == _LEARNER and re.fullmatch(handin.LEARNER, text):
-            self.learner = text
-        elif name == _PEOPLE:
-            self.people.ids = _read_ids(_IDS, text, self.people.ids)
-        elif name == _REPLACED:
-            self.people.replaced = _read_ids(_REPLACED_IDS, text, self.people.replaced)
-
-
-def _read_ids(form: TypeAdapter[dict[str, str]], text: str, ours: dict[str, str]) -> dict[str, str]:
-    """The stored entries, followed by those that only this tab has."""
-    try:
-        theirs = form.validate_json(text)
-    except ValidationError:
-        return ours
-    return theirs | {each: learner for each, learner in ours.items() if each not in theirs}
 
 
 @dataclass

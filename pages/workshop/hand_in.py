@@ -76,7 +76,7 @@ def take_upload(course: Course) -> None:
 def _merge(course: Course, hand_in: HandIn, own: bool) -> str:
     kept = course.restore(hand_in)
     if own:
-        course.claim(hand_in)
+        course.identity.claim(hand_in)
     found = len(hand_in.works.keys() & course.exercises.keys())
     whose = "the" if hand_in.name == NO_NAME else f"{hand_in.name}'s"
     told = f"Merged {whose} work on {words.counted(found, 'exercise')}."
@@ -89,7 +89,7 @@ def _merge(course: Course, hand_in: HandIn, own: bool) -> str:
 
 
 def _upload_key(course: Course) -> str:
-    return f"restore-{course.states.of(_Form).last_upload or course.learner}"
+    return f"restore-{course.states.of(_Form).last_upload or course.identity.learner}"
 
 
 def _download(course: Course, form: _Form) -> None:
@@ -102,9 +102,14 @@ def _download(course: Course, form: _Form) -> None:
         ),
     )
     with st.container(horizontal=True, vertical_alignment="bottom", key="signature"):
-        key = session.synced("learner-name", course.name, course.rename)
+        key = session.synced("learner-name", course.identity.name, course.identity.rename)
         st.text_input(
-            "Your name", course.name, MAX_LEARNER_NAME, key, placeholder="Type it first", live=True
+            "Your name",
+            course.identity.name,
+            MAX_LEARNER_NAME,
+            key,
+            placeholder="Type it first",
+            live=True,
         )
         # Never disabled from here, which would lose a click that comes right after the typing.
         make = partial(_file, course)
@@ -115,9 +120,13 @@ def _download(course: Course, form: _Form) -> None:
 
 def _same_person(course: Course, form: _Form) -> None:
     """Only the learner knows if a changed name is an amended one or another person's."""
-    name = course.name.strip()
-    if name and (other := course.people.before(name)):
-        same = course.people.are_one(name, other) if form.same_person is None else form.same_person
+    name = course.identity.name.strip()
+    if name and (other := course.identity.people.before(name)):
+        same = (
+            course.identity.people.are_one(name, other)
+            if form.same_person is None
+            else form.same_person
+        )
         key = session.synced("same-person", same, partial(setattr, form, "same_person"))
         st.checkbox(f"I am the same person as {text.label(other)}, who worked here", same, key)
 
@@ -130,7 +139,7 @@ def _file(course: Course) -> bytes:
 
 
 def _file_name(course: Course) -> str:
-    return "-".join([*re.findall(r"\w+", course.name), "hand-in.json"])
+    return "-".join([*re.findall(r"\w+", course.identity.name), "hand-in.json"])
 
 
 def _restore(course: Course, form: _Form) -> None:
@@ -172,10 +181,10 @@ def _whose(course: Course, form: _Form, hand_in: HandIn) -> None:
 
 
 def _why_ask(course: Course, hand_in: HandIn) -> str:
-    name, other = hand_in.name, course.someone_else(hand_in)
+    name, other = hand_in.name, course.identity.someone_else(hand_in)
     whose = "It has no name" if name == NO_NAME else f"It is {name}'s"
     doubt = f"the work here may be {other or 'someone else'}'s."
-    if course.people.id_of(name) in (None, hand_in.learner):
+    if course.identity.people.id_of(name) in (None, hand_in.learner):
         return f"{whose}, and {doubt}"
     namesake = (
         f"It was handed in as {name} in another browser, and someone has also handed in as {name} "

@@ -1,5 +1,6 @@
 """One learner's work on one exercise, in the playground as they had it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from mlcore import words
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
+from mlcore.scene.scene import Scene
 from mlcore.workshop import rules
 from mlcore.workshop.exercise import Attempt, Exercise
 from mlcore.workshop.folder import Exercises
@@ -21,9 +23,8 @@ from pages.workshop import workshop_layout
 
 
 @dataclass
-class _Reviewed:
-    attempt: Attempt | None = None
-    parts: tuple[str, ...] = ()
+class _Shown:
+    key: object = None
 
 
 def show(exercises: Exercises, learners: list[Learner]) -> None:
@@ -103,13 +104,18 @@ def model(exercise: Exercise, attempt: Attempt) -> None:
     playground.show(_workspace(attempt, ("answer",) if "answer" in exercise.controls else ()))
 
 
-def _workspace(attempt: Attempt, parts: tuple[str, ...]) -> Workspace:
+def temporary_workspace(key: object, scene: Callable[[], Scene]) -> Workspace:
+    """The workspace that the tab does not save. It starts again whenever `key` changes."""
     workspaces = session.visit().workspaces
-    workspace = workspaces.get("review")
-    shown = workspace.states.of(_Reviewed) if workspace else _Reviewed()
-    if workspace is None or shown.attempt is not attempt or shown.parts != parts:
-        scene = attempt.scene.but(hide=rules.hidden(attempt.scene, parts))
-        workspace = workspaces["review"] = Workspace("review", scene)
-        shown = workspace.states.of(_Reviewed)
-        shown.attempt, shown.parts = attempt, parts
-    return workspace
+    if "review" not in workspaces or workspaces["review"].states.of(_Shown).key != key:
+        workspaces["review"] = Workspace("review", scene())
+        workspaces["review"].states.of(_Shown).key = key
+    return workspaces["review"]
+
+
+def _workspace(attempt: Attempt, parts: tuple[str, ...]) -> Workspace:
+    def scene() -> Scene:
+        return attempt.scene.but(hide=rules.hidden(attempt.scene, parts))
+
+    # By identity: another learner's equal attempt must not show the changes made to this one.
+    return temporary_workspace((id(attempt), attempt, parts), scene)

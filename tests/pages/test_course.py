@@ -37,7 +37,7 @@ def names_in_the_room(*files):
 
 
 def handed_in(mine, name, same=None):
-    mine.rename(name)
+    mine.identity.rename(name)
     return mine.hand_in(same)
 
 
@@ -68,7 +68,7 @@ def test_what_release_1_1_0_stored_opens_whole():
     mine = Course(EXERCISES, stored)
     marks = [mine.status(key) for key in ("distance", "norms", "flip", "tie")]
     assert marks == ["right", "right", "wrong", "blank"]
-    assert (mine.name, mine.unreadable) == ("Zoë 李", set())
+    assert (mine.identity.name, mine.unreadable) == ("Zoë 李", set())
     distance, flip = mine.works["distance"], mine.works["flip"]
     assert (distance.draft.answers, distance.checks) == ({"straight": "2,24", "grid": "3"}, 2)
     assert (flip.prediction, flip.hints, flip.saw_solution) == ("a", 2, True)
@@ -93,7 +93,7 @@ def test_restoring_a_file_makes_one_learner_only_if_it_is_claimed(own, expected)
     assert not bo.is_own(offered)
     bo.restore(offered)
     if own:
-        bo.claim(offered)
+        bo.identity.claim(offered)
     assert names_in_the_room(file, bo.hand_in()) == expected
 
 
@@ -102,14 +102,14 @@ def test_only_an_empty_browser_or_ones_own_restores_unasked():
     assert mine.is_own(SOLVED)
     mine.open_hint("flip", 1)
     assert not mine.is_own(SOLVED)
-    mine.rename("zoë 李")
+    mine.identity.rename("zoë 李")
     assert not mine.is_own(SOLVED)  # Anyone may have done the work before she typed her name.
     assert "the work here may be someone else's" in hand_in._why_ask(mine, SOLVED)
     own = handin.read_hand_in(mine.hand_in())
     assert not mine.is_own(SOLVED)  # It may be a namesake's, since its id is another.
     assert mine.is_own(own)
     handed_in(mine, "Bo")
-    mine.rename("zoë 李")
+    mine.identity.rename("zoë 李")
     assert not mine.is_own(own)
 
 
@@ -117,10 +117,10 @@ def test_typing_ones_name_does_not_merge_with_the_last_persons_work():
     shared = Course(EXERCISES, {})
     shared.open_hint("flip", 1)
     bo = handed_in(shared, "Bo")
-    shared.rename(SOLVED.name)
+    shared.identity.rename(SOLVED.name)
     assert not shared.is_own(SOLVED)
     assert hand_in._why_ask(shared, SOLVED) == "It is Zoë 李's, and the work here may be Bo's."
-    shared.claim(SOLVED)
+    shared.identity.claim(SOLVED)
     assert names_in_the_room(bo, shared.hand_in()) == ["Bo", "Zoë 李"]
 
 
@@ -129,15 +129,15 @@ def test_a_learner_who_handed_in_from_several_browsers_becomes_one_by_claiming_t
     files = [handed_in(each, "Ana") for each in browsers]
     first, second, third = map(handin.read_hand_in, files)
     assert "as Ana in another browser" in hand_in._why_ask(browsers[1], first)
-    browsers[1].claim(first)
+    browsers[1].identity.claim(first)
     reloaded = Course(EXERCISES, dict(local_storage._state().changed))
     joined = reloaded.hand_in()
     assert handin.read_hand_in(joined).learner == first.learner
     assert names_in_the_room(*files[:2], joined) == ["Ana"]
     assert names_in_the_room(*files, joined) == ["Ana (1)", "Ana (2)"]
 
-    browsers[2].claim(handin.read_hand_in(joined))
-    browsers[2].claim(third)
+    browsers[2].identity.claim(handin.read_hand_in(joined))
+    browsers[2].identity.claim(third)
     last = browsers[2].hand_in()
     assert set(handin.read_hand_in(last).former_ids) == {first.learner, second.learner}
     assert names_in_the_room(*files, last) == ["Ana"]
