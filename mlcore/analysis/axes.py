@@ -1,7 +1,7 @@
 """Which two columns of a table make the best first picture of its classes.
 
 Each pair's plot is cut into a grid, and scored by how well the other rows in a cell predict a row's
-class. That finds rings and chequers as well as slopes, and treats numbers and categories alike.
+class. That finds rings and XOR patterns as well as slopes, and treats numbers and categories alike.
 """
 
 import numpy as np
@@ -45,7 +45,7 @@ def best_axes(samples: Samples) -> tuple[int, int]:
 
 
 def _some_rows(samples: Samples, count: int) -> Indices:
-    """Up to `count` rows, with no class crowded out, and no copies to predict each other."""
+    """Up to `count` rows, with every class represented, and no copies to predict each other."""
     rows = stream(0, Use.SHUFFLES).permutation(shuffled(samples, 0))
     rows = Copies.of(samples).one_of_each(rows)
     if len(rows) <= count:
@@ -77,7 +77,7 @@ def _pair_scores(cells: Indices, y: Indices) -> Vector:
 
 
 def _correlations(ranks: Matrix, y: Indices) -> Matrix:
-    """Within the classes, since any two telling columns are correlated across them."""
+    """Within the classes, since any two informative columns are correlated across them."""
     within = ranks - 0.5
     for slot in np.unique(y):  # A little is left, for a column that is constant in each class.
         within[y == slot] -= 0.95 * within[y == slot].mean(axis=0)

@@ -73,7 +73,7 @@ def _on_fresh_points(found: Resamples, pattern: Pattern, count: int) -> Split:
 
 
 def _on_unseen_rows(scene: Scene, found: Resamples, most: int) -> Split:
-    """Each row is put only to the models that learnt from neither it nor a copy of it."""
+    """Each row is predicted only by the models that learnt from neither it nor a copy of it."""
     samples = sources.samples_of(scene)
     rows = np.concatenate([sources.training_rows(scene), sources.held_rows(scene)])
     rows = stream(scene.split, Use.BOOTSTRAPS).permutation(rows)[:most]

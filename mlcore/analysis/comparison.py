@@ -136,7 +136,7 @@ def disputed(compared: Sequence[Results]) -> Indices:
 def verdict(folds: Mapping[str, Folds], fresh: Mapping[str, FreshScore] | None = None) -> str:
     """Does the best cross-validated mean lead the next by more than either's spread?
 
-    Where there are scores on fresh points, they have the last word.
+    Where there are scores on fresh points, those decide.
     """
     if len(folds) < FEWEST_MODELS:
         return "A comparison needs two models that can be cross-validated."
@@ -181,7 +181,7 @@ def _beats(fresh: Mapping[str, FreshScore], first: str, second: str) -> bool:
 
 
 def _best(folds: Mapping[str, Folds]) -> list[str]:
-    """All who share the highest mean."""
+    """The models that share the highest mean."""
     top = max(each.mean for each in folds.values())
     return [name for name, each in folds.items() if each.mean > top - 1e-12]
 

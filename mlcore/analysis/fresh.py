@@ -1,4 +1,4 @@
-"""A model's accuracy on new points of a pattern, which no luck of its own sample can flatter."""
+"""A model's accuracy on new points of a pattern, which does not depend on a lucky test set."""
 
 import math
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ BEST = "best possible (Bayes accuracy)"
 
 @dataclass(frozen=True, eq=False)
 class FreshScore:
-    """Which of a pattern's fresh points got the right answer. All models meet them in one order."""
+    """Which of a pattern's fresh points got the right answer. All models get them in one order."""
 
     right: Mask
 
@@ -36,8 +36,8 @@ class FreshScore:
         return float(self.right.mean())
 
     def lead(self, other: "FreshScore") -> float:
-        """The gap in accuracy, on the points that both have met."""
-        wins, losses = self._duels(other)
+        """The gap in accuracy, on the points that both have predicted."""
+        wins, losses = self._disagreements(other)
         return (wins - losses) / min(self.count, other.count)
 
     def beats(self, other: "FreshScore", among: int = 2) -> bool:
@@ -47,12 +47,12 @@ class FreshScore:
         """
         from scipy.special import bdtr  # Only now: a model's own page never needs it.
 
-        wins, losses = self._duels(other)
+        wins, losses = self._disagreements(other)
         return wins > losses and bool(
             2 * bdtr(losses, wins + losses, 0.5) < LEVEL / math.comb(among, 2)
         )
 
-    def _duels(self, other: "FreshScore") -> tuple[int, int]:
+    def _disagreements(self, other: "FreshScore") -> tuple[int, int]:
         """How many points only this model gets right, and how many only the other."""
         ours, theirs = self.right[: other.count], other.right[: self.count]
         return int((ours & ~theirs).sum()), int((theirs & ~ours).sum())
@@ -93,14 +93,14 @@ def bayes_agreement(pattern: Pattern, fitted: Fitted[Any]) -> float:
     return float(np.mean(predictions(pattern, fitted, len(X)) == pattern.posterior(X).argmax(1)))
 
 
-def is_lucky(score: float, best: float | None) -> bool:
+def exceeds_bayes(score: float, best: float | None) -> bool:
     """Does it read higher than the Bayes accuracy, if there is one?"""
     return best is not None and round(score, 3) > round(best, 3)
 
 
-def luck_note(scores: dict[str, float], best: float | None) -> str:
+def above_bayes_note(scores: dict[str, float], best: float | None) -> str:
     """Names the scores that read higher than the Bayes accuracy, if any do."""
-    above = [name for name, score in scores.items() if is_lucky(score, best)]
+    above = [name for name, score in scores.items() if exceeds_bayes(score, best)]
     if not above:
         return ""
     subject = f"The {words.listed(above)} {'score is' if len(above) == 1 else 'scores are'}"

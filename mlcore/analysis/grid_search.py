@@ -1,4 +1,4 @@
-"""Tries two settings together, at every pair of their values. Test rows play no part."""
+"""Tries two settings together, at every pair of their values. Test rows are not used."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,6 +1,6 @@
 """Permutation importance: how much accuracy a model loses when one feature's values are shuffled.
 
-Shuffling keeps a feature's values, but cuts their tie to the label and to the other features.
+Shuffling keeps a feature's values, but breaks their link to the label and to the other features.
 """
 
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ FALSE_ALARM = 0.05  # the chance that any of the useless features is said to mat
 @dataclass(frozen=True, eq=False)
 class Importance:
     features: dict[str, list[int]]  # the samples' columns that were shuffled together
-    right: Mask  # [row]: is it predicted rightly as it is?
+    right: Mask  # [row]: is it predicted correctly as it is?
     still_right: Mask  # [feature, repeat, row]: and with that feature shuffled?
     available: int  # how many rows could have been scored
     folds: int  # 0 if the rows are test rows
@@ -88,7 +88,7 @@ class Importance:
 def _above_zero(values: Matrix, chance: float, copies: float) -> Mask:
     """A one-sided z-test of each line's mean over the rows.
 
-    More shuffles cannot make up for few rows, so their spread would be the wrong yardstick. The
+    More shuffles cannot make up for few rows, so their spread would be the wrong measure. The
     standard error is at least one row's worth, as a handful of rows can agree by luck. Copies of
     a row count as one.
     """
@@ -136,7 +136,7 @@ def outcomes(
     shuffles: Indices,
     scored: Mask | slice = slice(None),
 ) -> tuple[Mask, Mask]:
-    """Whether each of `rows[scored]` is predicted rightly: as it is, and with each group shuffled.
+    """Is each of `rows[scored]` predicted correctly, as it is and with each group shuffled?
 
     In repeat r, row i takes the group's values from row `shuffles[r, i]`.
     """

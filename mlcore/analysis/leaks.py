@@ -1,7 +1,7 @@
 """Finds a feature that gives the label away: one that alone predicts it almost perfectly.
 
 A rule on one column is judged by the share that it avoids of the mistakes of always guessing the
-commonest class. No rule can do well by remembering rows, so an id does not count.
+most common class. No rule can do well by remembering rows, so an id does not count.
 """
 
 import numpy as np
@@ -13,11 +13,11 @@ from mlcore.limits import MAX_CLASSES
 
 FEWEST_ROWS = 30
 FEWEST_MISTAKES = 10  # of the guess. With fewer, a column can avoid them all by luck.
-# Honest measurements come close: iris's petal width avoids 94%. Honest gaps never do.
+# Real measurements come close: iris's petal width avoids 94%. Real missing values never do.
 BY_GAPS, BY_LEVELS, BY_RANGES = 0.85, 0.95, 0.97
 
 
-def gives_away(samples: Samples, column: int) -> str:
+def leak_kind(samples: Samples, column: int) -> str:
     """How the column gives the label away: by its "gaps", by its "values", or "" if it does not."""
     return samples.memo(f"reveals {column}", (), lambda: _how(samples, column))
 
@@ -53,7 +53,7 @@ def _counts(x: Vector, y: Indices) -> Indices:
 
 
 def _level_mistakes(counts: Indices) -> int:
-    """Each row is given the commonest class of the other rows with its value. A tie is wrong."""
+    """Each row is given the most common class of the other rows with its value. A tie is wrong."""
     ranked = np.sort(counts, axis=1)
     most, next_most = ranked[:, -1], ranked[:, -2]
     return int(counts.sum() - most[most - 1 > next_most].sum())

@@ -1,4 +1,4 @@
-"""Accuracy against the number of samples that the model learns from. Test rows play no part.
+"""Accuracy against the number of samples that the model learns from. Test rows are not used.
 
 Each fold's model learns from the first so many of that fold's training rows. It is scored on those
 rows, on the held-out fold, and for a pattern on a fifth of the fresh points. Past the folds' size,

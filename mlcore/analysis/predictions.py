@@ -60,14 +60,14 @@ class Predictions:
         return notes
 
     def shown_rows(self, count: int) -> Indices:
-        """The first rows, where some make way for later ones that have a remark."""
+        """The first rows, where some are replaced by later ones that have a remark."""
         rows = np.arange(len(self.table))
         firsts = np.unique([remark.rows.argmax() for remark in self.new.remarks]).astype(np.intp)
         marked = firsts[: count // 2]
         return np.union1d(marked, np.setdiff1d(rows[:count], marked)[: count - len(marked)])
 
     def marks(self, row: int) -> dict[str, str]:
-        """What is amiss in a row, by the table's column."""
+        """What is wrong in a row, by the table's column."""
         remarks = (remark for remark in self.new.remarks if remark.rows[row])
         return {self.new.found[remark.feature]: remark.text for remark in remarks}
 

@@ -1,6 +1,6 @@
-"""Tunes and ranks every family by nested cross-validation. Test rows play no part.
+"""Tunes and ranks every family by nested cross-validation. Test rows are not used.
 
-The best of many settings owes some of its score to luck. So each fold is scored by a model that
+The best of many settings gets some of its score by chance. So each fold is scored by a model that
 was both tuned and fitted without it, and a family gains nothing from having more settings.
 """
 
@@ -156,7 +156,7 @@ class Ranking:
         if not any(self._beats(each, None) for each in self.ranked):
             rivals.insert(0, ("guessing", self.fresh_baseline))
         for rival, theirs in rivals:
-            better = [pair for pair in scored if pair[1].beats(theirs, self._contenders)]
+            better = [pair for pair in scored if pair[1].beats(theirs, self._candidates)]
             if better:
                 title, ours = max(better, key=lambda pair: pair[1].accuracy)
                 lead = points(ours.lead(theirs))
@@ -170,7 +170,7 @@ class Ranking:
         """Both the folds and any fresh points must show the lead. None stands for guessing."""
         scores = second.scores if second else self.baseline
         fresh = second.fresh if second else self.fresh_baseline
-        if first.fresh and fresh and not first.fresh.beats(fresh, self._contenders):
+        if first.fresh and fresh and not first.fresh.beats(fresh, self._candidates):
             return False
         return self._leads(first.scores, scores)
 
@@ -179,6 +179,6 @@ class Ranking:
         return first.p_value(second) < LEVEL / max(len(self._ranked), 2)
 
     @property
-    def _contenders(self) -> int:
+    def _candidates(self) -> int:
         """The ranked models, and guessing."""
         return len(self._ranked) + 1

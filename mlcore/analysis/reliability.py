@@ -35,7 +35,7 @@ class Reliability:
 
     @cached_property
     def bins(self) -> Bins:
-        """Of the second class's probability. With more classes, of each row's likeliest class."""
+        """Of the second class's probability. With more classes, of each row's most likely class."""
         count = 5 if len(self.truth) < FEW_ROWS else 10
         return self.of_second(count) if len(self.slots) == 2 else self.of_likeliest(count)
 

@@ -45,7 +45,7 @@ def find_rows(samples: Samples, text: str) -> list[int]:
 
 @dataclass(frozen=True, eq=False)
 class Mistakes:
-    """The wrong answers among `checked` rows, the surest first."""
+    """The wrong answers among `checked` rows, the most confident first."""
 
     checked: int
     rows: Indices
@@ -53,7 +53,7 @@ class Mistakes:
     shares: Vector  # that the model gave its wrong answer; NaN if it gives none
 
 
-def surest_mistakes(fitted: Fitted[Any]) -> Mistakes:
+def confident_mistakes(fitted: Fitted[Any]) -> Mistakes:
     """On the test rows, or on the training rows if there are none."""
     card = scorecard(fitted, None if len(fitted.test) else fitted.train[:MOST_CHECKED])
     wrong = card.predicted != card.truth

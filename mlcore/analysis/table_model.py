@@ -47,7 +47,7 @@ class TableModel:
         return copy(self)
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Learn afresh from other rows of the same columns, as cross-validation does."""
+        """Learn again from other rows of the same columns, as cross-validation does."""
         classes, slots = np.unique(np.ravel(y).astype(str), return_inverse=True)
         old, rows = self._original[0], self._encoded(X)
         columns = [*old.columns]
@@ -70,7 +70,7 @@ class TableModel:
         return self.fitted.probabilities(self._encoded(X))[:, self._slots]
 
     def score(self, X: Any, y: Any) -> float:
-        """The share of rows that are predicted rightly."""
+        """The share of rows that are predicted correctly."""
         predicted, truth = self.predict(X).astype(str), np.ravel(y).astype(str)
         if len(truth) != len(predicted):
             raise InputError(f"There are {len(predicted):,} rows, but {len(truth):,} labels.")

@@ -1,7 +1,7 @@
 """What a reader of the scores should know about the user's table, in plain sentences."""
 
 from mlcore import words
-from mlcore.analysis.leaks import gives_away
+from mlcore.analysis.leaks import leak_kind
 from mlcore.data.copies import Copies
 from mlcore.errors import quoted
 from mlcore.scene import sources
@@ -70,7 +70,7 @@ def copies_note(scene: Scene) -> str:
 
 def leaks(scene: Scene) -> list[int]:
     """The features in use that give the label away."""
-    return [at for at in sources.features_of(scene) if gives_away(sources.samples_of(scene), at)]
+    return [at for at in sources.features_of(scene) if leak_kind(sources.samples_of(scene), at)]
 
 
 def leak_note(scene: Scene) -> str:
@@ -81,7 +81,7 @@ def leak_note(scene: Scene) -> str:
     if len(found) > 1:
         how, advice = "each alone", "Leave out any that"
     else:
-        by_gaps = gives_away(samples, found[0]) == "gaps"
+        by_gaps = leak_kind(samples, found[0]) == "gaps"
         how, advice = "whether it is missing" if by_gaps else "it alone", "Leave it out if it"
     return (
         f"{names} may reveal the label (data leakage): {how} predicts {quoted(samples.target)} "

@@ -62,7 +62,7 @@ def fresh_points(pattern: Pattern, count: int) -> Points:
 
 
 def fresh_count(scene: Scene, train: Indices, models: int) -> int:
-    """How many fresh points there is time to put to this many models like the scene's."""
+    """How many fresh points there is time to predict with this many models like the scene's."""
     try:
         each = scene.spec.prediction_seconds(fit(scene, train))
     except InputError:

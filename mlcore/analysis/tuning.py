@@ -1,4 +1,4 @@
-"""Tries one setting at many values, on folds of the training rows. Test rows play no part."""
+"""Tries one setting at many values, on folds of the training rows. Test rows are not used."""
 
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar

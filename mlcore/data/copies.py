@@ -1,4 +1,4 @@
-"""Which rows of a table are copies of each other, and an order that owes nothing to its file.
+"""Which rows of a table are copies of each other, and an order that does not depend on its file.
 
 A model that is tested on a copy of a training row only has to remember it. But in a table of a few
 categories, equal rows are different people, and keeping them apart would be unfair. So equal rows

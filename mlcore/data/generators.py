@@ -122,8 +122,8 @@ def first_side(line: Line) -> float:
     return NormalDist().cdf(-c / math.hypot(a, b))
 
 
-def _spared(ranks: Indices, share: float) -> Mask:
-    """That share of a class's points, evenly, from its first on. Less spares only some of them."""
+def _kept_points(ranks: Indices, share: float) -> Mask:
+    """That share of a class's points, evenly spaced. A smaller share keeps a subset of them."""
     return ranks * GOLDEN_RATIO % 1 < share
 
 
@@ -131,7 +131,7 @@ def _scattered(
     shape: shapes.Shape, n: int, balance: float, points: RandomState, chance: RandomState
 ) -> Samples:
     ranks, y = np.divmod(np.arange(n), shape.classes)
-    y[~_spared(ranks, shape.classes / (balance + shape.classes - 1))] = 0
+    y[~_kept_points(ranks, shape.classes / (balance + shape.classes - 1))] = 0
     X = shape.place(y, *points.random_sample((n, 2)).T)
     X += shape.deviations(y) * chance.standard_normal((n, 2))
     return Samples(X.round(DECIMALS), y, tuple(ascii_lowercase[: shape.classes]))
@@ -148,7 +148,7 @@ def _crossed(line: Line, X: Matrix, balance: float) -> Matrix:
 
     first, across = first_side(line), np.array(line[:2]) / math.hypot(*line[:2])
     rows = np.flatnonzero(sides(line, X))
-    rows = rows[~_spared(np.arange(len(rows)), 1 / (balance * first + 1 - first))]
+    rows = rows[~_kept_points(np.arange(len(rows)), 1 / (balance * first + 1 - first))]
     start, X = X[rows] @ across, X.copy()
     X[rows] += np.outer(ndtri(ndtr(-start) / (1 - first) * first) - start, across)
     return X.round(DECIMALS)

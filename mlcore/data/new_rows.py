@@ -26,7 +26,7 @@ FAR = 0.5  # of the training range, beyond either end of it
 
 @dataclass(frozen=True, eq=False)
 class Remark:
-    """What is amiss with some cells of one feature."""
+    """What is wrong with some cells of one feature."""
 
     feature: str
     rows: Mask

@@ -64,7 +64,7 @@ class Pattern:
         return self._density.priors
 
     def posterior(self, X: Matrix) -> Matrix:
-        """P(class | x) for each row. The Bayes classifier predicts the likeliest class."""
+        """P(class | x) for each row. The Bayes classifier predicts the most likely class."""
         X = X[:, :2] / [self.stretch, 1]
         return self._posterior(self._density.at(X), np.abs(X).max(axis=1))
 
@@ -149,7 +149,7 @@ def _best_accuracy(pattern: Pattern) -> float:
     joint += pattern._outlier_density(np.maximum.outer(np.abs(grid), np.abs(grid))) * density.priors
     error = (joint.sum() - joint.max(axis=-1).sum()) * step**2
     if isinstance(shape, Curves) and shape.scatter < LEAST_SCATTER:
-        # With no scatter, only outliers outside the commonest class are lost. The rest of the
+        # With no scatter, only outliers outside the most common class are lost. The rest of the
         # error is in proportion to the width of the curves.
         least = pattern.outliers * (1 - density.priors.max())
         error = least + (error - least) * shape.scatter / LEAST_SCATTER

@@ -18,7 +18,7 @@ _FEW_CODES = 10  # Whole numbers with more values are a count, unless they come 
 @dataclass(frozen=True)
 class Proposal:
     label: str | None  # None if the user must be asked.
-    candidates: tuple[str, ...]  # The columns that could be the label, the likeliest first.
+    candidates: tuple[str, ...]  # The columns that could be the label, the most likely first.
     left_out: dict[str, str]  # Why each poor feature is one, in a few words.
 
     @property

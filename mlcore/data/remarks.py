@@ -60,7 +60,7 @@ def _same_numbers(table: Table, samples: Samples) -> Iterator[str]:
 
 
 def _lookalikes(name: str, levels: Iterable[str]) -> Iterator[str]:
-    """Name two levels that differ only as a slip of the keyboard would make them."""
+    """Name two levels that differ only as by a typing error."""
     return _first_pair(name, ((folded(level), level) for level in levels), "count as different")
 
 

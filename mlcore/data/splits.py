@@ -27,7 +27,7 @@ def held_out(y: ArrayLike, share: float, seed: int, sizes: Indices | None = None
 
 
 def stratified_folds(y: ArrayLike, folds: int, seed: int) -> Indices:
-    """Each row's fold: the classes are shuffled, then dealt out in turn like cards."""
+    """Each row's fold: the classes are shuffled, then assigned to the folds in turn."""
     _, codes = np.unique(np.asarray(y), return_inverse=True)
     return _places(codes, stream(seed, Use.FOLDS).random_sample(len(codes))) % folds
 
@@ -53,7 +53,7 @@ def in_proportion(samples: Samples, rows: Indices, features: list[int]) -> Indic
     """A table's rows, with those that are alike in features and label spread evenly through them.
 
     Of many samples that tie in distance, only the first k vote. These are then a fair sample of all
-    that tie, where a shuffle alone would leave the vote to luck.
+    that tie, where a shuffle alone would leave the vote to chance.
     """
     if samples.table is None:
         return rows

@@ -48,7 +48,7 @@ def followed(scene: Scene, to: Scene) -> Scene:
 
 
 def has_chosen(steps: Sequence[Scene], examples: Sequence[Scene], to: Scene) -> bool:
-    """Did these steps on one page stray from its examples, so that the last should follow to `to`?
+    """Did these steps on one page leave its examples, so that the last should follow to `to`?
 
     Merely moving the query or the view of an example displaces no drawing or table.
     """
@@ -111,7 +111,7 @@ def _ready_for(scene: Scene, source: Scene) -> Scene:
 
 
 def _joined(models: tuple[ModelSpec, ...], new: ModelSpec) -> tuple[ModelSpec, ...]:
-    """With `new` last, unless it is there. A model that the page began with makes room, or A."""
+    """With `new` last, unless it is there. It may replace an opening model, or Model 1."""
     for spec in (spec for spec in models if spec.name == new.name):
         if all(
             getattr(spec, name) == getattr(new, name) for name in {*new.in_use(), *spec.in_use()}

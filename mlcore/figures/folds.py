@@ -6,7 +6,7 @@ import numpy as np
 
 from mlcore import words
 from mlcore.analysis.folds import FittedFold
-from mlcore.analysis.fresh import is_lucky
+from mlcore.analysis.fresh import exceeds_bayes
 from mlcore.figures import markup, style
 from mlcore.figures.answer import Frame, StageAnswer, Stages, row_bytes
 from mlcore.figures.curve_plot import curve_plot
@@ -100,7 +100,7 @@ def fold_conclusion(folds: list[FittedFold], best: float | None = None) -> str:
     scores = [fold.accuracy for fold in folds]
     low, high, mean = map(words.percent, (min(scores), max(scores), _mean(folds)))
     luck = ""
-    if best is not None and is_lucky(_mean(folds), best):
+    if best is not None and exceeds_bayes(_mean(folds), best):
         luck = f" It is above the Bayes accuracy, {words.percent(best)}, only by chance."
     if low == high:
         return f"Every fold scores {mean}, so that is the cross-validated accuracy.{luck}"

@@ -39,7 +39,7 @@ def shaded_images(
     view: View,
     opacity: float = 1.25 * MAP_OPACITY,
 ) -> list[dict[str, Any]]:
-    """Each [map, y, x] in its likeliest class's colour, as strong as its lead (0 to 1)."""
+    """Each [map, y, x] in its most likely class's colour, as strong as its lead (0 to 1)."""
     levels = min(24, 256 // len(slots))
     strengths = np.linspace(0, opacity, levels).tolist()
     palette = [(colour(slot), strength) for slot in slots for strength in strengths]

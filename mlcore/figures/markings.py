@@ -13,7 +13,7 @@ from mlcore.scene.pin import Pin, unpack
 from mlcore.scene.scene import Scene, View
 
 GRID = 300  # points a side
-_FARTHEST = 1_000  # Much further from a pattern, rounding error would decide the likeliest class.
+_FARTHEST = 1_000  # Much further from a pattern, rounding error would decide the most likely class.
 
 
 def bayes_lines(scene: Scene) -> list[Matrix] | None:
@@ -29,7 +29,7 @@ def bayes_lines(scene: Scene) -> list[Matrix] | None:
 
 @lru_cache(maxsize=64)
 def _bayes_lines(pattern: Pattern, view: View) -> list[Matrix]:
-    """Where the likeliest class changes: log P(class | x) − log P(best rival | x) = 0."""
+    """Where the most likely class changes: log P(class | x) − log P(best rival | x) = 0."""
     reach = _FARTHEST * np.array([pattern.stretch, pattern.stretch, 1, 1])
     x0, x1, y0, y1 = np.clip(view, -reach, reach).tolist()
     if x0 == x1 or y0 == y1:

@@ -180,7 +180,7 @@ def _truth_key(scene: Scene) -> list[KeyEntry]:
 
 
 def _pin_key(scene: Scene) -> list[KeyEntry]:
-    """On the page of the family that was pinned, its name goes without saying."""
+    """On the page of the family that was pinned, its name is left out."""
     if (pin := pin_of(scene)) is None:
         return []
     label = pin.label

@@ -119,7 +119,7 @@ def verdict(fitted: Fitted[Any], found: Reliability) -> Html:
 
 
 def _clear_gaps(bins: Bins, least: float) -> Vector:
-    """Predicted less observed, or 0 where that is small or may be chance, in so many tries."""
+    """Predicted minus observed, or 0 where that is small or may be chance, in so many tries."""
     p, n, gaps = bins.predicted.clip(0, 1), bins.counts, bins.predicted - bins.observed
     chance = np.minimum(bdtr(bins.hits, n, p), bdtr(n - bins.hits, n, 1 - p))
     return np.where((np.abs(gaps) >= least) & (chance < LEVEL / len(n)), gaps, 0.0)
@@ -139,7 +139,7 @@ def tiles(found: Reliability) -> Html:
     )
 
 
-def small_print(fitted: Fitted[Any], found: Reliability) -> str:
+def method_note(fitted: Fitted[Any], found: Reliability) -> str:
     used = words.counted(len(found.truth), _ROWS[found.source])
     if len(found.truth) < found.available:
         used = f"{len(found.truth):,} of the {found.available:,} {_ROWS[found.source]}s"

@@ -51,7 +51,7 @@ def resampled_lines(scene: Scene, found: Resamples) -> Lines:
 
 
 def with_lines(plot: Plot, lines: Lines | None) -> Plot:
-    """Any spokes from the star are left out, as they would pass for boundaries."""
+    """Any spokes from the star are left out, as they would look like boundaries."""
     data = [trace for trace in plot.figure["data"] if trace.get("uid") != "spokes"]
     plot = replace(plot, figure=plot.figure | {"data": data})
     return marked(plot, lines.traces, lines.key) if lines else plot
@@ -67,7 +67,7 @@ def _side(scene: Scene, found: Resamples) -> int:
 
 
 def vote_boundary(maps: NDArray[Any], view: View) -> Path:
-    """Where the commonest class changes, among [model, y, x] maps. Steps of a pixel are blurred."""
+    """Where the most common class changes, among [model, y, x] maps. Pixel steps are blurred."""
     slots, (x0, x1, y0, y1) = np.flatnonzero(np.bincount(maps.ravel())), view
     if len(slots) < 2:
         return path([])

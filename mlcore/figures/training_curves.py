@@ -1,4 +1,4 @@
-"""How a fit fares at each of its stages."""
+"""How a fit scores at each of its stages."""
 
 from collections.abc import Mapping, Sequence
 

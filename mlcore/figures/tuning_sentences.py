@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mlcore import words
-from mlcore.analysis.fresh import is_lucky
+from mlcore.analysis.fresh import exceeds_bayes
 from mlcore.analysis.grid_search import Cell, Grid
 from mlcore.analysis.trials import Curve, Fresh
 from mlcore.analysis.tuning import Sweep
@@ -15,14 +15,14 @@ CLOSE = 0.01  # Accuracies that differ by less are much the same.
 
 
 def fresh_verdict(sweep: Sweep, now: object, advice: bool) -> str:
-    """Do the fresh points bear out the value that cross-validation chose?"""
+    """Do the fresh points confirm the value that cross-validation chose?"""
     if not (fresh := sweep.fresh):
         return ""
     if not advice:
         if now not in sweep.values:
             return ""
         got = fresh.accuracy[sweep.values.index(now)]
-        return f"On fresh points it gets {percent(got)}.{_luck(fresh, got)}"
+        return f"On fresh points it gets {percent(got)}.{_above_bayes(fresh, got)}"
     chosen, top = sweep.values.index(sweep.best), int(np.nanargmax(fresh.accuracy))
     names = sweep.equation(sweep.best), sweep.equation(sweep.values[top])
     return _agreement(names, sweep.validated[chosen], fresh.accuracy[chosen], fresh)
@@ -37,12 +37,12 @@ def _agreement(names: tuple[str, str], validated: float, got: float, fresh: Fres
         said += f"{percent(top)}."
     else:
         said = f"Fresh points agree: {names[0]} gets {percent(got)} on them, at or near the top."
-    return said + _luck(fresh, validated, top)
+    return said + _above_bayes(fresh, validated, top)
 
 
-def _luck(fresh: Fresh | None, *scores: float) -> str:
+def _above_bayes(fresh: Fresh | None, *scores: float) -> str:
     """A sentence to add, if one of the scores reads higher than the Bayes accuracy."""
-    if fresh and is_lucky(max(scores), fresh.bayes):
+    if fresh and exceeds_bayes(max(scores), fresh.bayes):
         return f" A score above the Bayes accuracy, {percent(fresh.bayes)}, is due to chance."
     return ""
 
@@ -82,7 +82,7 @@ def learning_conclusion(curve: Curve) -> str:
     first = f"{percent(scores[0])} with {words.counted(sizes[0], 'sample')}"
     said = f"{kind} goes from {first} to {last}."
     if fresh and fresh.bayes - scores[-1] <= CLOSE:
-        above = ", and above it only by chance" if is_lucky(scores[-1], fresh.bayes) else ""
+        above = ", and above it only by chance" if exceeds_bayes(scores[-1], fresh.bayes) else ""
         return f"{said} That is about the best possible, {percent(fresh.bayes)}{above}."
     if scores[-1] - scores[-2] > CLOSE:
         return f"{said} It is still rising, so more samples may help."
@@ -103,7 +103,7 @@ def useless_conclusion(curve: Curve) -> str:
         return f"With {most}, {kind} is {percent(scores[0])}."
     before = f"{percent(scores[0])} with {counts[0] or 'none'}"
     said = f"With {most}, {kind} is {percent(scores[-1])}, against {before}."
-    said += _luck(fresh, scores[0], scores[-1])
+    said += _above_bayes(fresh, scores[0], scores[-1])
     lost = scores[0] - scores[-1]
     if lost > max(5 * CLOSE, 0 if fresh else curve.spread[-1]):
         return f"{said} The noise hides the pattern: this is the curse of dimensionality."

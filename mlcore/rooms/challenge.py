@@ -76,7 +76,7 @@ class Data:
         return [int(word) for word in np.frombuffer(digest, "<u4")]
 
     def _hidden(self, use: str, n: int) -> Samples:
-        """A pattern deals out exact shares of classes and flips. Points picked from many vary as
+        """A pattern has exact shares of classes and flips. Points picked from many vary as
         independent ones do, which the margin of error assumes."""
         pattern, noise = self.challenge.pattern, self.challenge.noise
         stream = RandomState(self._hash(use))
@@ -116,7 +116,7 @@ def model_title(data: Data, link: str) -> str:
 
 
 def submitted(room: Room, key: str, saved: Entry | None, spec: ModelSpec) -> Entry:
-    """A learner's next entry. The same model twice running is one try."""
+    """A learner's next entry. The same model twice in a row is one try."""
     challenge, link = challenge_of(room), link_of(spec)
     if challenge.ended:
         raise InputError(TOO_LATE)
@@ -128,7 +128,7 @@ def submitted(room: Room, key: str, saved: Entry | None, spec: ModelSpec) -> Ent
 
 
 def scored(room: Room, entry: Entry) -> ScoredEntry:
-    """Its model is fitted afresh, on the challenge's own training points."""
+    """Its model is fitted again, on the challenge's own training points."""
     scores = _scores(data_of(room), entry.link)
     if isinstance(scores, str):
         raise InputError(f"This model cannot be entered. {scores} Change it, and submit again.")
@@ -138,7 +138,7 @@ def scored(room: Room, entry: Entry) -> ScoredEntry:
 
 
 def counted(room: Room, key: str, saved: Entry | None) -> ScoredEntry | None:
-    """The entry that stands for a learner whose browser has `saved` this one.
+    """The entry that counts for a learner whose browser has `saved` this one.
 
     After the end that is the room's own, unless the database has lost it since.
     """

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from mlcore import words
-from mlcore.analysis.fresh import is_lucky
+from mlcore.analysis.fresh import exceeds_bayes
 from mlcore.data.spreadsheet import to_csv
 from mlcore.evaluation import wilson
 from mlcore.rooms.challenge import BOARD_POINTS, FINAL_POINTS, challenge_of, data_of, model_title
@@ -65,12 +65,12 @@ def ranking_csv(room: Room) -> bytes:
     return to_csv([*header, "Final accuracy", "Final place"], rows)
 
 
-def lesson(room: Room) -> list[str]:
+def conclusions(room: Room) -> list[str]:
     """What the two hidden sets show, in this room's own numbers."""
     entries, best = list(room.entries.values()), data_of(room).best_accuracy
     top = max((entry.final_score for entry in entries), default=best)
     limit = f"The best possible accuracy in the long run (Bayes accuracy) is {words.percent(best)}."
-    if any(is_lucky(max(each.score, each.final_score), best) for each in entries):
+    if any(exceeds_bayes(max(each.score, each.final_score), best) for each in entries):
         limit += " A score above that is due to chance."
     return [_on_choosing(entries), _on_margins(top), limit]
 

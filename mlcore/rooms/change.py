@@ -89,7 +89,7 @@ class Change:
             member = Member(number=number, name=name, since=self._now, active=self._now)
         return self.save(key, member.but(name=name, seen=self._now, only_handed_in=False))
 
-    def make_way(self, key: str, name: str) -> None:
+    def reassign_id(self, key: str, name: str) -> None:
         """Give another id to someone else's hand-in that has this one.
 
         Release 1.1.0 gave one id to all who shared a browser.
@@ -109,13 +109,13 @@ class Change:
     def update(self, updates: Mapping[str, Update]) -> None:
         """A learner whom the database has lost is added again, even to a closed room.
 
-        So only those who have shown their ticket may send news.
+        So only those who have shown their ticket may send updates.
         """
         known = self.members(*updates)
         for key, update in updates.items():
             member, fields = known.get(key), dict(update.fields)
             if member and fields.get("stuck", 0) > member.helped:
-                # The browser gives the time of a call, and must not jump the queue with it.
+                # The browser gives the time of a call, and must not get priority by it.
                 earliest = member.stuck if member.is_stuck else member.active
                 fields["stuck"] = max(fields["stuck"], earliest)
             if member is None and "name" in fields:
@@ -154,7 +154,7 @@ class Change:
         return member
 
     def answer_call(self, key: str) -> None:
-        """Take down a learner's "I'm stuck"."""
+        """Clear a learner's "I'm stuck"."""
         if member := self.member(key):
             self.save(key, member.but(helped=member.stuck))
 

@@ -1,6 +1,6 @@
 """The rooms that this server's visitors are in, kept up to date.
 
-One thread alone talks to the database. Pages read its copies and leave their news with it, so they
+One thread alone talks to the database. Pages read its copies and hand it their updates, so they
 carry on while the database is down. A second thread, which never waits for the database, tells a
 page when something on it has changed, so a quiet learner costs no rerun.
 """
@@ -52,7 +52,7 @@ class LiveRooms:
         self._database = Database(address)
         self._rooms: dict[str, Room] = {}
         self._outbox = Outbox()
-        self._incomplete: set[str] = set()  # Rooms with news that the outbox had no space for.
+        self._incomplete: set[str] = set()  # Rooms with updates that the outbox had no space for.
         self._watches: WeakSet[Watch] = WeakSet()
         self._lock = threading.Lock()  # For the watches.
         self._jobs: queue.SimpleQueue[tuple[Callable[[Store], Any], Future[Any]] | None]
@@ -92,7 +92,7 @@ class LiveRooms:
         return any(each.is_projector and each.is_connected() for each in watches)
 
     def send(self, room_id: str, member: str, update: Update) -> None:
-        """Returns at once. The news is stored as soon as the database takes it."""
+        """Returns at once. The update is stored as soon as the database takes it."""
         if not self._outbox.put(room_id, member, update) and room_id in self._rooms:
             self._incomplete.add(room_id)
 
@@ -153,7 +153,7 @@ class LiveRooms:
         self._caught_up.set()
 
     def _write(self, room_id: str, updates: dict[str, Update]) -> None:
-        """News that causes a fault is dropped, and holds up no other."""
+        """An update that causes an error is dropped, and delays no other."""
         try:
             self._database.do(lambda store: store.write(room_id, updates))
         except FaultError:
@@ -162,7 +162,7 @@ class LiveRooms:
                     self._write(room_id, {member: update})
 
     def _read(self, known: list[Room]) -> dict[str, Room]:
-        """A room that causes a fault is out of reach, and holds up no other."""
+        """A room that causes a fault is marked unreachable, and delays no other."""
         try:
             rooms = self._database.do(lambda store: store.read(known)) if known else []
         except FaultError:

@@ -10,7 +10,7 @@ _SQLITE = "sqlite:///"
 
 
 class SetUpError(InputError):
-    """Waiting will not help: whoever runs the server must mend this."""
+    """Waiting will not help: whoever runs the server must fix this."""
 
 
 def default_file() -> Path:

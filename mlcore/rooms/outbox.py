@@ -1,11 +1,11 @@
-"""Learners' news that the database has not taken yet."""
+"""Learners' updates that the database has not taken yet."""
 
 import threading
 
 from mlcore.rooms import limits
 from mlcore.rooms.records import Update
 
-_FIELD_BYTES = 1_000  # Roughly what one learner's news takes, without their scenes.
+_FIELD_BYTES = 1_000  # Roughly what one learner's update takes, without their scenes.
 
 
 class Outbox:

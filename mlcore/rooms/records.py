@@ -158,7 +158,7 @@ class Member(Record):
 
 @dataclass(frozen=True)
 class Update:
-    """News of one learner: fields of their `Member`, and each exercise's mark and saved work."""
+    """For one learner: fields of their `Member`, and each exercise's mark and saved work."""
 
     fields: dict[str, Any]
     works: dict[str, tuple[Mark, str]] = field(default_factory=dict)

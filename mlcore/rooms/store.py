@@ -65,12 +65,12 @@ class Store:
     def join(self, room_id: str, member: str, name: str) -> str:
         """Returns the learner's ticket."""
         with self._changing(room_id) as change:
-            change.make_way(member, name)
+            change.reassign_id(member, name)
             change.join(member, name)
             return keys.ticket(change.seed, member)
 
     def write(self, room_id: str, updates: Mapping[str, Update]) -> None:
-        """Take learners' news. If the room is not there, they send it again once it is."""
+        """Store learners' updates. If the room is not there, they send it again once it is."""
         with self._engine.begin() as connection:
             if change := Change.begin(connection, room_id):
                 change.update(updates)

@@ -55,7 +55,7 @@ def with_data(scene: Scene, data: str, samples: Samples | None = None) -> Scene:
 
 
 def changed(scene: Scene, /, **values: Any) -> Scene:
-    """The scene after a person changes these settings, with what depended on them let go."""
+    """The scene after a person changes these settings, with what depended on them reset."""
     if fixed := values.keys() & {"models", "samples"}:
         raise InputError(f"{fixed.pop()} cannot be changed as a setting.")
     if values.get("data", scene.data) != scene.data:

@@ -23,7 +23,7 @@ class Tuning:
 
 @dataclass(frozen=True, eq=False)
 class About:
-    """How a setting is put to a person. Pydantic enforces its range or its choices."""
+    """How a setting is shown and checked. Pydantic enforces its range or its choices."""
 
     title: str
     allowed: str

@@ -182,7 +182,7 @@ def query_of(scene: Scene) -> Vector:
 
 
 def _middle(samples: Samples) -> Vector:
-    """Each number's median, and each category's commonest level."""
+    """Each number's median, and each category's most common level."""
     X = samples.X[shuffled(samples, 0)[:: 1 + len(samples) // 2000]]
     query = np.zeros(len(samples.columns))
     for place, column in enumerate(samples.columns):

@@ -163,7 +163,7 @@ class ModelSpec(Frozen):
         return len(fitted.train)
 
     def sureness(self, fitted: Fitted[Any], X: Matrix) -> Vector | None:
-        """For a model without shares: a number for each row that is larger where it is surer."""
+        """For a model without shares: a number for each row that grows with its confidence."""
         return None
 
     def caveat(self, fitted: Fitted[Any]) -> str:

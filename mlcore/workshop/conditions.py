@@ -62,7 +62,7 @@ class Condition:
             raise InputError(f"{self.name} is not a number, so it takes only a plain = or !=.")
 
     def holds(self, value_of: Callable[[str], Value]) -> bool:
-        """Nothing holds of a number that is undefined."""
+        """A condition on an undefined number is false."""
         left = value_of(self.name)
         right = value_of(self.other) if self.constant is None else self.constant
         if isinstance(left, str | bool) or isinstance(right, str | bool):

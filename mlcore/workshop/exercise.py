@@ -32,7 +32,7 @@ class Attempt:
     answers: dict[str, str] = field(default_factory=dict)
 
     def same_as(self, other: "Attempt") -> bool:
-        """Looking around does not make another attempt."""
+        """A change of view, axes, tab or iteration does not make another attempt."""
         return self.answers == other.answers and not rules.differences(self.scene, other.scene)
 
 
@@ -238,7 +238,7 @@ class Exercise(Measured):
 
 
 def with_rows(scene: Scene, rows: Rows, erased: tuple[int, ...] = ()) -> Scene:
-    """The scene less the rows `erased`, with `rows` added where they fall on the plot."""
+    """The scene without the rows `erased`, with `rows` added where they fall on the plot."""
     if not (rows or erased):
         return scene
     old = edits.rows_of(edits.editable_samples(scene))

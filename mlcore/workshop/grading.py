@@ -99,7 +99,7 @@ def at_start(exercise: Measured) -> AttemptValues:
 
 
 def grade(exercise: Exercise, attempt: Attempt) -> Verdict:
-    """Right if every goal holds. Otherwise the first listed mistake that fits has its say."""
+    """Right if every goal holds. Otherwise the first listed mistake that fits gives the message."""
     if fault := rules.broken_rule(attempt.scene, exercise.start, exercise.controls):
         return Verdict("wrong", f"{fault} Undo that, or press Reset.", NOT_ON_OFFER)
     if attempt.same_as(Attempt(exercise.start)):

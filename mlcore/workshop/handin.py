@@ -1,6 +1,6 @@
 """A learner's work, and the hand-in file that carries it. docs/workshop.md gives the format.
 
-No mark is stored: whoever reads the work grades its checked attempt afresh.
+No mark is stored: whoever reads the work grades its checked attempt again.
 """
 
 import json
@@ -58,7 +58,7 @@ class Work:
         return replace(self, checked=self.draft, checks=checks, mistakes=mistakes)
 
     def same_as(self, other: "Work") -> bool:
-        """Looking around does not make other work."""
+        """A change of view, axes, tab or iteration does not count."""
         if not (self.draft.same_as(other.draft) and _same(self.checked, other.checked)):
             return False
         return replace(self, draft=other.draft, checked=other.checked) == other

@@ -1,4 +1,4 @@
-"""Who is who: telling an amended name from another person's."""
+"""Telling a corrected name from another person's."""
 
 import re
 import secrets
@@ -33,7 +33,7 @@ def numbered(names: list[str]) -> list[str]:
 
 
 def alike(first: str, second: str) -> bool:
-    """Does one name look like the other, completed or with a typo mended?"""
+    """Does one name look like the other, completed or with a typo corrected?"""
     if NO_NAME in (first, second):
         return True
     if re.findall(r"\d+", first) != re.findall(r"\d+", second):  # Student 1 and Student 2

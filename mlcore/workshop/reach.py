@@ -1,4 +1,4 @@
-"""Can a learner get at every control on offer, and make the solution's changes with them?"""
+"""Can a learner reach every control on offer, and make the solution's changes with them?"""
 
 import math
 from collections.abc import Iterator

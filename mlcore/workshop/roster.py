@@ -1,4 +1,4 @@
-"""A room's hand-ins, graded afresh and gathered by learner."""
+"""A room's hand-ins, graded again and gathered by learner."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -109,7 +109,7 @@ def _joined(exercises: Exercises, newer: Learner, older: Learner) -> Learner:
 
 
 def mistakes(exercises: Exercises, results: Sequence[Result]) -> list[tuple[str, str, int, int]]:
-    """(exercise, mistake, learners who made it, those still wrong there), the commonest first.
+    """(exercise, mistake, learners who made it, those still wrong there), the most common first.
 
     Misses that have no name come last, since they give a facilitator nothing to discuss.
     """

@@ -43,7 +43,7 @@ def hidden(scene: Scene, controls: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def differences(scene: Scene, other: Scene) -> list[str]:
-    """The settings in which two scenes differ, leaving out mere looking around."""
+    """The settings in which two scenes differ, apart from the view, axes, tab and iteration."""
     if scene.page != other.page:
         return ["models"]
     ours, theirs = _spelled_out(scene), _spelled_out(other)

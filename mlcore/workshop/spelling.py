@@ -1,4 +1,4 @@
-"""Slips that leave an exercise readable: a choice that does not exist, or braces that stay."""
+"""Errors that leave an exercise readable: a choice that does not exist, or braces that stay."""
 
 import difflib
 from collections.abc import Collection, Iterator

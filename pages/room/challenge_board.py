@@ -1,4 +1,4 @@
-"""The challenge's ranking, beside its training points or its lesson, and one learner's entry."""
+"""The challenge's ranking, beside its training points or conclusions, and one learner's entry."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -35,7 +35,7 @@ def show(room: Room, name_models: bool, most: int | None = None) -> None:
             text.show(markup.heading(title), _ranking(room, name_models, most))
         with st.container(gap=None):
             if ended:
-                lesson = map(markup.paragraph, challenge_ranking.lesson(room))
+                lesson = map(markup.paragraph, challenge_ranking.conclusions(room))
                 text.show(markup.heading("What it shows"), *lesson)
             else:
                 _training_points(challenge.data_of(room))

@@ -60,7 +60,7 @@ def projected(host: Host) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="room-collected"):
         text.show(markup.heading(_tally(host, call)))
         _model_choice(host)
-        _onward(host, workspace.scene if workspace else _plain_scene(host, call))
+        _next_actions(host, workspace.scene if workspace else _plain_scene(host, call))
     if workspace:
         own_workspaces.show(workspace)
     else:
@@ -76,7 +76,7 @@ def _running(host: Host, call: Collect) -> None:
         st.button("Bring everyone back to it", on_click=partial(host.bring, COLLECT))
         _model_choice(host)
     with st.container(horizontal=True, gap="xsmall"):
-        _onward(host, _plain_scene(host, call))
+        _next_actions(host, _plain_scene(host, call))
     text.show(markup.heading("The question"))
 
 
@@ -118,7 +118,7 @@ def _model_choice(host: Host) -> None:
     )
 
 
-def _onward(host: Host, scene: Scene) -> None:
+def _next_actions(host: Host, scene: Scene) -> None:
     """What can be done with the points as they are now."""
     scene, empty = scene.but(hide=()), not scene.samples
     sent_scene.send_button(host, scene, disabled=empty)
@@ -151,7 +151,7 @@ def _points(call: Collect, samples: Samples, wait: str = "", large: bool = False
 
 
 def _workspace(call: Collect, samples: Samples, page: str) -> Workspace:
-    """The model keeps its settings as the points come in, and starts afresh for a new question."""
+    """The model keeps its settings as the points come in, and starts again for a new question."""
     start = collect.scene_of(call, samples, page).but(hide=_FIXED)
     workspace = own_workspaces.workspace_for(_PLACE, start)
     if workspace.awaited:

@@ -61,7 +61,7 @@ def paused(seat: Seat) -> None:
 
 
 def status(seat: Seat) -> None:
-    """It goes last on the page, so moves nothing."""
+    """It goes last on the page, so it moves nothing."""
     says = seat.notice
     if seat.is_taken and not seat.is_live:
         says = _OUT_OF_REACH

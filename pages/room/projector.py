@@ -42,7 +42,7 @@ def window(host: Host) -> None:
 
 
 def summary(host: Host) -> Html:
-    """What the projector shows, for a facilitator who has their back to it."""
+    """What the projector shows, for a facilitator who cannot see it."""
     shown = _projected(host)
     if shown.kind == "learner":
         return Html("<bdi>{}</bdi>'s scene").format(host.room.names[shown.member])

@@ -56,7 +56,7 @@ class _Held:
 
 
 def current_host(exercises: Exercises) -> Host | None:
-    """The sample class, if the address asks for it. Each visit to it starts afresh."""
+    """The sample class, if the address asks for it. Each visit to it starts again."""
     held = session.visit().states.of(_Held)
     if st.query_params.to_dict() != ADDRESS:
         held.host = None

@@ -88,7 +88,7 @@ class Seat:
 
     @property
     def is_live(self) -> bool:
-        """Can the facilitator be heard? If not, nothing holds the learner up."""
+        """Is the room reachable? If not, the learner is never paused or kept waiting."""
         return self.is_taken and self.room.state == "open" and self.room.reachable
 
     @property
@@ -159,7 +159,9 @@ class Seat:
         if self._sent.copy != self.room.first_read:
             self._sent = _Sent(self.room.first_read, self._sent.doing)
         sent, merges = self._sent, local_storage.merges()
-        is_in_use = not self._has_news and merges == sent.merges  # Not rerun for another's sake.
+        is_in_use = (
+            not self._has_news and merges == sent.merges
+        )  # Not rerun because of another learner.
         solved = {key for key in course.works if course.status(key) == "right"}
         if solved - sent.solved and sent.fields.get("stuck"):  # So the call came first.
             self.save(stuck=0)

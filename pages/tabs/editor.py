@@ -1,4 +1,4 @@
-"""The samples as a table to type and paste in. `static/table.js` is its other half."""
+"""The samples as a table to type and paste in. `static/table.js` is its browser side."""
 
 from functools import partial
 

@@ -1,8 +1,8 @@
-"""The test rows of a table that the model gets wrong, and is surest of."""
+"""The test rows of a table that the model gets wrong with most confidence."""
 
 from functools import partial
 
-from mlcore.analysis.rows import surest_mistakes
+from mlcore.analysis.rows import confident_mistakes
 from mlcore.figures import rows
 from mlcore.figures.blocks import finished_note
 from pages.runtime.workspace import Workspace
@@ -11,5 +11,5 @@ from pages.widgets import text
 
 def show(workspace: Workspace) -> None:
     scene, fitted = workspace.scene, workspace.fitted()
-    mistakes = fitted.memo("mistakes", (), partial(surest_mistakes, fitted))
+    mistakes = fitted.memo("mistakes", (), partial(confident_mistakes, fitted))
     text.show(finished_note(scene, fitted), rows.mistakes_table(scene, fitted, mistakes))

@@ -7,7 +7,7 @@ from mlcore.analysis.reliability import reliability
 from mlcore.figures import markup
 from mlcore.figures.blocks import finished_note
 from mlcore.figures.glossary import explained
-from mlcore.figures.reliability import diagram, small_print, tiles, verdict
+from mlcore.figures.reliability import diagram, method_note, tiles, verdict
 from mlcore.figures.weighting import calibration_note
 from mlcore.scene.fitted import fit_key
 from mlcore.scene.spec import USUAL_THRESHOLD
@@ -25,4 +25,4 @@ def show(workspace: Workspace) -> None:
     component.chart(diagram(fitted, found), "reliability", "Reliability diagram", 320)
     text.show(tiles(found))
     balance.beside_switch(workspace, calibration_note(fitted))
-    text.show(markup.paragraph(explained(small_print(fitted, found)), "quiet"))
+    text.show(markup.paragraph(explained(method_note(fitted, found)), "quiet"))

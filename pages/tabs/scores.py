@@ -6,7 +6,7 @@ import streamlit as st
 
 from mlcore import words
 from mlcore.analysis import scorecard, scoring
-from mlcore.analysis.fresh import BEST, FreshScore, fresh_score, luck_note
+from mlcore.analysis.fresh import BEST, FreshScore, above_bayes_note, fresh_score
 from mlcore.analysis.scorecard import Scorecard
 from mlcore.analysis.table_notes import table_notes
 from mlcore.figures import markup
@@ -72,7 +72,7 @@ def _headline(workspace: Workspace, card: Scorecard) -> Html:
     split = f"The model learnt from {learnt}, and is scored on {total:,} more, drawn hollow."
     if scene.held is not None and scene.shows("test"):
         split += " This split is fixed until you change the test share or the seed."
-    luck = _luck(scene, "test", scores.accuracy, fresh)
+    luck = _above_bayes(scene, "test", scores.accuracy, fresh)
     return tiles + markup.paragraph(split + luck, "quiet")
 
 
@@ -91,11 +91,11 @@ def _tiles(
     return markup.tiles(tiles, "scores")
 
 
-def _luck(scene: Scene, name: str, accuracy: float, fresh: FreshScore | None) -> Html:
+def _above_bayes(scene: Scene, name: str, accuracy: float, fresh: FreshScore | None) -> Html:
     scores = {name: accuracy}
     if fresh:
         scores["fresh"] = fresh.accuracy
-    says = luck_note(scores, scorecard.best_possible(scene))
+    says = above_bayes_note(scores, scorecard.best_possible(scene))
     return Html(" <b>{}</b>").format(says) if says else Html()
 
 
@@ -121,7 +121,7 @@ def _without_test_rows(workspace: Workspace) -> None:
     accuracy = words.percent(shares.mean()), explained("cross-validated accuracy")
     fresh = fresh_score(scene, fitted)
     tiles = _tiles(workspace, accuracy, fresh, *scorecard.commonest(fitted))
-    luck = _luck(scene, "cross-validated", shares.mean(), fresh)
+    luck = _above_bayes(scene, "cross-validated", shares.mean(), fresh)
     text.show(finished_note(scene, fitted), tiles, markup.paragraph(explained(how) + luck, "quiet"))
     balance.show(workspace, balanced)
     _threshold(workspace)

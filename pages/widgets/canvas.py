@@ -1,4 +1,4 @@
-"""The plot that can be drawn on. `static/canvas.js` is its other half."""
+"""The plot that can be drawn on. `static/canvas.js` is its browser side."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -57,7 +57,7 @@ def show(
 
 
 def release(place: str) -> None:
-    """Let go of the widgets, whose callbacks hold the table."""
+    """Release the widgets, whose callbacks hold the table."""
     for name in (*_WIDGETS, *(f"missing{at}" for at in range(_MOST_MISSING))):
         session.unsync(f"{place}-{name}")
 

@@ -1,4 +1,4 @@
-"""A plot to draw on, beside every family's map and score. `static/gallery.js` is its other half."""
+"""A plot to draw on, beside each family's map and score. `static/gallery.js` draws them."""
 
 from functools import partial
 from typing import Any

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from mlcore import words
-from mlcore.analysis.fresh import BEST, is_lucky
+from mlcore.analysis.fresh import BEST, exceeds_bayes
 from mlcore.analysis.ranking import Ranking
 from mlcore.errors import InputError
 from mlcore.families import FAMILIES
@@ -122,7 +122,9 @@ def _fresh_method(ranking: Ranking) -> str:
     says = f" Fresh: on {many} new points, where the {BEST} is {words.percent(best)}."
     scores = [each.scores.mean for each in ranking.ranked]
     scores += [each.fresh.accuracy for each in ranking.ranked if each.fresh]
-    return f"{says} A score above that is due to chance." if is_lucky(max(scores), best) else says
+    return (
+        f"{says} A score above that is due to chance." if exceeds_bayes(max(scores), best) else says
+    )
 
 
 def _score_next(scene: Scene, ranking: Ranking) -> None:

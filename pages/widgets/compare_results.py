@@ -7,7 +7,7 @@ import streamlit as st
 from mlcore import words
 from mlcore.analysis import comparison
 from mlcore.analysis.comparison import Folds, Results
-from mlcore.analysis.fresh import BEST, FreshScore, fresh_score, is_lucky, quick_count
+from mlcore.analysis.fresh import BEST, FreshScore, exceeds_bayes, fresh_score, quick_count
 from mlcore.analysis.scorecard import best_possible
 from mlcore.figures import comparison as figures
 from mlcore.figures import markup
@@ -79,7 +79,7 @@ def _scores(scene: Scene, entries: list[Entry], fresh: dict[str, FreshScore]) ->
         method = (
             f"Cross-validated: mean ± standard deviation over {count} folds. Fresh: "
             f"{next(iter(fresh.values())).count:,} new points, which real data cannot give. "
-            f"{_luck(scene, entries, sound, fresh)}"
+            f"{_above_bayes(scene, entries, sound, fresh)}"
         )
     text.show(
         _table(scene, entries, sound, fresh),
@@ -89,14 +89,14 @@ def _scores(scene: Scene, entries: list[Entry], fresh: dict[str, FreshScore]) ->
     )
 
 
-def _luck(
+def _above_bayes(
     scene: Scene, entries: list[Entry], folds: dict[str, Folds], fresh: dict[str, FreshScore]
 ) -> str:
     scores = [each.accuracy for each in fresh.values()] + [each.mean for each in folds.values()]
     scores += [
         each.results.scores.accuracy for each in entries if each.results and each.results.scores
     ]
-    lucky = is_lucky(max(scores), best_possible(scene))
+    lucky = exceeds_bayes(max(scores), best_possible(scene))
     return "A score above the Bayes accuracy is due to chance." if lucky else ""
 
 

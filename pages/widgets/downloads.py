@@ -1,4 +1,4 @@
-"""Download buttons. `static/downloads.js` is their other half.
+"""Download buttons. `static/downloads.js` is their browser side.
 
 Streamlit's own button serves what the last rerun prepared, which a value typed just before the
 click has not reached. Here the click starts a rerun, and that rerun makes the file and sends it.

@@ -28,7 +28,7 @@ _TWO_OF_FOUR = "The plot shows two of the four measurements."
 
 @dataclass(frozen=True)
 class Flower:
-    """The chosen test flower, and the model's working for it."""
+    """The chosen test flower, and the model's calculation for it."""
 
     row: int
     scene: Scene

@@ -56,7 +56,7 @@ def table(
 
 
 def release(workspace: Workspace, place: str) -> None:
-    """Let go of the table, and of the widgets whose callbacks hold it."""
+    """Release the table, and of the widgets whose callbacks hold it."""
     workspace.files.pop(place, None)
     workspace.read_as.pop(place, None)
     if workspace.states.of(_Uploads).pop(place, None) is not None:

@@ -46,7 +46,7 @@ def show(course: Course) -> None:
 
 
 def unsaved(course: Course) -> None:
-    """The warning that the browser stores nothing. It goes last on the page, so moves nothing."""
+    """The warning that the browser stores nothing. It goes last, so it moves nothing."""
     with st.container(key="unsaved", horizontal=True, vertical_alignment="center"):
         warning = Html(
             "<b>Your work is not being saved:</b> this browser's storage is full or blocked. "

@@ -1,4 +1,4 @@
-"""Hand-ins that are read without a room: graded afresh, and kept only by the tab."""
+"""Hand-ins that are read without a room: graded again, and kept only by the tab."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -66,7 +66,7 @@ def _take_input(course: Course, step: str | None) -> None:
 
 
 def _follow_room(course: Course, seat: Seat) -> bool:
-    """Do what the facilitator has asked, and tell them the news. True if the join screen is due."""
+    """Do what the facilitator asked, and report the work. True if the join screen is due."""
     seat.catch_up()
     if join.take_input(course, seat):
         return True

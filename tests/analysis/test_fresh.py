@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 from mlcore.analysis.comparison import Folds, Results, verdict
 from mlcore.analysis.fold_scores import FoldScores
-from mlcore.analysis.fresh import FreshScore, fresh_score, luck_note
+from mlcore.analysis.fresh import FreshScore, above_bayes_note, fresh_score
 from mlcore.analysis.ranking import Ranked, Ranking
 from mlcore.families import FAMILIES
 from mlcore.figures.gallery import tile_of
@@ -126,8 +126,12 @@ def test_a_ranked_models_fresh_score_is_the_one_on_its_own_page():
 
 
 def test_only_a_score_that_reads_above_the_bayes_accuracy_is_called_luck():
-    assert luck_note({"test": 0.8504, "fresh": 0.7}, 0.85) == luck_note({"test": 1}, None) == ""
-    assert luck_note({"test": 0.9, "fresh": 0.7}, 0.85).startswith("The test score is above")
+    assert (
+        above_bayes_note({"test": 0.8504, "fresh": 0.7}, 0.85)
+        == above_bayes_note({"test": 1}, None)
+        == ""
+    )
+    assert above_bayes_note({"test": 0.9, "fresh": 0.7}, 0.85).startswith("The test score is above")
 
 
 @pytest.mark.parametrize("test", [0, 0.3])

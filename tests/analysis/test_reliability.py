@@ -13,7 +13,7 @@ from mlcore.analysis.measures import Subject, measures_of
 from mlcore.analysis.reliability import Reliability, reliability
 from mlcore.errors import InputError
 from mlcore.evaluation import binned, score
-from mlcore.figures.reliability import diagram, small_print, verdict
+from mlcore.figures.reliability import diagram, method_note, verdict
 from mlcore.formats.links import read_url
 from mlcore.scene import sources
 from mlcore.scene.fitted import fit
@@ -81,7 +81,7 @@ def test_more_classes_are_checked_on_the_likeliest():
     expected = calibration_curve(shares.argmax(axis=1) == y, shares.max(axis=1), n_bins=10)
     np.testing.assert_allclose([found.bins.observed, found.bins.predicted], expected)
     assert found.brier == pytest.approx(((shares - np.eye(4)[y]) ** 2).sum() / len(y))
-    assert "likeliest class" in small_print(fit(scene), found)
+    assert "likeliest class" in method_note(fit(scene), found)
 
 
 @pytest.mark.parametrize(

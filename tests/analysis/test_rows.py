@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from mlcore.analysis.rows import find_rows, surest_mistakes
+from mlcore.analysis.rows import confident_mistakes, find_rows
 from mlcore.families.logistic.waterfall import MOST_STEPS, waterfall
 from mlcore.families.logistic.why import blocks
 from mlcore.figures import rows
@@ -78,7 +78,7 @@ def test_mistakes_are_the_wrong_test_rows_with_the_surest_first():
     fitted = fit(table_scene(FRAME, "logistic"))
     shares = fitted.probabilities(fitted.samples.X)
     wrong = [row for row in fitted.test if shares[row].argmax() != FRAME["survived"][row]]
-    mistakes = surest_mistakes(fitted)
+    mistakes = confident_mistakes(fitted)
     assert mistakes.rows.tolist() == sorted(wrong, key=lambda row: -shares[row].max())
     np.testing.assert_allclose(mistakes.shares, shares[mistakes.rows].max(axis=1))
 
@@ -116,7 +116,7 @@ def test_names_stay_text():
     shown = [
         rows.card_title(scene),
         rows.matches_table(scene, [0, 1]),
-        rows.mistakes_table(scene, fit(scene), surest_mistakes(fit(scene))),
+        rows.mistakes_table(scene, fit(scene), confident_mistakes(fit(scene))),
         *blocks(scene, fit(scene)),
         *near.spec.tabs["why"].blocks(near, fit(near)),
     ]

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from mlcore.analysis import scorecard
 from mlcore.analysis.export import Export
 from mlcore.analysis.measures import Subject
-from mlcore.analysis.rows import surest_mistakes
+from mlcore.analysis.rows import confident_mistakes
 from mlcore.errors import InputError
 from mlcore.families.svm import limits, sentences, why
 from mlcore.families.svm.measures import MEASURES
@@ -207,7 +207,7 @@ def test_many_rows_get_libsvms_answers_and_its_roc_curve():
 
 def test_the_surest_mistakes_are_those_with_the_largest_scores():
     fitted = fit(table())
-    X = fitted.inputs(fitted.samples.X[surest_mistakes(fitted).rows])
+    X = fitted.inputs(fitted.samples.X[confident_mistakes(fitted).rows])
     sizes = np.abs(fitted.estimator.decision_function(X))
     assert len(sizes) > 5 and (np.diff(sizes) <= 1e-9).all()
 

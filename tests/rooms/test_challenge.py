@@ -17,7 +17,7 @@ from mlcore.families import FAMILIES, check_parts
 from mlcore.formats import links
 from mlcore.rooms import challenge
 from mlcore.rooms.challenge import counted, data_of, link_of, scored, submitted, to_report
-from mlcore.rooms.challenge_ranking import final_percent, lesson, ranking_csv, standings
+from mlcore.rooms.challenge_ranking import conclusions, final_percent, ranking_csv, standings
 from mlcore.rooms.records import Challenge, Entry, Member, Plan, Room, ScoredEntry
 from mlcore.scene.sources import fresh_samples
 
@@ -165,12 +165,14 @@ def test_the_csv_has_final_scores_only_after_the_end(ended, final):
     ],
 )
 def test_the_lesson_is_true_to_what_happened(entries, says):
-    assert says in lesson(room_with(*entries, ended=20))[0]
+    assert says in conclusions(room_with(*entries, ended=20))[0]
 
 
 @pytest.mark.parametrize("score", [0.8, 0.81])
 def test_the_lesson_gives_wilsons_intervals_and_the_bayes_accuracy(score):
-    _, margins, limit = lesson(room_with(held(score, 0.77), pattern="line", noise=0.2, ended=20))
+    _, margins, limit = conclusions(
+        room_with(held(score, 0.77), pattern="line", noise=0.2, ended=20)
+    )
     for n in (100, 2_000):
         low, high = binomtest(round(0.77 * n), n).proportion_ci(method="wilson")
         assert f"{low:.1%} to {high:.1%}" in margins

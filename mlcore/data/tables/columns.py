@@ -50,7 +50,7 @@ def cleaned(cells: Cells) -> Cells:
 
 
 def holds_numbers(column: Numerals) -> bool:
-    """True of measurements with slips in them, but not of levels such as 2, 4 and "more"."""
+    """True of measurements with typing errors, but not of levels such as 2, 4 and "more"."""
     numbers, strays = map(np.count_nonzero, (column.are(NUMBER), column.are(WORD)))
     if not strays or numbers <= strays or (numbers >= 9 * strays and not column.unit):
         return bool(numbers > strays)

@@ -39,7 +39,7 @@ def split(data: bytes, separator: str | None) -> tuple[Grid, str]:
 
 
 def find_separator(data: bytes) -> str:
-    """The likeliest separator that gives even rows."""
+    """The most likely separator that gives even rows."""
     sample = [_PADDING.sub("", re.sub(" +", " ", line).strip(" ")) for line in _sample(data)]
     top, *below = sample
     named = not numeral(top) and not re.search(r"[\t;,|]", top)
@@ -90,7 +90,7 @@ def _unpadded(data: bytes, separator: str) -> bytes:
 def parse(data: bytes, separator: str, width: int, close_up: bool = False) -> Grid:
     """Arrow takes rows of one width. It hands back any others, which are padded and parsed apart.
 
-    People double a tab to line a column up. `close_up` mends full rows that have cells to spare.
+    People double a tab to line a column up. `close_up` fixes full rows that have cells to spare.
     """
     lines, width = count(data, "\n") + (not data.endswith(b"\n")), min(width, _WIDEST)
     others: list[tuple[int, int, str]] = []  # each one's length, place and text
@@ -171,7 +171,7 @@ def _check_padding(lines: int, width: int, widest: int, size: int) -> None:
 
 
 def _check_quotes(data: bytes, separator: str) -> None:
-    """A stray quote must not swallow the rows below it: a cell of several lines must end well."""
+    """A stray quote must not take in the rows below it: a cell of several lines must end well."""
     edge = rb"[\r\n%b]" % separator.encode()
     one_line, several = rb'"[^"\n]*+(?:""[^"\n]*+)*+"', rb'"[^"]*+(?:""[^"]*+)*+"(?=%b)' % edge
     sound = re.match(rb'(?:[^"]++|(?<!%b)"|%b|%b)*+' % (edge, one_line, several), b"\n%b\n" % data)

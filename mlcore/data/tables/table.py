@@ -46,7 +46,7 @@ class Numbers(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    columns: dict[str, Cells]  # Text, less the spaces around it. An empty cell is "".
+    columns: dict[str, Cells]  # Text, without the spaces around it. An empty cell is "".
     rows: Indices  # Each row's number in the file, from 1, as a spreadsheet shows it.
     formats: dict[str, NumberFormat] = field(default_factory=dict)  # of the columns of numbers
     source: Source = Source()

@@ -1,7 +1,7 @@
 """Reads one sheet of an xlsx, xls or ods workbook.
 
 A small workbook can ask for any amount of memory: it is compressed, a sheet is loaded as a full
-rectangle, and a shared string is copied into each cell. So another process loads it, under watch.
+rectangle, and a shared string is copied into each cell. So another process loads it, within limits.
 """
 
 import io

@@ -40,7 +40,7 @@ class BoostModel(Ensemble):
         return map(_for_each_class, running_totals(trees, values, grid, counts))
 
     def has_quick_map(self) -> bool:
-        """Not once a push has overshot so far that its rounding would drown all the others."""
+        """Not once a correction is so large that its rounding error would hide all the others."""
         return all(np.abs(tree.value).max() < 1e6 for tree in self.trees)
 
     def shares(self, scores: Scores, stage: int) -> Scores:

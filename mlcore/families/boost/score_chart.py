@@ -1,4 +1,4 @@
-"""The score at the query, as each round pushes it up or down."""
+"""The score at the query, as each round raises or lowers it."""
 
 import numpy as np
 
@@ -24,17 +24,17 @@ def score_chart(fitted: EnsembleFit, scores: Matrix, followed: int) -> Chart:
     line["hovertemplate"] = "round %{x}: %{hovertext}<br>score %{y:.3f}<extra></extra>"
     del line["hoverinfo"]
     if len(fitted.slots) == 2:
-        traces = [line, *_pushes(fitted, scores[:, 1])]
+        traces = [line, *_correction_bars(fitted, scores[:, 1])]
     else:
         line["line"] |= {"color": style.colour(fitted.slots[followed]), "width": 2.5}
-        traces = [*_rivals(fitted, scores, followed), line]
+        traces = [*_other_classes(fitted, scores, followed), line]
     layout["yaxis"] |= {"zeroline": True, "zerolinecolor": style.MUTED}
     figure = {"data": [*traces, dot], "layout": layout | {"showlegend": False}}
     return Chart(figure, chart.says, 190 if len(fitted.slots) == 2 else 140)
 
 
-def _pushes(fitted: EnsembleFit, score: Matrix) -> list[Trace]:
-    """A bar for each round, in the colour of the class that it pushes towards."""
+def _correction_bars(fitted: EnsembleFit, score: Matrix) -> list[Trace]:
+    """A bar for each round, in the colour of the class that it favours."""
     width, rises = float(np.clip(240 / len(score), 1.2, 14)), np.diff(score) > 0
     traces = []
     for slot, these in zip(fitted.slots.tolist(), (~rises, rises), strict=True):
@@ -45,7 +45,7 @@ def _pushes(fitted: EnsembleFit, score: Matrix) -> list[Trace]:
     return traces
 
 
-def _rivals(fitted: EnsembleFit, scores: Matrix, followed: int) -> list[Trace]:
+def _other_classes(fitted: EnsembleFit, scores: Matrix, followed: int) -> list[Trace]:
     """A line for each other class."""
     rounds, traces = list(range(len(scores))), []
     for place, slot in enumerate(fitted.slots.tolist()):

@@ -1,4 +1,4 @@
-"""Why this answer: the start and each round's push add up to the score at the query."""
+"""Why this answer: the start and each round's correction add up to the score at the query."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -34,7 +34,7 @@ def blocks(scene: Scene, fitted: EnsembleFit) -> Iterator[Block]:
         markup.paragraph(_sentence(fitted, totals, player)),
         _maps(scene, fitted, votes, chosen),
         _tally(fitted, votes, totals, player, chosen),
-        markup.paragraph(explained(_small_print(fitted, votes, totals[player.shown])), "quiet"),
+        markup.paragraph(explained(_method_note(fitted, votes, totals[player.shown])), "quiet"),
     ]
     yield Diagram(Html().join(parts), "Single trees, and the votes of all of them at the star")
     yield markup.paragraph(
@@ -128,7 +128,7 @@ def _tally(
     return Html('<div class="votes tally {}">{}</div>').format(kind, Html().join(rows))
 
 
-def _small_print(fitted: EnsembleFit, votes: Matrix, totals: Vector) -> str:
+def _method_note(fitted: EnsembleFit, votes: Matrix, totals: Vector) -> str:
     tried, inputs = fitted.estimator.estimators_[0].max_features_, len(fitted.columns)
     noun = "feature" if len(set(fitted.columns)) == inputs else "input"
     text = "Each split tries every feature."

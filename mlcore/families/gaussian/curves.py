@@ -7,7 +7,7 @@ import numpy as np
 
 from mlcore.arrays import Vector
 from mlcore.families.gaussian import plot
-from mlcore.families.gaussian.densities import Bell, bells_of, engine_input
+from mlcore.families.gaussian.densities import ClassGaussian, bells_of, engine_input
 from mlcore.figures import style
 from mlcore.figures.plane import markers, plot_axis
 from mlcore.figures.style import Figure
@@ -53,11 +53,11 @@ def curves_figure(scene: Scene, fitted: Fitted[Any], side: int, index: int) -> F
 
 
 def _along(
-    bell: Bell, prior: float, z: Vector, index: int, evenly: Vector
+    bell: ClassGaussian, prior: float, z: Vector, index: int, evenly: Vector
 ) -> tuple[Vector, Vector]:
     """Values of one input, with the others at `z`'s, and the log of the product up to a constant.
 
-    Along a line a Gaussian is a bell again. It may be narrow, so it gets points around its peak.
+    Along a line it is again a Gaussian. That may be narrow, so it gets points around its peak.
     """
     step = (np.arange(len(z)) == index).astype(float)
     start, slope = bell.turned(np.array([np.where(step, 0, z - bell.mean), step]))

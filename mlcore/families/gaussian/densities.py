@@ -3,7 +3,7 @@
     density(x) = exp(−½ d²) / √((2π)ᵖ det Σ),  where d² = (x − μ)ᵀ Σ⁻¹ (x − μ)
     probability = prior × density ÷ the total of prior × density over the classes
 
-Along its own axes a Gaussian is a product of one-dimensional bells, one for each axis. Densities
+Along its own axes a Gaussian is a product of one-dimensional ones, one for each axis. Densities
 soon underflow, so all are kept as logs.
 """
 
@@ -19,7 +19,7 @@ from mlcore.scene.fitted import Fitted
 
 
 @dataclass(frozen=True, eq=False)
-class Bell:
+class ClassGaussian:
     """A Gaussian, in the engine's units."""
 
     mean: Vector
@@ -69,7 +69,7 @@ def working(fitted: Fitted[Any], query: Vector) -> Working:
     log_factors = np.array([bell.log_factors(z) for bell in bells]) - log_units
     distances = np.array([np.linalg.norm(bell.turned(z - bell.mean)) for bell in bells])
     scores = log_factors.sum(axis=1)
-    if model.method == "lda":  # Far away, the z² that all classes share would drown the rest.
+    if model.method == "lda":  # Far away, the z² that all classes share would hide the rest.
         means = bells[0].turned(np.array([bell.mean - bells[0].mean for bell in bells]))
         scores = means @ bells[0].turned(z - bells[0].mean) - 0.5 * (means**2).sum(axis=1)
     return Working(model.priors, log_factors, distances, softmax(np.log(model.priors) + scores))
@@ -86,15 +86,15 @@ def user_units(fitted: Fitted[Any], inputs: list[int]) -> tuple[Vector, Vector]:
     return mean + scale * model.origin_[inputs], scale * model.unit_[inputs]
 
 
-def bells_of(fitted: Fitted[Any]) -> list[Bell]:
+def bells_of(fitted: Fitted[Any]) -> list[ClassGaussian]:
     return fitted.memo("bells", (), partial(_bells, fitted))
 
 
-def _bells(fitted: Fitted[Any]) -> list[Bell]:
+def _bells(fitted: Fitted[Any]) -> list[ClassGaussian]:
     model, engine = fitted.estimator, fitted.estimator.engine_
     if model.method == "nb":
-        return [Bell(*each, None) for each in zip(engine.theta_, engine.var_, strict=True)]
+        return [ClassGaussian(*each, None) for each in zip(engine.theta_, engine.var_, strict=True)]
     if model.method == "qda":
-        return list(map(Bell, engine.means_, engine.scalings_, engine.rotations_))
+        return list(map(ClassGaussian, engine.means_, engine.scalings_, engine.rotations_))
     variances, axes = np.linalg.eigh(engine.covariance_)
-    return [Bell(mean, variances, axes) for mean in engine.means_]
+    return [ClassGaussian(mean, variances, axes) for mean in engine.means_]

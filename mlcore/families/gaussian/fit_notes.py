@@ -1,4 +1,4 @@
-"""What was fitted, in words and numbers: the bells' shapes, the divisor and any smoothing."""
+"""What was fitted, in words and numbers: the Gaussians' shapes, the divisor and any smoothing."""
 
 from functools import cache
 from typing import Any

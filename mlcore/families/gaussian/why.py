@@ -23,7 +23,7 @@ from mlcore.scene.fitted import Fitted
 from mlcore.scene.scene import Scene
 
 MOST_FACTORS = 8
-RARE = 1e-4  # A point is far from a class if a smaller share of the bell lies further out.
+RARE = 1e-4  # A point is far from a class if a smaller share of its Gaussian lies further out.
 
 
 def blocks(scene: Scene, fitted: Fitted[Any]) -> Iterator[Block]:

@@ -139,7 +139,7 @@ def _hard_cases(fitted: Fitted[KNNClassifier], X: Matrix) -> Counter[str]:
         vote = model.vote(rows[:, :k], distances[:, :k])
         if fitted.threshold is None:
             counts["tie"] += int((vote.leaders.sum(axis=1) > 1).sum())
-        if model.by_distance_:  # scikit-learn may find a twin sample not quite at 0.
+        if model.by_distance_:  # scikit-learn may find an equal sample not quite at 0.
             counts["tie"] += int((distances[:, 0] == 0).sum())
         groups = tie_groups(distances)
         tied = groups == groups[:, k - 1 : k]

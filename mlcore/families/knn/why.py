@@ -183,7 +183,7 @@ def worked(step: Working, row: int, p: float) -> Html:
 def ranking(
     fitted: KNN, why: Explanation, ranks: list[int], steps: list[Working], p: float
 ) -> Html:
-    """With many features the working is wide, so the distance and vote come before it."""
+    """With many features the calculation is wide, so the distance and vote come before it."""
     names, powered = feature_titles(fitted), p not in (1, math.inf)
     wide = len(names) > 2
     gaps = [f"|Δ{name}|" for name in names]

@@ -29,7 +29,7 @@ def step_at(fitted: LogisticFit, iteration: int | None) -> Step:
 
 
 def ending(fitted: LogisticFit) -> str:
-    """The model's `status_`, but divergence outranks separation: it explains the weights shown."""
+    """The model's `status_`, but divergence comes first, since it explains the weights shown."""
     if settings_of(fitted).by_hand:
         return "set by hand"
     return "diverged" if fitted.model.diverged_ else fitted.model.status_

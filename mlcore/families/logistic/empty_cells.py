@@ -1,8 +1,8 @@
-"""Levels that lack a class, and the rest of the fit, which they need not spoil.
+"""Levels that lack a class, and the rest of the fit, which stays valid.
 
 If no training row with plan = trial has the label no, that cell of the table of plan by label is
-empty. Its probability then sinks towards 0 for ever: quasi-complete separation. But the other
-weights settle, where they would if that class were simply ruled out for those rows. So that fit
+empty. Its probability then falls towards 0 without end: quasi-complete separation. But the other
+weights converge, where they would if that class were simply ruled out for those rows. So that fit
 gives their estimates and standard errors, which are those that a GLM prints.
 """
 
@@ -48,7 +48,7 @@ class EmptyCell:
 
 @dataclass(frozen=True, eq=False)
 class Limit:
-    """Where the fit is heading, in the user's units. Weights that never settle are NaN."""
+    """Where the fit is heading, in the user's units. Weights that never converge are NaN."""
 
     cells: list[EmptyCell]
     inputs: list[Column]  # The fit's own, unless a reference level had to change.

@@ -1,4 +1,4 @@
-"""The objective over two of the weights, the two solvers' paths, and the bowls that Newton fits.
+"""The objective over two of the weights, the two solvers' paths, and Newton's quadratics.
 
 The other weights stay at their best values, so the slice holds the objective's lowest point. A
 bowl is cut through its own lowest point in the same way. Its centre is then where a full Newton
@@ -24,7 +24,7 @@ FARTHEST = 4  # A path widens the view by up to this many times.
 
 
 @dataclass(frozen=True)
-class Bowl:
+class Quadratic:
     """The quadratic with the objective's slope and curvature at `point`, in the two weights."""
 
     point: Vector
@@ -113,11 +113,11 @@ class Landscape:
         return np.asarray(step.weights.ravel() - jump)
 
     @np.errstate(all="ignore")
-    def bowl(self, iteration: int) -> Bowl:
+    def bowl(self, iteration: int) -> Quadratic:
         weights = self.newton.steps_[iteration].weights
         hessian = self.objective.hessian(self.objective.at(np.atleast_2d(weights)))
         bottom = self.place(self.newton_point(iteration))
-        return Bowl(self.place(weights), bottom, hessian[np.ix_(self.terms, self.terms)])
+        return Quadratic(self.place(weights), bottom, hessian[np.ix_(self.terms, self.terms)])
 
 
 def landscape_of(scene: Scene, fitted: LogisticFit) -> Landscape:

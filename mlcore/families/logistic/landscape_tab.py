@@ -10,7 +10,7 @@ from mlcore import words
 from mlcore.arrays import Matrix
 from mlcore.families.logistic import boundary, log
 from mlcore.families.logistic.boundary import LogisticFit
-from mlcore.families.logistic.landscape import SIDE, Bowl, Landscape, landscape_of
+from mlcore.families.logistic.landscape import SIDE, Landscape, Quadratic, landscape_of
 from mlcore.families.logistic.settings import settings_of
 from mlcore.figures import markup, style
 from mlcore.figures.blocks import Block, Chart, Click, staged
@@ -45,8 +45,8 @@ def blocks(scene: Scene, fitted: LogisticFit) -> Iterator[Block]:
     yield Chart(staged(figure, at), f"The loss over two weights. {conclusion}", 360, click)
     yield (
         markup.paragraph(explained(conclusion) + invitation)
-        + markup.paragraph(markup.following(_steps_told(land), at), "quiet")
-        + markup.paragraph(explained(_slice_told(land)), "quiet")
+        + markup.paragraph(markup.following(_step_sentences(land), at), "quiet")
+        + markup.paragraph(explained(_slice_note(land)), "quiet")
     )
 
 
@@ -76,7 +76,7 @@ def _outcome(model: LogisticRegression) -> str:
     return f"is at {loss} after {steps}"
 
 
-def _steps_told(land: Landscape) -> list[str]:
+def _step_sentences(land: Landscape) -> list[str]:
     """For each stage of the player, what Newton does with its bowl."""
     told, steps = [], land.newton.steps_
     for at in range(land.fitted.model.n_iter_ + 1):
@@ -96,7 +96,7 @@ def _steps_told(land: Landscape) -> list[str]:
     return told
 
 
-def _slice_told(land: Landscape) -> str:
+def _slice_note(land: Landscape) -> str:
     fitted, names = land.fitted, log.weight_names(land.fitted)
     penalty = ", with its penalty" if fitted.model.l2 else ""
     told = [f"Stronger blue is a lower loss{penalty}."]
@@ -181,7 +181,7 @@ def _mark(uid: str, symbol: str, size: int, colour: str) -> Trace:
     return trace
 
 
-def _rings(bowl: Bowl, rises: list[float], view: View) -> Path:
+def _rings(bowl: Quadratic, rises: list[float], view: View) -> Path:
     """At the heights of the landscape's first contours, and through the point if that is higher."""
     here = bowl.rise(bowl.point)
     return _line([bowl.ring(rise) for rise in [*rises, *[here] * (here > max(rises))]], view)

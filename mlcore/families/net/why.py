@@ -1,4 +1,4 @@
-"""The tab that explains the answer: the network, one unit's working, and the loss."""
+"""The tab that explains the answer: the network, one unit's sum, and the loss."""
 
 from collections.abc import Iterator
 

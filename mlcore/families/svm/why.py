@@ -60,7 +60,7 @@ def _remarks(scene: Scene, fitted: Svm, why: Explanation) -> list[Remark]:
 
 
 def _is_out_of_reach(why: Explanation) -> bool:
-    """Under a large C, a faint likeness can still give a strong pull."""
+    """Under a large C, a tiny similarity can still contribute a lot."""
     faint = why.kernels.max() < 0.001
     return bool(faint and np.abs(why.pulls).sum() <= 0.1 * abs(why.support.pair.intercept))
 

@@ -1,4 +1,4 @@
-"""The search behind one split, done again so that every candidate can be shown.
+"""The search for one split, done again so that every candidate can be shown.
 
 gain = impurity(node) − (n_left · impurity(left) + n_right · impurity(right)) / n
 

@@ -1,4 +1,4 @@
-"""The tree as boxes of text over curved lines. `pages/static/tree.css` is its other half.
+"""The tree as boxes of text over curved lines. `pages/static/tree.css` is its browser side.
 
 Each part names the stages at which it is there, so the diagram grows as the player runs.
 """

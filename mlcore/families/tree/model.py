@@ -1,4 +1,4 @@
-"""Fits scikit-learn's tree, within the limits of its arithmetic and of a visitor's patience."""
+"""Fits scikit-learn's tree, within limits on its values and its time."""
 
 import math
 from typing import Any

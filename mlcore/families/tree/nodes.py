@@ -61,7 +61,7 @@ class Nodes:
         return () if self.left[node] < 0 else (self.left[node], self.right[node])
 
     def gain(self, node: int) -> float:
-        """Its impurity, less the mean impurity of its children."""
+        """Its impurity, minus the mean impurity of its children."""
         after = sum(self.weight[child] * self.impurity[child] for child in self.children(node))
         return max(self.impurity[node] - after / self.weight[node], 0.0)
 

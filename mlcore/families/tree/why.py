@@ -1,4 +1,4 @@
-"""Why this answer: the query's path in words, the tree, and the working of one node."""
+"""Why this answer: the query's path in words, the tree, and the calculation at one node."""
 
 from collections.abc import Iterator
 from itertools import pairwise

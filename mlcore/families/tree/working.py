@@ -1,4 +1,4 @@
-"""One node's working: why it splits where it does, or why it is a leaf."""
+"""The calculation at one node: why it splits where it does, or why it is a leaf."""
 
 from collections.abc import Iterator
 from typing import Any

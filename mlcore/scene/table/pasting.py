@@ -16,7 +16,7 @@ class Pasted:
 
 
 def read_pasted(text: str, header: Cells, column: int, texts: list[int]) -> Pasted:
-    """Text pasted in `column` of a table with this header. No cell is dropped without a word.
+    """Text pasted in `column` of a table with this header. No cell is dropped without a note.
 
     The columns `texts` hold ids or categories.
     """

@@ -78,7 +78,7 @@ def _smallest(case: Case, fails: Callable[[Case], bool]) -> Case:
 
 
 def _shares_state(cls: Builder) -> bool:
-    """Whether a second model changes the first one's answer, or lends it a label."""
+    """Whether a second model changes the first one's answer, or adds a label to it."""
 
     def interrupted(queries: Matrix) -> object:
         first = _fitted(cls, _FIRST.k, _FIRST.X.copy(), _FIRST.y.copy())

@@ -60,13 +60,13 @@ def _cases() -> tuple[NewtonStep, ...]:
             X = np.c_[np.ones(n), random.randint(-3, 4, (n, columns - 1))]
             t = random.randint(2, size=n).astype(np.float64)
             step = NewtonStep(X, t, reach * random.choice([-0.5, -0.25, 0.25, 0.5], columns) + 0.0)
-            if _is_telling(step):
+            if _shows_mistakes(step):
                 found.append(step)
                 break
     return tuple(found)
 
 
-def _is_telling(step: NewtonStep) -> bool:
+def _shows_mistakes(step: NewtonStep) -> bool:
     """Whether it is well conditioned and far enough from its optimum for mistakes to show."""
     if min(np.linalg.eigvalsh(step.H)[0], np.abs(step.H).min(), np.abs(step.g).max()) < 0.1:
         return False
