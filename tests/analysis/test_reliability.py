@@ -81,7 +81,7 @@ def test_more_classes_are_checked_on_the_likeliest():
     expected = calibration_curve(shares.argmax(axis=1) == y, shares.max(axis=1), n_bins=10)
     np.testing.assert_allclose([found.bins.observed, found.bins.predicted], expected)
     assert found.brier == pytest.approx(((shares - np.eye(4)[y]) ** 2).sum() / len(y))
-    assert "likeliest class" in method_note(fit(scene), found)
+    assert "most likely class" in method_note(fit(scene), found)
 
 
 @pytest.mark.parametrize(
