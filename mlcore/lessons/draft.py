@@ -5,9 +5,11 @@ import secrets
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from pydantic import BaseModel
+
 from mlcore.errors import InputError
 from mlcore.formats import links
-from mlcore.formats.toml_files import MAX_LINE_DOTS, read_toml
+from mlcore.formats.toml_files import MAX_LINE_DOTS, read_toml, validated
 from mlcore.lessons import reading
 from mlcore.lessons.lesson import Lesson
 from mlcore.scene.scene import Scene
@@ -15,6 +17,20 @@ from mlcore.scene.scene import Scene
 Fields = dict[str, Any]  # A step, as its file has it.
 _IN_THE_LINK = ("scene", "erase", "only", "add", "set")
 _ORDER = ("title", "scene", "controls", "caption")
+
+
+class _WrittenStep(BaseModel, extra="allow"):
+    title: str = ""
+    scene: str
+    controls: list[str] = []
+    caption: str
+
+
+class _Written(BaseModel):
+    title: str
+    summary: str = ""
+    steps: list[_WrittenStep] = []
+    samples: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -36,10 +52,13 @@ class Draft:
 
     @classmethod
     def read(cls, data: bytes) -> Self:
-        """What `write` wrote."""
-        file = read_toml(data)
-        steps = {_new_id(): step for step in file.get("steps", ())}
-        return cls(file["title"], file.get("summary", ""), steps, file.get("samples", {}))
+        """What `write` wrote. Raises `InputError` if a browser's copy of it is damaged."""
+        reading.check_size(data)
+        file = validated(_Written, read_toml(data))
+        steps = {_new_id(): step.model_dump(exclude_unset=True) for step in file.steps}
+        for step in steps.values():
+            links.split_url(step["scene"])
+        return cls(file.title, file.summary, steps, file.samples)
 
     @property
     def has_table(self) -> bool:

@@ -22,6 +22,7 @@ class _Added:
 
 
 def show(workspace: Workspace) -> None:
+    kept.workspace()  # Only now, in a rerun of the whole page, can the browser be asked for it.
     box = st.expander("Add to a lesson", key="add-to-lesson", on_change="rerun")
     if box.open:
         with box:
@@ -35,6 +36,7 @@ def _form(workspace: Workspace) -> None:
     if kept.workspace().awaited:
         text.show(markup.paragraph("Fetching your draft from this browser…", "quiet"))
         return
+    kept.exchange_draft()
     scene, added = workspace.scene, workspace.states.of(_Added)
     offered = workspace.memo("lesson controls", scene, lambda: controls_of(scene))
     with st.form(f"add-step-{added.count}", border=False, enter_to_submit=False):

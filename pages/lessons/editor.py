@@ -21,14 +21,16 @@ from pages.runtime import session
 from pages.widgets import downloads, text
 
 HOLDS_TABLE = "The lesson's file holds your whole table, so anyone with the file can read it."
-_KEPT = "The draft is kept until this tab closes. Download it to keep it, or to pass it on."
+_KEPT = "The draft is kept in this browser. Download it to pass it on."
+_IN_THE_TAB = "A draft with a table is kept only until this tab closes, so download it."
 _EMPTY = "There are no steps yet. On a model's page, press Share, and choose Add to a lesson."
 
 
 def show() -> None:
     draft = kept.draft()
+    says = "" if draft.has_table else _KEPT if draft.steps else _EMPTY
     with st.container(key="lessons"):
-        text.show(Html("<h1>Your lesson</h1>"), markup.paragraph(_KEPT if draft.steps else _EMPTY))
+        text.show(Html("<h1>Your lesson</h1>"), markup.paragraph(says))
         _buttons(draft)
         _notes(draft)
         name = session.synced("draft-title", draft.title, _rename)
@@ -60,7 +62,7 @@ def _buttons(draft: Draft) -> None:
 def _notes(draft: Draft) -> None:
     with st.container(key="draft-notes"):
         if draft.has_table:
-            text.show(markup.note(HOLDS_TABLE, "warning"))
+            text.show(markup.note(f"{HOLDS_TABLE} {_IN_THE_TAB}", "warning"))
         try:
             if draft.steps:
                 kept.lesson(kept.DRAFT)

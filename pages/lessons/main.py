@@ -29,15 +29,21 @@ def page() -> None:
         player.show(key, shipped(key))
     elif kept.workspace().awaited:
         text.show(markup.paragraph("Fetching your lessons from this browser…", "quiet"))
-    elif key == kept.EDIT:
+    else:
+        _screen(key)
+
+
+def _screen(key: str) -> None:
+    kept.exchange_draft()
+    if key == kept.EDIT:
         editor.show()
     elif key in (kept.OPENED, kept.DRAFT):
-        _own(key)
+        _play_own(key)
     else:
         _list(f"There is no lesson called {quoted(key)}. Choose one below." if key else "")
 
 
-def _own(key: str) -> None:
+def _play_own(key: str) -> None:
     try:
         lesson = kept.lesson(key)
     except InputError:  # Only a draft is kept with faults, and its editor shows them.

@@ -10,6 +10,7 @@ import { gallery, tile } from "./gallery.js"
 import "./glossary.js"
 import { importance } from "./importance.js"
 import { lesson } from "./lesson.js"
+import { draft } from "./lesson_draft.js"
 import { line } from "./lesson_line.js"
 import { storeLocally } from "./local_storage.js"
 import "./messages.js"
@@ -24,7 +25,7 @@ import { table } from "./table.js"
 const outdated = "playgroundRun" in document.documentElement.dataset
 if (outdated) location.reload()
 
-const parts = { canvas, chart, diagram, file, frames, gallery, importance, lesson, line, local_storage: storeLocally, presenter, secret, share, sync, table, tile }
+const parts = { canvas, chart, diagram, draft, file, frames, gallery, importance, lesson, line, local_storage: storeLocally, presenter, secret, share, sync, table, tile }
 
 // In the body, so that our rules come after those that Streamlit adds to the head.
 document.body.append(element("link", { rel: "stylesheet", href: new URL("all.css", import.meta.url) }))
