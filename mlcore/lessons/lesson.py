@@ -1,5 +1,6 @@
 """A lesson and its steps. A step spells its scene, controls and values as an exercise does."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from mlcore.analysis.measures import Measure
 from mlcore.errors import InputError, quoted
 from mlcore.scene import edits, sources
 from mlcore.scene.scene import Scene
-from mlcore.workshop import rules
+from mlcore.workshop import placeholders, rules
 from mlcore.workshop.exercise import (
     FEW,
     Attempt,
@@ -29,6 +30,7 @@ from mlcore.workshop.exercise import (
 )
 from mlcore.workshop.grading import AttemptValues
 
+_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>#&]")  # A value such as >99.9% stays text.
 MAX_SCORES = 4
 MAX_TITLE_LENGTH, MAX_CAPTION_LENGTH = 120, 2_000  # Those of `ShortText` and `LongText`.
 
@@ -76,7 +78,11 @@ class Step(Measured):
     def filled(self) -> dict[str, str]:
         """The texts, with each `{name}` measured on the start."""
         values = self.values_on(self.start)
-        return {field: values.filled(text) for field, text in self.texts.items()}
+
+        def value_of(name: str) -> str:
+            return _MARKDOWN_SIGNS.sub(r"\\\g<0>", values.filled(f"{{{name}}}"))
+
+        return {field: placeholders.filled(text, value_of) for field, text in self.texts.items()}
 
     def values_on(self, scene: Scene) -> AttemptValues:
         return AttemptValues(self, Attempt(scene))
