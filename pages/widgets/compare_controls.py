@@ -120,7 +120,7 @@ def name_button(workspace: Workspace, place: int, name: str) -> None:
         on_click=partial(_choose, workspace, NAMES[place]),
         key=f"model-name{place}",
         width="stretch",
-        wrap=False,
+        wrap=True,
     )
 
 

@@ -1,5 +1,6 @@
 // The body of a function that lists what on the page is cut off, runs over, or breaks inside a word.
-// A box may scroll up and down. Only code, and a table on a screen under 1280 pixels, may scroll sideways.
+// A box may scroll up and down. Sideways, only code may, a table with a column for each feature,
+// and any table on a screen under 1280 pixels.
 const SLACK = 1.5
 const faults = new Set()
 const report = (kind, text) => faults.add(`${kind}: ${text.trim().slice(0, 60)}`)
@@ -19,7 +20,7 @@ function faultOf(node, box) {
     if (style.overflowX !== "visible" && Math.min(frame.width, frame.height) <= 1) return null // It is for screen readers.
     const [wide, tall] = [across && beyond(box, frame, ACROSS, SLACK), down && beyond(box, frame, DOWN, box.height / 4)]
     const scrolls = way => ["auto", "scroll"].includes(style[way])
-    const mayScroll = parent.matches("pre, .pg-table *") || (innerWidth < 1280 && parent.matches(".scroll"))
+    const mayScroll = parent.matches("pre, .pg-table *, .scroll.rows, [aria-label='The Hessian']") || (innerWidth < 1280 && parent.matches(".scroll"))
     if (wide && style.textOverflow === "ellipsis" && node.closest("[title]")) across = false // Its tooltip has the rest.
     else if (scrolls("overflowX") && mayScroll) across = false
     else if (wide && style.overflowX !== "visible") fault ??= "cut off at the side"

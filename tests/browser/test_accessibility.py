@@ -1,55 +1,37 @@
-"""axe-core on every page. Streamlit's own widgets are beyond our reach, so ours are singled out."""
+"""axe-core, and the search for clipped text, in the tabs and dialogs. See also test_screens.py."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser.driver import LAPTOP, PHONE
 from tests.browser.rooms import bring, join, open_room
+from tests.browser.screens import clipped, inaccessible
 from tests.scene.tables import passengers
 from tests.workshop.built_in import title
 
-OURS = ".pg, .pg-canvas, .pg-chart, .pg-share"
 TOURS = {
-    "/": [],
     "/knn?data=moons&k=4": ["Scores", "Folds", "Resample", "Reliability", "Predict", "Code"],
     "/knn?data=moons&n=50&truth=1&tab=tune": ["Two settings", "More samples", "Useless features"],
     "/logistic?noise=0": ["Step", "Landscape", "Why this answer", "Weights", "Tune"],
-    "/compare": [],
-    "/compare?tab=gallery": [],
     "/iris?step=accuracy": [],
-    "/workshop": [],
-    "/workshop?step=tie": [],
-    "/facilitator": [],
     "/facilitator?class=sample": ["Predictions", "Marks"],
 }
 
 
 def serious_violations(visitor):
     visitor.page.wait_for_selector(".pg:visible")
-    found = Axe().run(visitor.settle().page, context=OURS).response["violations"]
-    return [
-        (
-            visitor.page.url,
-            each["id"],
-            each["nodes"][0]["html"][:200],
-            each["nodes"][0]["failureSummary"],
-        )
-        for each in found
-        if each["impact"] in ("serious", "critical")
-    ]
+    found = clipped(visitor.settle()) + inaccessible(visitor)
+    return [(visitor.page.url[:80], fault) for fault in found]
 
 
 @pytest.mark.parametrize(
     ("scheme", "viewport"), [("light", LAPTOP), ("dark", PHONE)], ids=["light", "dark"]
 )
-def test_no_serious_violation_and_no_sideways_scrolling(visit, scheme, viewport):
+def test_no_serious_violation_and_nothing_clipped(visit, scheme, viewport):
     visitor, violations = visit("/", color_scheme=scheme, viewport=viewport), []
     for path, tabs in TOURS.items():
         violations += serious_violations(visitor.open(path))
         for tab in tabs:
             violations += serious_violations(visitor.tab(tab))
-        main = visitor.page.get_by_test_id("stMain")
-        assert main.evaluate("main => main.scrollWidth <= main.clientWidth"), path
     violations += serious_violations(visitor.open("/knn").press("Share"))
     assert violations == []
 

@@ -8,6 +8,7 @@ import pytest
 from mlcore.families import FAMILIES
 from mlcore.formats.links import write_link
 from tests.browser.driver import LAPTOP, PHONE, ROOT
+from tests.browser.screens import AT_REST, CLIPPING
 from tests.engines.browsers import wait_for
 from tests.scene.tables import passengers, table_scene
 
@@ -47,7 +48,7 @@ def in_order(visitor, selectors, start, end):
 
 
 def check_fit(visitor, path, viewport):
-    """The page uses the screen's width and no more, and plotly fills each square plot."""
+    """The page uses the screen's width and no more, plotly fills each plot, and no text is cut."""
     overflow = """const main = document.querySelector("[data-testid=stMain]")
     return [main, document.documentElement].map(node => node.scrollWidth - node.clientWidth)"""
     assert visitor.run(overflow) == [0, 0], path
@@ -60,6 +61,8 @@ def check_fit(visitor, path, viewport):
         """return [...document.querySelectorAll(".pg-canvas .figure")].every(gd =>
             gd.layout?.width === gd.clientWidth && gd.layout.height === gd.clientHeight)"""
     )
+    visitor.wait(AT_REST)
+    assert visitor.run(CLIPPING) == [], path
 
 
 def test_every_page_is_in_columns_on_a_laptop_and_stacked_on_a_phone(visit):

@@ -28,6 +28,17 @@ def passengers(rows=240, seed=0):
     return frame
 
 
+def survey(rows=60):
+    """Made-up answers, whose long names differ by one word."""
+    rng = np.random.default_rng(0)
+    topics = ("price", "speed", "quality", "design", "range", "safety", "support", "comfort")
+    names = [f"How satisfied are you with the {topic} of our service?" for topic in topics]
+    frame = pd.DataFrame(rng.integers(1, 6, (rows, len(names))), columns=names)
+    pleased = frame[names[0]] + rng.normal(0, 2, rows) > 3
+    whom = np.where(pleased, "a friend", "nobody")
+    return frame.assign(Verdict=[f"Would recommend the service to {each}" for each in whom])
+
+
 def table_scene(table, page="knn", label="survived"):
     """Every column is a feature, but for the label and `name`."""
     content = table if isinstance(table, bytes) else table.to_csv(index=False).encode()
