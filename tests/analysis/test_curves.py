@@ -319,8 +319,8 @@ def test_a_curve_that_ends_above_the_best_possible_says_that_it_is_luck():
     scores = np.array([0.79, 0.805])
     curve = trials.Curve((10, 20), scores, scores, scores, 20, {}, trials.Fresh(scores, 2_000, 0.8))
     for conclusion in (tuning_sentences.learning_conclusion, tuning_sentences.useless_conclusion):
-        assert "luck" in conclusion(curve)
-        assert "luck" not in conclusion(replace(curve, fresh=replace(curve.fresh, bayes=0.81)))
+        assert "chance" in conclusion(curve)
+        assert "chance" not in conclusion(replace(curve, fresh=replace(curve.fresh, bayes=0.81)))
 
 
 def test_a_slow_models_heat_map_stops_at_shorter_training():

@@ -15,6 +15,7 @@ from mlcore.scene import sources
 from mlcore.scene.fitted import fit
 from mlcore.words import percent
 from pages.runtime.workspace import Workspace
+from tests.terms import unmarked
 
 MISLEADING = "/compare?data=moons&n=200&noise=0.4&models=knn:k:1:p:2,knn:k:100:p:2"
 NOISY = read_url("/knn?data=moons&n=200&noise=0.4&k=1&p=2")
@@ -34,7 +35,7 @@ def script(workspace):
 def page_text(scene):
     app = AppTest.from_function(script, args=(Workspace("page", scene),), default_timeout=60).run()
     assert not app.exception
-    return " ".join(str(getattr(node.proto, "body", "")) for node in app.main)
+    return unmarked(" ".join(str(getattr(node.proto, "body", "")) for node in app.main))
 
 
 def test_the_fresh_score_is_scikit_learns_on_the_same_points():

@@ -135,4 +135,4 @@ def test_a_warning_about_a_level_cuts_a_long_name_short():
     frame = frame.rename(columns={"port": "In which part of the country do you live? " * 2})
     scene = table_scene(frame, "logistic").but(test=0.0)
     caveat = scene.spec.caveat(fit(scene))
-    assert "In which part" in caveat and "the far north" in caveat and len(caveat) < 120
+    assert "In which part" in caveat and "the far north" in caveat and len(caveat) < 125

@@ -26,6 +26,7 @@ from pages.runtime.workspace import Workspace
 from tests.analysis.test_export import page_shows, printed
 from tests.scene.scenes_to_score import DEGENERATE, scene_of, under, with_a_text_feature
 from tests.scene.strategies import scenes
+from tests.terms import unmarked
 
 ROOT = Path(__file__).parents[2]
 DATA = [
@@ -55,7 +56,8 @@ def drawn_page(scene):
         page, args=(Workspace(scene.page, scene),), default_timeout=60
     ).run()
     assert not app.exception
-    return app, re.sub("<[^>]*>", " ", " ".join(each.proto.body for each in app.get("html")))
+    html = unmarked(" ".join(each.proto.body for each in app.get("html")))
+    return app, re.sub("<[^>]*>", " ", html)
 
 
 def test_it_opens_on_a_fitted_model_with_a_control_for_each_setting(name):

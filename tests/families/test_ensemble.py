@@ -86,7 +86,7 @@ def test_each_stages_headline_is_the_answer_of_a_model_that_stops_there(page, da
             slot = shorter.predict(query)[0]
             share = scene.spec.percent(shorter.probabilities(query)[0, slot])
             name = fitted.samples.classes[slot]
-            assert answer["headline"].endswith(f": {name} ({scene.spec.share_name} {share})")
+            assert answer["headline"].endswith(f" = {name} ({scene.spec.share_name} {share})")
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ from mlcore.scene import sources
 from mlcore.scene.fitted import fit
 from tests.analysis.test_export import page_shows, printed
 from tests.scene.scenes_to_score import DEGENERATE, drawn, from_frame, scene_of, under
+from tests.terms import unmarked
 
 METHODS = ["nb", "lda", "qda"]
 each_method = pytest.mark.parametrize("method", METHODS)
@@ -49,7 +50,7 @@ def mixed(seed=0, classes=2, rows=90):
 
 
 def html_of(scene):
-    return " ".join(b for b in why.blocks(scene, fit(scene)) if isinstance(b, Html))
+    return unmarked(" ".join(b for b in why.blocks(scene, fit(scene)) if isinstance(b, Html)))
 
 
 def rows_of(html, says):

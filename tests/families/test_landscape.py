@@ -15,6 +15,7 @@ from mlcore.formats.links import read_url, write_link
 from mlcore.scene.fitted import fit
 from tests.analysis.test_export import page_shows, printed
 from tests.families.test_contract import drawn_page
+from tests.terms import unmarked
 
 CHOSEN = "start=chosen&start_x=1.5&start_y=-0.5"
 
@@ -94,13 +95,15 @@ def test_a_chosen_start_is_in_the_link_and_in_the_script(tmp_path):
 def test_an_awkward_fit_is_drawn_and_described(link, says):
     scene, land = opened(link)
     _, chart, text = landscape_tab.blocks(scene, land.fitted)
-    assert says in text and json.dumps(chart.figure, allow_nan=False)
+    assert says in unmarked(text) and json.dumps(chart.figure, allow_nan=False)
 
 
 def test_many_rows_are_sampled_and_that_is_said(monkeypatch):
     monkeypatch.setattr(landscape, "WORK", 6300)
     scene, land = opened("")
-    assert "100 of the 140 training rows" in [*landscape_tab.blocks(scene, land.fitted)][-1]
+    assert "100 of the 140 training rows" in unmarked(
+        [*landscape_tab.blocks(scene, land.fitted)][-1]
+    )
 
 
 def test_it_is_not_computed_while_another_tab_is_open(monkeypatch):

@@ -186,7 +186,7 @@ def test_every_stop_of_the_epochs_slider_is_kept():
 @pytest.mark.parametrize(
     ("link", "said"),
     [
-        ("data=moons&rate=10&layers=3", "overshot"),
+        ("data=moons&rate=10&layers=3", "steps are too large"),
         ("data=spirals&l2=1", "penalty may be too strong"),
         ("data=wine&standardise=0&units=1&layers=1", "inputs are large"),
         ("data=moons&noise=0.5&n=100&l2=0", "overfits"),

@@ -26,6 +26,7 @@ from mlcore.scene.fitted import fit
 from tests.analysis.test_export import page_shows, printed
 from tests.families.test_contract import drawn_page
 from tests.scene.scenes_to_score import drawn, from_frame, scene_of, with_a_text_feature
+from tests.terms import unmarked
 
 
 def table(rows=300, spread=6, **settings):
@@ -41,7 +42,7 @@ def tab(scene, fitted=None):
     """The Why tab's HTML, with its remarks."""
     remarks, *rest = why.blocks(scene, fitted or fit(scene))
     parts = [each.svg if isinstance(each, Diagram) else each for each in rest]
-    return " ".join([*(each.text for each in remarks), *parts])
+    return unmarked(" ".join([*(each.text for each in remarks), *parts]))
 
 
 def pulls_table(html):
@@ -192,7 +193,7 @@ def test_the_pair_on_show_is_the_winners_closest_unless_one_is_chosen():
 
 
 def test_a_category_and_a_number_are_not_called_a_slice():
-    assert "slice" not in tab(table(60)) and "slice" in tab(read_url("/svm?data=wine"))
+    assert "only two" not in tab(table(60)) and "only two" in tab(read_url("/svm?data=wine"))
 
 
 def test_many_rows_get_libsvms_answers_and_its_roc_curve():

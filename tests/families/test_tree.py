@@ -130,7 +130,7 @@ def test_each_stage_counts_the_samples_in_the_leaf_of_the_query(case):
         passed = np.flatnonzero(engine_path(fitted, query)[0])
         for stage, answer in zip(stages.numbers, stages.answers(), strict=True):
             there = y[reached[:, next(at for at in passed if nodes.split[at] > stage)]]
-            name, count, total = re.search(r": (.*) \((\d+) of (\d+)", answer["headline"]).groups()
+            name, count, total = re.search(r" = (.*) \((\d+) of (\d+)", answer["headline"]).groups()
             slot = fitted.samples.classes.index(name)
             assert (int(count), int(total)) == ((there == slot).sum(), len(there))
         assert slot == fitted.predict(query)[0]

@@ -1,12 +1,21 @@
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markupsafe import Markup, escape
+from streamlit.testing.v1 import AppTest
 
+from mlcore import open_scene
+from mlcore.families import FAMILIES
 from mlcore.figures import markup
 from mlcore.figures.glossary import MEANINGS, explained, first_uses
+from pages.runtime.workspace import Workspace
+from tests.families.test_contract import page
+from tests.scene.tables import passengers
+
+CLASSES = "my outlier", "my norm"
 
 
 def marked(html):
@@ -43,3 +52,15 @@ def test_code_links_attributes_and_names_are_left_alone():
 @given(st.lists(st.sampled_from([*MEANINGS, " ", "<b>", "&", '"', "“", "loſs"])).map("".join))
 def test_marking_changes_no_word_and_lets_no_tag_in(text):
     assert re.sub(r'<span class="term"[^>]*>|</span>', "", str(explained(text))) == escape(text)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_prediction_names_the_label_and_no_name_of_the_users_is_taken_for_a_term(family):
+    frame = passengers(90).select_dtypes("number").dropna().iloc[:, :2]
+    frame.columns = ["my odds", "my stump"]
+    frame["my bagging"] = np.where(frame["my odds"] > frame["my odds"].median(), *CLASSES)
+    scene = open_scene(f"/{family}", table=frame, label="my bagging").scene
+    text = AppTest.from_function(page, args=(Workspace(family, scene),), default_timeout=60).run()
+    html = " ".join(each.proto.body for each in text.get("html"))
+    assert re.search(r"Predicted: my bagging = my (outlier|norm) \(", re.sub("<[^>]*>", "", html))
+    assert 'my <span class="term"' not in html

@@ -14,6 +14,7 @@ from pages.runtime.workspace import Workspace
 from pages.tabs import dimensions, folds, grid, learning, tuning
 from tests.pages.test_score_tabs import opened, shown
 from tests.scene.scenes_to_score import DEGENERATE, scene_of, under
+from tests.terms import unmarked
 
 TABS = (tuning, grid, learning, dimensions)
 
@@ -78,7 +79,7 @@ def test_the_folds_say_when_their_mean_is_above_the_best_possible():
 def test_the_fit_tab_says_that_fresh_points_know_nothing_of_edits():
     scene = scene_of("logistic", "line", n=40)
     edited = scene.but(samples=sources.samples_of(scene))
-    plain, told = (next(fit_tab.blocks(each, fit(each))) for each in (scene, edited))
+    plain, told = (unmarked(next(fit_tab.blocks(each, fit(each)))) for each in (scene, edited))
     assert "fresh points of the unedited pattern" in told and "unedited" not in plain
 
 

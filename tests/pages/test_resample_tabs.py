@@ -11,6 +11,7 @@ from mlcore.workshop import rules
 from pages import playground
 from pages.runtime.workspace import Workspace
 from pages.tabs import folds, resample
+from pages.widgets import main_plot
 from tests.pages.test_score_tabs import html, opened, shown
 from tests.scene.scenes_to_score import DEGENERATE, scene_of, under, with_a_text_feature
 
@@ -96,7 +97,7 @@ def test_only_an_open_tab_fits_anything(refits, settings, fits):
 
 def test_an_exercise_that_offers_only_the_folds_gets_their_player(monkeypatch):
     scene, drawn = scene_of("logistic", "moons", n=40), {}
-    monkeypatch.setattr(playground, "canvas", lambda *_, stages: drawn.update(stages))
+    monkeypatch.setattr(main_plot, "canvas", lambda *_, stages: drawn.update(stages))
     offered = scene.but(hide=rules.hidden(scene, ("tab-folds",)))
     assert "cross-validated accuracy" in html(opened(Workspace("workspace", offered), playground))
     assert (drawn["setting"], drawn["at"], drawn["playable"]) == ("fold", 1, True)

@@ -13,6 +13,7 @@ from mlcore.families import FAMILIES
 from pages.runtime.workspace import Workspace
 from pages.tabs import blocks, export, importance, scores, tuning
 from tests.scene.scenes_to_score import DEGENERATE, scene_of, under, with_a_text_feature
+from tests.terms import unmarked
 
 
 def own_tab(page, name):
@@ -39,7 +40,7 @@ def opened(workspace, *tabs):
 
 
 def html(app):
-    return " ".join(element.proto.body for element in app.get("html"))
+    return unmarked(" ".join(element.proto.body for element in app.get("html")))
 
 
 def shown(scene, *tabs):
@@ -66,7 +67,7 @@ def test_without_test_rows_one_click_makes_a_split():
 def test_pinned_test_rows_are_counted_as_they_are():
     said = shown(scene_of("knn", "moons", held=range(7)), scores)
     assert "learnt from 193 samples, and is scored on 7 more" in said
-    assert "pinned" in said
+    assert "This split is fixed" in said
 
 
 def test_an_earlier_iteration_on_the_plot_is_pointed_out():

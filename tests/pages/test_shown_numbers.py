@@ -175,7 +175,7 @@ def test_tuning_names_every_value_that_ties():
 def test_tuning_starts_its_sentence_with_a_capital_unless_that_is_a_symbol(page, name, start):
     shares = np.array([0.8, 0.9])
     found = Sweep(FAMILIES[page], name, (1, 2), shares, shares, shares, 10, {})
-    assert tuning._verdict(found, 1, True).startswith(f"{start} validates best")
+    assert tuning._verdict(found, 1, True).startswith(f"{start} is best")
 
 
 def test_input_for_a_removed_model_touches_no_other():

@@ -177,7 +177,7 @@ def test_the_lesson_gives_wilsons_intervals_and_the_bayes_accuracy(score):
         low, high = binomtest(round(0.77 * n), n).proportion_ci(method="wilson")
         assert f"{low:.1%} to {high:.1%}" in margins
     assert "is 80%." in limit
-    assert ("luck" in limit) == (score > 0.8)
+    assert ("chance" in limit) == (score > 0.8)
 
 
 def test_final_scores_that_differ_never_look_equal():

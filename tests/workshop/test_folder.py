@@ -82,7 +82,7 @@ def test_the_built_in_folder_verifies():
         ("k = 140", "k = 2", "mistakes[1].example: It should get this mistake's message"),
         ('got = "85"', 'got = "50"', "solution: It should pass, but it is graded wrong"),
         ('got = "85"', 'gt = "85"', "solution: answers gives gt"),
-        ("\nset = { k = 15 }", "\nset = { k = 15, p = 1 }", "so leave Norm as it was"),
+        ("\nset = { k = 15 }", "\nset = { k = 15, p = 1 }", "so leave Distance as it was"),
         ("\nset = { k = 15 }", "\nerase = [200]", "solution: erase names row 200"),
     ],
 )

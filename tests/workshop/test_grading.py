@@ -128,7 +128,7 @@ def test_deleting_a_hard_test_sample_fails_even_with_the_eraser_on_offer():
     start = EXERCISES["choose-k"].start
     hard = sources.samples_of(start).X[sources.held_mask(start)][0]
     scene = edits.Erase(points=[hard.tolist()], reach=(1e-6, 1e-6)).apply(start)
-    assert "held-out" in rules.broken_rule(scene, start, ("erase",))
+    assert "test samples" in rules.broken_rule(scene, start, ("erase",))
 
 
 def forgeries(solved):

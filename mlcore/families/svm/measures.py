@@ -23,7 +23,7 @@ def _width(it: Subject) -> float:
 
 MEASURES = {
     "score": Measure("number", lambda it: _why(it).score),
-    "contribution": Measure("number", _pull, ("row",)),
+    "pull": Measure("number", _pull, ("row",)),
     "support_vectors": Measure("number", lambda it: len(_why(it).support.rows)),
     "on_margin": Measure("number", lambda it: int(_why(it).support.on_margin.sum())),
     "margin_width": Measure("number", _width),
