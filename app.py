@@ -9,6 +9,7 @@ import streamlit as st
 
 from pages import playground, start
 from pages.runtime import assets, lifespan, preload, rerun
+from pages.runtime.work import upload_gate
 from pages.widgets import text
 
 # isort: split
@@ -50,6 +51,6 @@ def main() -> None:
 app = st.App(
     main,
     routes=assets.ROUTES,
-    middleware=[preload.MIDDLEWARE],
+    middleware=[preload.MIDDLEWARE, upload_gate.MIDDLEWARE],
     lifespan=lifespan.lifespan,
 )

@@ -1,6 +1,6 @@
 """Remembers the last result of a computation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -12,7 +12,7 @@ class Memo:
     def __init__(self) -> None:
         self._kept: dict[str, tuple[object, Any]] = {}
 
-    def __call__(self, name: str, key: object, compute: Callable[[], T]) -> T:
+    def __call__(self, name: str, key: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, unless `key` is what it was last time."""
         kept = self._kept.get(name)
         if kept is None or kept[0] != key:
@@ -20,6 +20,10 @@ class Memo:
             self._kept.pop(name, None)
             kept = self._kept[name] = key, compute()
         return cast(T, kept[1])
+
+    def __reduce__(self) -> tuple[type["Memo"], tuple[()]]:
+        """A copy starts empty, so it is cheap to send to another process."""
+        return Memo, ()
 
     def __contains__(self, name: str) -> bool:
         return name in self._kept

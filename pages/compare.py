@@ -1,5 +1,6 @@
 """Models on the same data and split: two to four side by side, or every family in a gallery."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -7,21 +8,25 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator as Box
 
 from mlcore.analysis import comparison
-from mlcore.analysis.comparison import NAMES, Results, ResultsCache
+from mlcore.analysis.comparison import NAMES, Results
 from mlcore.errors import InputError
 from mlcore.families.switching import displaced
 from mlcore.figures import markup
 from mlcore.figures.answer import prediction
 from mlcore.figures.blocks import threshold_rule
-from mlcore.figures.comparison import Map, model_figure
+from mlcore.figures.comparison import Map, coarse_figure, model_figure
 from mlcore.figures.maps import map_key
 from mlcore.figures.markup import Html
 from mlcore.figures.plane import key_of
 from mlcore.scene import sources
 from mlcore.scene.scene import GALLERY, Scene
 from pages.runtime import address, guard, presenting
+from pages.runtime.faults import ServerError
+from pages.runtime.work import dispatch
+from pages.runtime.work.shared_memo import shared_results
 from pages.runtime.workspace import Workspace
 from pages.widgets import (
+    coarse_map,
     compare_controls,
     compare_gallery,
     compare_ranking,
@@ -102,12 +107,16 @@ def _side_by_side(workspace: Workspace, top: Box, controls: Box, body: Box, scor
         return
 
     scenes = workspace.scene.per_model()
-    workspace.memo("results", None, ResultsCache).keep_only(scenes)
+    cache = workspace.memo("results", None, shared_results)
+    cache.keep_only(scenes)
     entries = []
     for place, scene in enumerate(scenes):
-        with cards.container(gap=None):
-            entries.append(_card(workspace, place, scene))
-    if scored:
+        with cards.container(gap=None), dispatch.without_waiting():
+            try:
+                entries.append(_card(workspace, place, scene, partial(cache.of, scene)))
+            except dispatch.Pending:
+                _coarse_card(workspace, place, scene)
+    if scored and len(entries) == len(scenes):
         with body:
             compare_results.show(workspace, entries)
 
@@ -120,20 +129,20 @@ def _displaced_note(workspace: Workspace) -> None:
         text.show(markup.note(says))
 
 
-def _results(workspace: Workspace, place: int, scene: Scene) -> Results:
-    if (memo := workspace.scene_memo) is workspace.memo:
-        return memo("results", None, ResultsCache).of(scene)
-    return memo(f"results{place}", (), partial(Results, scene))
+def _coarse_card(workspace: Workspace, place: int, scene: Scene) -> None:
+    """Below the model's name, until a worker has made its map."""
+    images, says = coarse_map.made_for(scene)
+    canvas(workspace, coarse_figure(scene, images), says, name=f"canvas{place}", bare=True)
+    text.show(markup.paragraph(says, "quiet"))
 
 
-def _card(workspace: Workspace, place: int, scene: Scene) -> Entry:
+def _card(workspace: Workspace, place: int, scene: Scene, results: Callable[[], Results]) -> Entry:
     """A model's name and map, and its answer for the query or why it has none."""
     entry = Entry(NAMES[place], comparison.title(scene))
-    results, memo = partial(_results, workspace, place, scene), workspace.scene_memo
     compare_controls.name_button(workspace, place, f"{entry.name}: {entry.title}")
     try:
         fitted = results().fitted
-        entry.map = memo(f"map{place}", map_key(scene), lambda: Map.of(scene, fitted))
+        entry.map = fitted.memo("small map", map_key(scene), lambda: Map.of(scene, fitted))
         answer = int(fitted.predict(sources.query_of(scene)[None])[0])
         if scene.shows("answer"):
             figure = model_figure(scene, entry.map, answer)
@@ -144,7 +153,7 @@ def _card(workspace: Workspace, place: int, scene: Scene) -> Entry:
             caption += markup.paragraph(remark, "quiet")
     except Exception as error:
         figure, caption = model_figure(scene), markup.note(guard.explained(error), "error")
-    with suppress(InputError):  # A model that has no map may yet have answers to score.
+    with suppress(InputError, ServerError):  # Without a map it may yet have answers to score.
         if entry.map or results().card:
             entry.results = results()
     says = f"The samples, and the prediction of {entry.name} at each place."

@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 from unittest.mock import patch
 
@@ -70,6 +71,14 @@ def no_component_search():
     """Each `AppTest` would search every installed package for components. We use none of those."""
     with patch.object(BidiComponentManager, "discover_and_register_components"):
         yield
+
+
+@pytest.fixture(autouse=True)
+def empty_cache():
+    """No test finds the results of another."""
+    yield
+    if dispatch := sys.modules.get("pages.runtime.work.dispatch"):
+        dispatch.cache.clear()
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,13 @@
 It is fast enough for thousands of actions, or a hundred visitors at once.
 """
 
+import asyncio
 import json
 import re
+import uuid
 from html import unescape
 
+import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -16,6 +19,7 @@ from websockets.asyncio.client import connect
 class Wire:
     def __init__(self, server):
         self.url = server.url.replace("http", "ws", 1) + "/_stcore/stream"
+        self.http, self.session = server.url, ""
         self.page, self.link = "", ""
         self.elements = []  # (kind, proto), as the last rerun drew them
         self.states = {}
@@ -32,8 +36,13 @@ class Wire:
         await self.socket.close()
 
     async def go(self, page, link=""):
+        await self.set_out(page, link)
+        return await self.finish()
+
+    async def set_out(self, page, link=""):
+        """Ask for a page, and do not wait for it."""
         self.page, self.link, self._page_hash = page, link, ""
-        return await self.run()
+        await self.send()
 
     async def send(self, *triggers):
         message = BackMsg()
@@ -47,9 +56,7 @@ class Wire:
     async def run(self, *triggers):
         """Send the widgets' states, and read the page until the rerun has finished."""
         await self.send(*triggers)
-        while await self.read():
-            pass
-        return self
+        return await self.finish()
 
     async def read(self):
         """Take one message. False if it ends a rerun."""
@@ -59,6 +66,7 @@ class Wire:
         kind = message.WhichOneof("type")
         if kind == "new_session":
             self._drawn = []
+            self.session = message.new_session.initialize.session_id
         elif kind == "navigation":
             self._page_hash = message.navigation.page_script_hash
             paths = {
@@ -80,6 +88,41 @@ class Wire:
             alive = {getattr(proto, "id", None) for _, proto in self.elements}
             self.states = {key: state for key, state in self.states.items() if key in alive}
             return False
+        return True
+
+    async def read_until(self, condition):
+        """Read on, and ask `condition` of the page as far as it is drawn, after each message."""
+        while True:
+            running = await self.read()
+            self.elements = self._drawn
+            if condition(self):
+                return self
+            if not running:
+                raise AssertionError(f"The rerun ended first, and shows: {self.text()}")
+
+    async def finish(self):
+        while await self.read():
+            pass
+        return self
+
+    async def upload(self, name, content):
+        """Give a file to the page's first uploader. False if the server refuses it."""
+        (_, uploader), *_ = self.widgets("file_uploader")
+        file_id = uuid.uuid4().hex
+        url = f"{self.http}/_stcore/upload_file/{self.session}/{file_id}"
+
+        def put():
+            with requests.Session() as http:
+                http.trust_env = False
+                http.get(f"{self.http}/_stcore/health")
+                token = {"X-Xsrftoken": http.cookies["_streamlit_xsrf"]}
+                return http.put(url, files={"file": (name, content)}, headers=token).ok
+
+        if not await asyncio.to_thread(put):
+            await self.finish()
+            return False
+        info = {"name": name, "size": len(content), "file_id": file_id}
+        await self.set(uploader, file_uploader_state_value={"uploaded_file_info": [info]}).run()
         return True
 
     def widgets(self, *kinds):

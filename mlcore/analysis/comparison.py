@@ -1,8 +1,8 @@
 """Several models on the same data and split: their scores, and where they disagree."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from mlcore.analysis.scoring import fold_accuracies, for_folds
 from mlcore.arrays import Indices, Vector
 from mlcore.errors import InputError
 from mlcore.evaluation import Scores
+from mlcore.memo import Memo
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted, Fitter, fit_key, training_key
 from mlcore.scene.scene import FEWEST_MODELS, Scene
@@ -47,17 +48,30 @@ class Training:
     folds: dict[int, Fitter] = field(default_factory=dict)
 
 
+Share = Callable[[Scene, Hashable, Callable[[], Any]], Any]  # Finds a result by key, or makes it.
+
+
+def unshared(scene: Scene, key: Hashable, compute: Callable[[], Any]) -> Any:
+    return compute()
+
+
 class Results:
     """One compared model's results. Each is worked out once, when it is first asked for."""
 
-    def __init__(self, scene: Scene, training: Training | None = None) -> None:
-        self._scene, self._training = scene, training or Training()
+    def __init__(
+        self, scene: Scene, training: Training | None = None, share: Share = unshared
+    ) -> None:
+        self._scene, self._training, self._share = scene, training or Training(), share
+        self._memo = Memo()
         self.fitted: Fitted[Any] = self._training.whole.of(scene)
 
-    @cached_property
+    @property
     def card(self) -> Scorecard:
         """Its answers for the rows that models are compared on: the test rows, or else all."""
-        return scorecard(self.fitted, None if len(self.fitted.test) else self.fitted.train)
+        fitted = self.fitted
+        if len(fitted.test):
+            return scorecard(fitted)
+        return fitted.memo("training scorecard", (), partial(scorecard, fitted, fitted.train))
 
     @property
     def scores(self) -> Scores | None:
@@ -67,22 +81,30 @@ class Results:
     @property
     def has_folds(self) -> bool:
         """Is `folds` ready, so that asking for it costs nothing?"""
-        return "folds" in vars(self)
+        return "folds" in self._memo
 
-    @cached_property
+    @property
     def folds(self) -> Folds | str:
         """Its cross-validation, or why there can be none."""
-        kept = self._training.folds if self._scene.spec.length_setting else None
-        try:
-            return Folds(fold_accuracies(self._scene, kept))
-        except InputError as error:
-            return str(error)
+        scene = self._scene
+        kept = self._training.folds if scene.spec.length_setting else None
+        ask = partial(self._share, scene, ("folds", fit_key(scene)), partial(_folds, scene, kept))
+        folds: Folds | str = self._memo("folds", (), ask)
+        return folds
+
+
+def _folds(scene: Scene, kept: dict[int, Fitter] | None) -> Folds | str:
+    try:
+        return Folds(fold_accuracies(scene, kept))
+    except InputError as error:
+        return str(error)
 
 
 class ResultsCache:
     """Remembers each model for as long as it is in the comparison, whatever its place there."""
 
-    def __init__(self) -> None:
+    def __init__(self, fitter: type[Fitter] = Fitter, share: Share = unshared) -> None:
+        self._fitter, self._share = fitter, share
         self._kept: dict[object, Results | str] = {}
         self._trainings: dict[object, Training] = {}
 
@@ -96,9 +118,9 @@ class ResultsCache:
         """The results of a one-model scene. Raises `InputError` if it cannot be fitted."""
         key = fit_key(scene)
         if key not in self._kept:
-            training = self._trainings.setdefault(training_key(scene), Training())
+            training = self._trainings.setdefault(training_key(scene), Training(self._fitter()))
             try:
-                self._kept[key] = Results(scene, training)
+                self._kept[key] = Results(scene, training, self._share)
             except InputError as error:
                 self._kept[key] = str(error)
         if isinstance(kept := self._kept[key], str):

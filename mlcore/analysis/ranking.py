@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from mlcore import words
-from mlcore.analysis.comparison import points, untuned
+from mlcore.analysis.comparison import Share, points, unshared, untuned
 from mlcore.analysis.fold_scores import LEVEL, FoldScores
 from mlcore.analysis.fresh import FreshScore, fresh_score, scored_pattern
 from mlcore.analysis.scoring import fold_hits, folds_of
@@ -80,18 +80,21 @@ class Ranking:
         """The best first."""
         return sorted(self._ranked.values(), key=lambda each: -round(each.scores.mean, 12))
 
-    def add(self, scene: Scene, family: Family) -> None:
+    def add(self, scene: Scene, family: Family, share: Share = unshared) -> None:
         """Tune and score a family, or note why it refuses."""
         scene = untuned(scene, family)
-        parts = [self.rows, *(train for train, _ in self.folds)]
+        key = "ranked", fit_key(scene), self.pattern
         try:
-            final, *tuned = in_turn(lambda at: self._tuned(scene, at, parts[at]), range(len(parts)))
-            right = list(map(fold_hits, tuned, self.folds))
-            fresh = fresh_score(final, fit(final, self.rows)) if self.pattern else None
+            self._ranked[family] = share(scene, key, partial(self._scored, scene))
         except InputError as error:
             self.refused[family] = str(error)
-        else:
-            self._ranked[family] = Ranked(final.spec, FoldScores(right), fresh)
+
+    def _scored(self, scene: Scene) -> Ranked:
+        parts = [self.rows, *(train for train, _ in self.folds)]
+        final, *tuned = in_turn(lambda at: self._tuned(scene, at, parts[at]), range(len(parts)))
+        right = list(map(fold_hits, tuned, self.folds))
+        fresh = fresh_score(final, fit(final, self.rows)) if self.pattern else None
+        return Ranked(final.spec, FoldScores(right), fresh)
 
     def _tuned(self, scene: Scene, part: int, rows: Indices) -> Scene:
         """Each setting in turn takes its best value, if it has an effect beside the others."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from mlcore.limits import MAX_CELLS, MAX_CLASSES, MAX_COLUMNS
 from mlcore.progress import tracked
 
 _NAMING = re.compile(r"(?i).*name.*")
+
+# Equal samples are one object, so a class that opens one table holds it once.
+_in_use: WeakValueDictionary[str, Samples] = WeakValueDictionary()
 
 
 def samples_from(
@@ -69,9 +73,10 @@ def assembled(
     y = _looked_up(table, label, slots, -1)[rows].astype(np.intp)
     unused = [name for name in table.names if name not in (label, *(c.source for c in columns))]
     named_by = _naming_column(table, unused)
-    return Samples(
+    samples = Samples(
         X, y, tuple(classes), tuple(columns), label, table, tuple(no_label), rows, named_by
     )
+    return _in_use.setdefault(samples.digest, samples)
 
 
 def values_of(table: Table, column: Column) -> Vector:

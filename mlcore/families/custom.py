@@ -37,6 +37,7 @@ _TAKEN = re.compile(  # Our own pages and workspaces, and Streamlit's routes.
 class Custom(ModelSpec):
     """A registered family. Each fit makes a new classifier, by calling `maker`."""
 
+    is_foreign = True
     maker: ClassVar[type]
     fixed: ClassVar[Mapping[str, Any]]  # The arguments that no control sets.
     offered: ClassVar[Mapping[str, CustomSetting]]
@@ -125,7 +126,8 @@ def register(name: str, title: str, model: Any, /, **settings: Iterable[Any]) ->
     if hasattr(made, "__sklearn_tags__") and made.__sklearn_tags__().estimator_type == "regressor":
         raise InputError(f"{kind.__name__} is a regressor, not a classifier.")
     family.flavours = ("sklearn",) if kind.__module__.startswith("sklearn.") else ("mlcore",)
-    FAMILIES[name] = family
+    family.__module__, family.__qualname__ = __name__, f"registered {name}"
+    globals()[family.__qualname__] = FAMILIES[name] = family  # A pickle finds it by this name.
 
 
 def load_named_file() -> None:

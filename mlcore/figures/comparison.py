@@ -43,6 +43,10 @@ def model_figure(scene: Scene, chart: Map | None = None, answer: int | None = No
     return _small(scene, [chart.image] if chart else [], [query_trace(scene, slot=answer)])
 
 
+def coarse_figure(scene: Scene, images: list[dict[str, Any]]) -> Figure:
+    return _small(scene, images, [query_trace(scene)])
+
+
 def disagreement(charts: Sequence[Map]) -> Mask:
     """The pixels at which the models do not all give the same answer."""
     return np.asarray(np.ptp([chart.slots for chart in charts], axis=0) > 0)

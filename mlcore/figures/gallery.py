@@ -11,7 +11,7 @@ from mlcore.analysis.fresh import BEST, fresh_score, scored_pattern
 from mlcore.analysis.tuning import tunings
 from mlcore.figures import style
 from mlcore.figures.images import class_image
-from mlcore.figures.maps import class_map
+from mlcore.figures.maps import class_map, map_key
 from mlcore.figures.markings import bayes_lines
 from mlcore.scene import sources
 from mlcore.scene.edits import is_editable
@@ -36,7 +36,8 @@ class Tile:
 
 def tile_of(scene: Scene, results: Results) -> Tile:
     fitted = results.fitted
-    indices = class_map(scene, fitted, min(fitted.spec.map_side(fitted), SIZE))
+    size = min(fitted.spec.map_side(fitted), SIZE)
+    indices = fitted.memo("tile", map_key(scene), lambda: class_map(scene, fitted, size))
     fresh = fresh_score(scene, fitted)
     return Tile(
         class_image(indices, fitted.slots.tolist(), sources.view_of(scene))["source"],

@@ -44,11 +44,11 @@ class Place:
 
 
 class Gallery:
-    def __init__(self) -> None:
+    def __init__(self, results: ResultsCache | None = None) -> None:
         self.places: dict[str, Place] = {}
         self._version = 0
         self._key: object = None
-        self._results = ResultsCache()  # So that another view or slice needs no new fits.
+        self._results = results or ResultsCache()  # So that another view needs no new fits.
 
     def follow(self, scene: Scene, families: Iterable[Family]) -> None:
         """Take the scene's data, split and view. Its own models do not matter."""

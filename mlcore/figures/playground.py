@@ -56,9 +56,13 @@ def plot_of(scene: Scene, fitted: Fitted[Any]) -> Plot:
     return Plot(figure, headline, says + slice_note(scene, fitted), [STAR, *answer.key], stages)
 
 
-def samples_only(scene: Scene, headline: str) -> Plot:
-    figure = curve_plot(scene) if curve.is_drawn(scene) else plane(scene, over=[query_trace(scene)])
-    return Plot(figure, headline, "The samples, with no model yet.", [STAR])
+def samples_only(scene: Scene, headline: str, images: Sequence[dict[str, Any]] = ()) -> Plot:
+    """With no model's answer. `images` are a stand-in for its map."""
+    if curve.is_drawn(scene):
+        figure = curve_plot(scene)
+    else:
+        figure = plane(scene, images, over=[query_trace(scene)])
+    return Plot(figure, headline, headline if images else "The samples, with no model yet.", [STAR])
 
 
 def still_figure(scene: Scene, fitted: Fitted[Any]) -> Figure:

@@ -1,7 +1,8 @@
 """A file on its way in: its bytes, the user's choices about it, and what they give."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from mlcore import words
@@ -41,13 +42,21 @@ class Upload:
     whole file, or a mark for each of some columns.
     """
 
-    def __init__(self, name: str, content: bytes) -> None:
+    def __init__(
+        self, name: str, content: bytes, reader: Callable[..., ParsedTable] | None = None
+    ) -> None:
+        """A `reader` takes the choices, and gives what `read` would."""
         self.name, self._content = name, content
+        self._reader = reader or partial(read, content, name=name)
         self.is_workbook = content.startswith(workbook.SIGNATURE)
         self.sheets: tuple[str, ...] = ()
         self.choices: dict[str, Any] = dict.fromkeys(("sheet", *_TEXT))
         self._columns: ColumnChoices | None = None
         self._memo = Memo()
+
+    @property
+    def nbytes(self) -> int:
+        return len(self._content)
 
     def choose(self, name: str, value: Any) -> None:
         """Overrule how the file is read. Another sheet is another table, and starts afresh."""
@@ -151,7 +160,7 @@ class Upload:
 
     def _read(self) -> ParsedTable | str:
         try:
-            reading = read(self._content, name=self.name, **self.choices)
+            reading = self._reader(**self.choices)
         except InputError as error:
             if self.is_workbook and not self.sheets:  # Another sheet may hold the table.
                 with suppress(InputError):

@@ -143,13 +143,16 @@ class Fitter:
         self._resumable: tuple[object, Any] = None, None  # a training's key, and its model
 
     def of(self, scene: Scene) -> Fitted[Any]:
-        return self._last("fit", fit_key(scene), lambda: self._fit(scene))
+        return self._last("fit", fit_key(scene), lambda: self._resumed(scene))
 
-    def _fit(self, scene: Scene) -> Fitted[Any]:
+    def fit(self, scene: Scene, earlier: Any) -> Fitted[Any]:
+        return fit(scene, self._train, earlier)
+
+    def _resumed(self, scene: Scene) -> Fitted[Any]:
         key = training_key(scene)
         if self._resumable[0] != key:
             self._resumable = None, None
-        fitted = fit(scene, self._train, self._resumable[1])
+        fitted = self.fit(scene, self._resumable[1])
         if scene.spec.length_setting:
             self._resumable = key, fitted.model
         return fitted

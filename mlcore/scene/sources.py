@@ -133,6 +133,12 @@ def filled(scene: Scene, X: Matrix, only: Sequence[int] | None = None) -> Matrix
     return np.where(gaps, fills[wanted], X)
 
 
+def width_of(scene: Scene) -> int:
+    """How many inputs the features give a model, at most."""
+    columns = samples_of(scene).columns
+    return sum(columns[at].width for at in features_of(scene))
+
+
 def training_count(scene: Scene) -> int:
     return len(training_rows(scene))
 

@@ -37,6 +37,8 @@ class ModelSpec(Frozen):
     picture: ClassVar[str] = ""  # The link to its start page picture, if not the opening.
 
     needs_two_classes: ClassVar[bool] = True
+    is_lazy: ClassVar[bool] = False  # Its fit only stores the rows.
+    is_foreign: ClassVar[bool] = False  # Its code is the host's, so its speed is not known.
     length_setting: ClassVar[str] = ""  # The one that says how long it trains. See `resumed`.
     drops_first_level: ClassVar[bool] = False  # of each category, where an intercept covers it
     share_name: ClassVar[str] = "probability"  # what `predict_proba` gives

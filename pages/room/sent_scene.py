@@ -187,7 +187,6 @@ def _scene(sent: SentScene) -> Scene:
 def _opened(place: str, sent: SentScene) -> Workspace:
     """A workspace opens each sent scene once, as an undo step."""
     workspace = own_workspaces.workspace_for(place, _scene(sent))
-    workspace.common_start = _scene(sent)
     if not workspace.awaited and workspace.given != repr(sent.at):
         workspace.open(_scene(sent))
         workspace.given, workspace.dialog, workspace.link_hides = repr(sent.at), "", None

@@ -19,6 +19,7 @@ from mlcore.scene.scene import Scene
 from pages.runtime import session
 from pages.runtime.saved_workspace import Reader, SavedWorkspace, Writer
 from pages.runtime.tab_storage import TabStorage
+from pages.runtime.work import service, shared_tables
 from pages.runtime.workspace import OWN_DATA, File, Workspace
 
 MAX_RESTORED = 3 * 8 * MAX_CELLS + MAX_BYTES  # Bytes: a scene, its last step, a table, the rest.
@@ -133,6 +134,7 @@ class Backup:
             size = sum(each.nbytes for each in self._found.values() if isinstance(each, Samples))
             found = None
             if data and size < MAX_RESTORED:
+                shared_tables.take_turn_for(len(data))
                 with suppress(ValueError):
                     found = self._wanted[digest](self._store.read(digest, data))
             self._found[digest] = found if found is not None and found.digest == digest else None
@@ -188,6 +190,7 @@ class Backup:
             workspace.drop_tables()
         for saved in self._saved.values():
             saved.drop_tables(self._store.texts)
+        service.forget_unused_tables()
         self.remembered = ""
 
 

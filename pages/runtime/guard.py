@@ -1,7 +1,5 @@
 """What surrounds all work on a page: a progress bar when it is long, a way on when it fails."""
 
-import logging
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
@@ -9,14 +7,15 @@ from time import monotonic
 import streamlit as st
 
 from mlcore import progress
-from mlcore.errors import InputError
 from mlcore.figures import markup
 from pages.runtime import session, work_queue
+from pages.runtime.faults import explained as explained
+from pages.runtime.work import dispatch
+from pages.runtime.work.turns import Visitor
 from pages.widgets import text
 
 PATIENCE = 0.6  # Seconds of work before the bar appears.
 _WORKING = "Working… any other action stops this."
-_log = logging.getLogger("classifier_playground")
 
 
 @contextmanager
@@ -24,24 +23,32 @@ def watched(key: str = "progress", says: str = _WORKING) -> Iterator[None]:
     """Long work inside shows its progress, and stops as soon as the user does something else."""
     slot = st.container(key=key)
     started = last = monotonic()
-    bar = None
+    bar, shown = None, None
 
     def listen(done: float) -> None:
-        nonlocal last, bar
+        nonlocal last, bar, shown
         now = monotonic()
         if now - last < 0.1:
             return
         last = now
         work_queue.release()
         session.visit()  # Any call into Streamlit lets it end this rerun for a newer one.
-        if now - started > PATIENCE:
-            bar = bar or slot.empty()
-            bar.progress(min(max(float(done), 0.0), 1.0), says)
+        status = round(min(max(float(done), 0.0), 1.0), 2), _place(run.ahead) or says
+        if now - started > PATIENCE and status != shown:
+            bar, shown = bar or slot.empty(), status
+            bar.progress(*status)
 
-    with progress.watched(listen):
+    visitor = session.visit().states.of(Visitor)
+    with work_queue.turn(), dispatch.run_for(visitor) as run, progress.watched(listen):
         yield
     if bar:
         bar.empty()
+
+
+def _place(ahead: int | None) -> str:
+    if ahead is None:
+        return ""
+    return f"Waiting for a turn: you are number {ahead + 1:,} in the queue."
 
 
 @contextmanager
@@ -49,17 +56,7 @@ def contained() -> Iterator[None]:
     """An error inside becomes a message in its place, and the rest of the page goes on."""
     try:
         yield
+    except dispatch.Pending:
+        text.show(markup.paragraph("Working on it…", "quiet"))
     except Exception as error:
         text.show(markup.note(explained(error), "error"))
-
-
-def explained(error: Exception) -> str:
-    """What to tell the visitor. A fault is logged without its message, which may quote data."""
-    if isinstance(error, InputError):
-        return str(error)
-    where = "".join(traceback.format_tb(error.__traceback__))
-    _log.error("Unexpected %s\n%s", type(error).__name__, where)
-    return (
-        "This part failed because of a bug in the app. Your work is safe: undo, or change a "
-        "setting."
-    )

@@ -34,10 +34,10 @@ class Session:
 
     def __init__(self) -> None:
         context: Any = get_script_run_ctx()
-        self._id, self._state = context.session_id, context.session_state
+        self.id, self._state = context.session_id, context.session_state
 
     def is_connected(self) -> bool:
-        return runtime.exists() and runtime.get_instance().is_active_session(self._id)
+        return runtime.exists() and runtime.get_instance().is_active_session(self.id)
 
     def is_running(self) -> bool:
         app = self._app_session()
@@ -49,12 +49,12 @@ class Session:
             app.request_rerun(app._client_state)
 
     def _app_session(self) -> Any:
-        info = runtime.get_instance()._session_mgr.get_active_session_info(self._id)
+        info = runtime.get_instance()._session_mgr.get_active_session_info(self.id)
         return info and info.session
 
     def close(self) -> None:
         """This empties its state too, since Streamlit holds on to the last session it served."""
-        runtime.get_instance().close_session(self._id)
+        runtime.get_instance().close_session(self.id)
         for key in list(self._state.filtered_state):
             del self._state[key]
 

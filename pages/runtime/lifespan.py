@@ -12,13 +12,15 @@ import streamlit as st
 from mlcore.errors import InputError
 from mlcore.rooms import location
 from pages.runtime import internals, session
+from pages.runtime.work import memory, service
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     gc.freeze()  # The imported libraries stay for good, so no collection need visit them.
     tasks = [asyncio.create_task(job()) for job in (_close_abandoned_sessions, _erase_unused_rooms)]
-    yield
+    async with service.running():
+        yield
     for task in tasks:
         task.cancel()
     if live := sys.modules.get("mlcore.rooms.live"):
@@ -56,5 +58,6 @@ async def _close_abandoned_sessions() -> None:
         for each in gone:
             each.close()
             session.visits.pop(each).erase()
+        service.forget_unused_tables()
         if gone:
-            gc.collect()
+            memory.give_back()

@@ -10,12 +10,14 @@ from pages.runtime import (
     assets,
     backup,
     edit_queue,
+    faults,
     following,
     guard,
     menu,
     session,
     work_queue,
 )
+from pages.runtime.work import dispatch
 from pages.widgets import downloads
 
 _ICON = (assets.STATIC / "icon.svg").read_text(encoding="utf-8")
@@ -31,6 +33,9 @@ def run(make_pages: Callable[[], Sequence[Any]]) -> None:
         st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
 
         visit.runs += 1
+        if visit.upload_refused:
+            visit.upload_refused = False
+            st.toast(faults.BUSY, duration="long")
         with st.container(key="faults"), guard.contained():
             address.arrive(page.url_path)
             edit_queue.receive()
@@ -40,10 +45,15 @@ def run(make_pages: Callable[[], Sequence[Any]]) -> None:
             for name, act in list(visit.meanwhile.items()):
                 if name != visit.page:
                     act()
+        if any(each.is_large for each in visit.workspaces.values()):
+            work_queue.take_table_turn()
         with guard.contained():
             edit_queue.reply()
-        with guard.watched(), guard.contained():
-            page.run()
-        downloads.tidy()
-        if backup.current().is_behind():
-            st.rerun()
+        with guard.watched():
+            with guard.contained():
+                page.run()
+            downloads.tidy()
+            # A dialog's controls cannot end this rerun, so they would wait for the work.
+            has_dialog = any(each.dialog for each in visit.workspaces.values())
+            if backup.current().is_behind() or (not has_dialog and dispatch.wait_for_pending()):
+                st.rerun()

@@ -1,21 +1,24 @@
 """One visitor's work on one scene."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from mlcore.errors import InputError
 from mlcore.families import check_parts
 from mlcore.families.switching import opening
 from mlcore.memo import Memo
 from mlcore.scene.edits import Edit, Set
-from mlcore.scene.fitted import Fitted, Fitter, fit
+from mlcore.scene.fitted import Fitted
 from mlcore.scene.history import History
 from mlcore.scene.scene import Scene
-from pages.runtime.shared_memo import SharedMemo, shared_memo
 from pages.runtime.states import States
+from pages.runtime.work.memory import LARGE
+from pages.runtime.work.shared_memo import SharedFitter, shared
 
+T = TypeVar("T")
 ERASED = "Your tables are erased."
 OWN_DATA = ("upload", "drawn")
 ReadAs = dict[str, str | bool | int | dict[str, str] | None]  # The keywords of `tables.read`.
@@ -28,7 +31,9 @@ class File:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.packed()).hexdigest()[:24]
+        digest = hashlib.sha256(File(self.name, b"").packed())
+        digest.update(self.content)  # With no copy of it.
+        return digest.hexdigest()[:24]
 
     def packed(self) -> bytes:
         return self.name.encode(errors="replace") + b"\0" + self.content
@@ -57,7 +62,6 @@ class Workspace:
         self.dialog = ""  # The name of the open dialog.
         self.frames_wanted = ""  # The stamp of the frames that the player has asked for.
         self.tile_pressed: dict[str, Any] = {}  # What a button of the gallery has asked for.
-        self.common_start: Scene | None = None  # Such as an exercise's, which others have too.
         self.states = States()
         self.memo = Memo()
 
@@ -69,6 +73,11 @@ class Workspace:
     def scenes(self) -> list[Scene]:
         """Every scene that the workspace can come back to."""
         return [self.scene, *self.own.values(), *self.history.past, *self.history.future]
+
+    @property
+    def is_large(self) -> bool:
+        """Does its scene have a large table?"""
+        return self.scene.samples is not None and self.scene.samples.nbytes > LARGE
 
     def apply(self, edit: Edit, stroke: object = None) -> None:
         """Make an edit, or leave the scene alone and say why."""
@@ -112,25 +121,23 @@ class Workspace:
         *history.past, history.scene = kept or [opening(self.scene.page)]
         history.future = _without_tables(history.future)
         self.own.pop("upload", None)
-        self.common_start = None
         self.files.clear()
         self.read_as.clear()
         self.states.clear()
         self.memo.clear()
 
-    @property
-    def scene_memo(self) -> Memo:
-        """For what follows from the scene alone. All who are at a common start share one."""
-        start = self.common_start
-        if start is None or self.scene.but(hide=start.hide) != start:
-            return self.memo
-        return self.memo("shared", start, partial(shared_memo, start))
+    def scene_memo(
+        self, name: str, key: Hashable, compute: Callable[[], T], refits: bool = True
+    ) -> T:
+        """As `memo`, but computed once for all visitors, and by a worker if it takes long.
+
+        So `key` must hold all that the result depends on, and `compute` must change nothing.
+        """
+        return self.memo(name, key, partial(shared, self.scene, (name, key), compute, refits))
 
     def fitted(self) -> Fitted[Any]:
         """The scene's model. Raises `InputError` if the samples cannot be fitted."""
-        if (memo := self.scene_memo) is self.memo:
-            return memo("fitter", (), Fitter).of(self.scene)
-        return memo("fit", (), lambda: replace(fit(self.scene), memo=SharedMemo()))
+        return self.memo("fitter", (), SharedFitter).of(self.scene)
 
 
 def _without_tables(scenes: list[Scene]) -> list[Scene]:

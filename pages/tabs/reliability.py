@@ -19,8 +19,10 @@ from pages.widgets import text
 
 def show(workspace: Workspace) -> None:
     scene, fitted = workspace.scene, workspace.fitted()
-    key = fit_key(scene.but(threshold=USUAL_THRESHOLD)), bool(scored_pattern(scene))
-    found = workspace.scene_memo("reliability", key, partial(reliability, scene, fitted))
+    key = fit_key(scene.but(threshold=USUAL_THRESHOLD)), scored_pattern(scene)
+    found = workspace.scene_memo(
+        "reliability", key, partial(reliability, scene, fitted), refits=False
+    )
     text.show(finished_note(scene, fitted), markup.paragraph(verdict(fitted, found)))
     component.chart(diagram(fitted, found), "reliability", "Reliability diagram", 320)
     text.show(tiles(found))

@@ -148,7 +148,8 @@ def _curves(workspace: Workspace, card: Scorecard) -> None:
         text.show(markup.paragraph(lack, "quiet"))
         return
     key = fit_key(workspace.scene.but(threshold=USUAL_THRESHOLD))
-    curves = workspace.memo("curves", key, partial(scorecard.curves, fitted, card))
+    compute = partial(scorecard.curves, fitted, card)
+    curves = workspace.scene_memo("curves", key, compute, refits=False)
     on_roc, on_precision = card.operating_points(curves.positive)
     roc = f"ROC curve: area {curves.roc.area:.3f}"
     precision = f"Precision-recall: average {curves.precision_recall.area:.3f}"

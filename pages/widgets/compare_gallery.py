@@ -15,6 +15,7 @@ from mlcore.figures.playground import samples_only
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
 from pages.runtime import component, guard, session, work_queue
+from pages.runtime.work.shared_memo import shared_results
 from pages.runtime.workspace import Workspace
 from pages.widgets import share
 from pages.widgets.canvas import canvas
@@ -39,7 +40,7 @@ def show(workspace: Workspace) -> None:
     scene = workspace.scene
     plot = samples_only(scene, "")
     canvas(workspace, plot.figure, figures.hint(scene), plot.key)
-    gallery = workspace.memo("gallery", None, Gallery)
+    gallery = _gallery(workspace)
     gallery.follow(scene, FAMILIES.values())
     tiles = [_tile(gallery, place) for place in gallery.places.values()]
     more = {"marks": figures.marks(scene), "plane": _plane(scene), "says": figures.caption(scene)}
@@ -48,7 +49,7 @@ def show(workspace: Workspace) -> None:
 
 def update(workspace: Workspace) -> None:
     """Make the stale tiles, and send each as soon as it is ready."""
-    gallery = workspace.memo("gallery", None, Gallery)
+    gallery = _gallery(workspace)
     if workspace.dialog or not gallery.waiting:  # A dialog's controls would wait for the work.
         return
 
@@ -64,6 +65,10 @@ def update(workspace: Workspace) -> None:
             work_queue.release()
             with guard.watched(_PROGRESS, says=""):
                 work()
+
+
+def _gallery(workspace: Workspace) -> Gallery:
+    return workspace.memo("gallery", None, lambda: Gallery(shared_results()))
 
 
 def _tile(gallery: Gallery, place: Place) -> dict[str, Any]:

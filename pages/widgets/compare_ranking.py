@@ -16,6 +16,7 @@ from mlcore.figures.glossary import explained
 from mlcore.figures.markup import Html
 from mlcore.scene.scene import Scene
 from pages.runtime import guard
+from pages.runtime.work.shared_memo import shared
 from pages.runtime.workspace import Workspace
 from pages.widgets import share, text
 from pages.widgets.compare_later import after_the_page
@@ -130,6 +131,6 @@ def _fresh_method(ranking: Ranking) -> str:
 def _score_next(scene: Scene, ranking: Ranking) -> None:
     for family in ranking.waiting[:1]:
         try:
-            ranking.add(scene, family)
+            ranking.add(scene, family, shared)
         except Exception as error:
             ranking.refused[family] = guard.explained(error)

@@ -11,6 +11,8 @@ from mlcore.figures import markup
 from mlcore.figures.markup import Html
 from mlcore.limits import MAX_COLUMNS, MAX_FILE_BYTES
 from pages.runtime import internals, session
+from pages.runtime.faults import ServerError
+from pages.runtime.work import shared_tables
 from pages.runtime.workspace import File, Workspace
 from pages.widgets import text
 
@@ -47,12 +49,26 @@ def table(
     if place in workspace.files and place not in uploads:
         _read(workspace, place, workspace.files[place])
     upload = uploads.get(place)
+    if upload and (busy := _lack_of_memory(upload)):
+        text.show(markup.note(busy, "warning"))
+        upload = None
+        if place not in workspace.files:  # One that is kept is tried again at the next rerun.
+            release(workspace, place)
     if upload is None:
         _ask(workspace, place, kept)
     else:
         _heading(workspace, place, upload)
         _how_read(workspace, place, upload, asks)
     return upload
+
+
+def _lack_of_memory(upload: "Upload") -> str:
+    shared_tables.take_turn_for(upload.nbytes)
+    try:
+        _ = upload.reading
+    except ServerError as error:
+        return str(error)
+    return ""
 
 
 def release(workspace: Workspace, place: str) -> None:
@@ -83,6 +99,7 @@ def _take(workspace: Workspace, place: str, kept: bool, given: UploadedFile | st
         internals.free_upload(given)
     else:
         file = File("", (given or "").encode(errors="replace"))
+    file = shared_tables.one_copy(file)
     if kept:
         workspace.files[place] = file
     _read(workspace, place, file)
@@ -91,9 +108,7 @@ def _take(workspace: Workspace, place: str, kept: bool, given: UploadedFile | st
 
 
 def _read(workspace: Workspace, place: str, file: File) -> None:
-    from mlcore.formats.upload import Upload
-
-    upload = workspace.states.of(_Uploads)[place] = Upload(file.name, file.content)
+    upload = workspace.states.of(_Uploads)[place] = shared_tables.upload_of(file)
     for name, value in workspace.read_as.get(place, {}).items():
         if name in upload.choices:
             upload.choose(name, value)

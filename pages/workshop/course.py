@@ -122,7 +122,6 @@ class Course:
         """The exercise's workspace, with every edit taken in and the right controls on show."""
         exercise, draft = self.exercises[key], self.work(key).draft
         workspace = session.visit().workspace(f"exercise-{key}", lambda: draft.scene)
-        workspace.common_start = exercise.start
         edit_queue.apply(workspace)
         parts = exercise.controls
         if self.status(key) == "right":

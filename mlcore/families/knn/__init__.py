@@ -62,6 +62,7 @@ class NearestNeighbours(ModelSpec):
     suggestion = "Drag ★, or change k."
     picture = "data=spirals&classes=3&n=150&k=5&p=2&test=0"
     needs_two_classes = False
+    is_lazy = True
     share_name = "vote share"
     threshold_help = "At 0.5 a tied vote goes to the nearest sample."
     map_size = 512

@@ -6,12 +6,12 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from pages.runtime.shared_memo import SharedMemo
 
 from mlcore.figures.playground import still_figure
 from mlcore.scene import edits
 from mlcore.scene.fitted import fit
 from mlcore.workshop.folder import BUILT_IN, read_folder
-from pages.runtime.shared_memo import SharedMemo
 from pages.runtime.workspace import Workspace
 
 EXERCISES = read_folder(BUILT_IN)

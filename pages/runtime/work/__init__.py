@@ -1,0 +1,1 @@
+"""Computes each result once for all visitors, within the server's cores and memory."""

@@ -1,0 +1,84 @@
+"""What a worker process does. It never imports Streamlit."""
+
+import gc
+import os
+import pickle
+import signal
+import threading
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from mlcore import progress
+from mlcore.errors import InputError
+from mlcore.families.custom import load_named_file
+from pages.runtime import faults
+from pages.runtime.work import memory
+from pages.runtime.work.results import Result, dumps, loads
+
+_BETWEEN_REPORTS = 0.1  # seconds
+_line: Connection  # Reports go out on it, and a request to stop comes in.
+
+
+class _Stopped(BaseException):
+    """Not an `Exception`, so that it passes through a registered model's own handlers."""
+
+
+def start(line: Connection, server: int) -> None:
+    global _line
+    _line = line
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then ends this.
+    threading.Thread(target=_end_with, args=[psutil.Process(server)], daemon=True).start()
+    line.send(psutil.Process().pid)
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))  # Pages come first.
+    with suppress(OSError):  # If Linux must end a process for want of memory, let it be this one.
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    load_named_file()
+    gc.freeze()
+
+
+def _end_with(server: psutil.Process) -> None:
+    with suppress(psutil.Error):
+        while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    os._exit(0)
+
+
+def run(job: bytes) -> bytes | None:
+    """The pickled `Result`. None if the work was stopped, or cannot pass between processes."""
+    while _line.poll():  # These were meant for earlier work.
+        _line.recv()
+    try:
+        given, compute = loads(job)
+        return dumps(_result(compute), given)
+    except (_Stopped, pickle.PickleError, TypeError, AttributeError, ImportError):
+        return None
+    finally:
+        _line.send(None)
+
+
+def tidy() -> None:
+    memory.give_back()
+
+
+def _result(compute: Any) -> Result[Any]:
+    last = time.monotonic()
+
+    def listen(done: float) -> None:
+        nonlocal last
+        if (now := time.monotonic()) > last + _BETWEEN_REPORTS:
+            last = now
+            if _line.poll():
+                raise _Stopped
+            _line.send(float(done))
+
+    try:
+        with progress.watched(listen):
+            return Result(compute())
+    except Exception as error:
+        kind = InputError if isinstance(error, InputError) else faults.ServerError
+        return Result(refusal=(kind, faults.explained(error)))

@@ -1,0 +1,101 @@
+"""The memory budget of the server and all its child processes together."""
+
+import ctypes
+import gc
+import math
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from time import monotonic
+
+import psutil
+
+from pages.runtime.faults import BUSY, ServerError
+
+VARIABLE = "PLAYGROUND_MEMORY_MB"
+USUAL_MB, LEAST_MB = 1_000, 400
+SHARE_FOR_WORK = 0.88  # The rest is for the light work that never asks.
+LARGE = 5_000_000  # Bytes of data. Reruns that handle more go one at a time.
+_SMALL = 2_000_000  # bytes, for which nobody need ask
+_BETWEEN_CLEAN_UPS = 2.0  # seconds
+
+
+def budget_bytes() -> int:
+    text = os.environ.get(VARIABLE, "").strip() or str(USUAL_MB)
+    if not text.isdecimal() or int(text) < LEAST_MB:
+        sys.exit(f"{VARIABLE} is “{text}”. Give a whole number of megabytes, from {LEAST_MB} up.")
+    return int(text) * 1_000_000
+
+
+class Budget:
+    """It has no limit until a server gives it one."""
+
+    def __init__(self) -> None:
+        self.nbytes = math.inf
+        self.clean_ups: list[Callable[[], None]] = []  # Each frees what can be made again.
+        self._lock = threading.RLock()
+        self._reserved = 0
+        self._cleaned = self._listed = -math.inf
+        self._processes: list[psutil.Process] = []
+
+    def used(self) -> int:
+        """Resident bytes. Libraries that the processes share count for each of them."""
+        if monotonic() > self._listed + 0.5:  # Listing them takes far longer than measuring.
+            server = psutil.Process()
+            self._processes, self._listed = [server, *server.children(recursive=True)], monotonic()
+        return sum(map(resident, self._processes))
+
+    def has_room(self, nbytes: int = 0) -> bool:
+        """Is so much free, if need be after a clean-up?"""
+        if self._fits(nbytes):
+            return True
+        with self._lock:
+            if monotonic() > self._cleaned + _BETWEEN_CLEAN_UPS:
+                for clean_up in (lambda: None, *self.clean_ups):
+                    clean_up()
+                    give_back()
+                    if self._fits(nbytes):
+                        return True
+                self._cleaned = monotonic()
+        return self._fits(nbytes)
+
+    def _fits(self, nbytes: int) -> bool:
+        limit = SHARE_FOR_WORK * self.nbytes
+        return limit == math.inf or self.used() + self._reserved + nbytes <= limit
+
+    @contextmanager
+    def reserved(self, nbytes: int, spare: int = 0) -> Iterator[None]:
+        """Set so much aside for the work inside, or say that the server is busy.
+
+        Beside it, `spare` bytes must be free.
+        """
+        if nbytes + spare < _SMALL:
+            yield
+            return
+        with self._lock:
+            if not self.has_room(nbytes + spare):
+                raise ServerError(BUSY)
+            self._reserved += nbytes
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._reserved -= nbytes
+
+
+def resident(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        return int(process.memory_info().rss)
+    return 0
+
+
+def give_back() -> None:
+    """Return freed memory to the system. By itself, glibc keeps it for the thread that used it."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
+BUDGET = Budget()

@@ -1,0 +1,231 @@
+"""The queue of heavy work, and the worker processes that do it."""
+
+import math
+import pickle
+import threading
+from collections.abc import Callable, Collection, Hashable
+from concurrent.futures import BrokenExecutor, Future
+from dataclasses import dataclass, field, replace
+from time import monotonic
+from typing import Any
+
+from pages.runtime import faults
+from pages.runtime.work.memory import LARGE, Budget
+from pages.runtime.work.results import Request, Result, dumps, loads, size_of
+from pages.runtime.work.turns import Job, Visitor
+from pages.runtime.work.worker import Worker
+
+GRACE = 1.5  # Seconds for which work outlasts its last visitor, whose next rerun may want it too.
+TIME_TO_STOP = 0.5  # Seconds. A worker that has not stopped by then is killed.
+SHORT = 3.0  # Seconds. One worker more than there are cores takes only work as short as this.
+IDLE = 60.0  # Seconds after which all idle workers but one end.
+WORKER_BYTES = 130_000_000  # with scikit-learn loaded
+_COPIES = 4  # of a job's data on its way to a worker, at one time
+DIED = "The process that was doing this work ended. Your work is safe: change anything to retry."
+
+
+@dataclass
+class _Running:
+    worker: Worker
+    future: "Future[bytes | None]"
+    began: float = field(default_factory=monotonic)
+    stopped: float = math.inf  # When it was asked to stop.
+
+
+class Pool:
+    """One thread runs it. A visitor's thread only adds a job, and says that it is still wanted."""
+
+    def __init__(
+        self, cores: int, budget: Budget, keep: Callable[[Request[Any], Result[Any]], None]
+    ) -> None:
+        self._cores, self._budget, self._keep = cores, budget, keep
+        self._lock, self._news = threading.Lock(), threading.Event()
+        self._jobs: dict[Hashable, Job] = {}
+        self._running: dict[Job, _Running] = {}
+        self._idle: list[Worker] = []
+        self._open = True
+        self._thread = threading.Thread(target=self._serve, name="worker pool", daemon=True)
+        self._thread.start()
+
+    def find(self, request: Request[Any], visitor: Visitor) -> Job | None:
+        with self._lock:
+            job = self._jobs.get(request.id)
+            if job is None or job.ended.is_set():
+                return None
+            job.wanted[visitor] = monotonic()
+            return job
+
+    def add(self, request: Request[Any], seconds: float, visitor: Visitor) -> Job:
+        job = Job(request, seconds, wanted={visitor: monotonic()})
+        with self._lock:
+            self._jobs[request.id] = job
+        self._news.set()
+        return job
+
+    def want_only(self, jobs: Collection[Job], visitor: Visitor) -> None:
+        """The visitor still waits for these, and no longer for any other."""
+        with self._lock:
+            for job in self._jobs.values():
+                if job in jobs:
+                    job.wanted[visitor] = monotonic()
+                else:
+                    job.wanted.pop(visitor, None)
+
+    def warm_up(self) -> None:
+        """Start a worker, so that the first heavy work need not wait for one."""
+        if self._open and not (self._idle or self._running) and self._budget.has_room(WORKER_BYTES):
+            self._idle.append(Worker())
+
+    def end_idle_workers(self) -> None:
+        while worker := self._take_idle():
+            worker.kill()
+
+    def close(self) -> None:
+        self._open = False
+        self._news.set()
+        self._thread.join()
+        self.end_idle_workers()
+        for job, running in self._running.items():
+            running.worker.kill()
+            self._fail(job, DIED)
+
+    def _serve(self) -> None:
+        last = monotonic()
+        while self._open:
+            self._news.wait(0.1 if self._jobs or self._running else IDLE / 4)
+            self._news.clear()
+            elapsed, last = monotonic() - last, monotonic()
+            self._drop_unwanted()
+            for job in list(self._running):
+                self._guarded(self._follow, job, elapsed)
+            self._keep_within_budget()
+            self._start_waiting()
+            with self._lock:
+                spare = [each for each in self._idle[:-1] if last > each.idle_since + IDLE]
+                self._idle = [each for each in self._idle if each not in spare]
+            for worker in spare:
+                worker.kill()
+
+    def _guarded(self, step: Callable[..., None], job: Job, *more: float) -> None:
+        """A fault costs one job, and the pool goes on."""
+        try:
+            step(job, *more)
+        except BrokenExecutor:
+            self._abandon(job, DIED)
+        except Exception as error:
+            self._abandon(job, faults.explained(error))
+
+    def _drop_unwanted(self) -> None:
+        with self._lock:
+            since = monotonic() - GRACE
+            for key, job in list(self._jobs.items()):
+                job.wanted = {visitor: at for visitor, at in job.wanted.items() if at > since}
+                if not job.wanted or job.ended.is_set():
+                    del self._jobs[key]
+                    job.ended.set()
+
+    def _follow(self, job: Job, elapsed: float) -> None:
+        running = self._running[job]
+        worker = running.worker
+        worker.listen()
+        job.done = worker.done
+        with self._lock:
+            for visitor in job.wanted:
+                visitor.charge(min(elapsed, monotonic() - running.began) / len(job.wanted))
+        if running.future.done():
+            self._finish(job, running.future.result())
+        elif worker.has_died:
+            self._abandon(job, DIED)
+        elif job.ended.is_set() and not worker.is_answering:
+            running.stopped = min(running.stopped, monotonic())
+            worker.ask_to_stop()
+            if monotonic() > running.stopped + TIME_TO_STOP:
+                self._running.pop(job).worker.kill()
+                self.warm_up()
+
+    def _finish(self, job: Job, answer: bytes | None) -> None:
+        worker = self._running.pop(job).worker
+        if worker.nbytes > 2 * WORKER_BYTES:
+            worker.kill()
+        else:
+            worker.rest()
+            self._idle.append(worker)
+        if answer is None:
+            job.stays_here = not job.ended.is_set()
+        else:
+            given = job.request.given
+            result: Result[Any] = loads(answer, [each.value for each in given])
+            job.result = replace(result, nbytes=size_of(result.value, given))
+            if not (result.refusal and result.refusal[0] is faults.ServerError):
+                self._keep(job.request, job.result)
+        job.ended.set()
+
+    def _keep_within_budget(self) -> None:
+        """The work that takes the most memory gives way."""
+        working = [job for job, each in self._running.items() if not each.worker.is_answering]
+        if working and not self._budget.has_room():
+            largest = max(working, key=lambda job: self._running[job].worker.nbytes)
+            self._abandon(largest, faults.BUSY)
+
+    def _start_waiting(self) -> None:
+        with self._lock:
+            now, jobs = monotonic(), self._jobs.values()
+            waiting = [job for job in jobs if job not in self._running and not job.ended.is_set()]
+            waiting.sort(key=lambda job: -job.urgency(now))
+        ahead = 0
+        for job in waiting:
+            job.ahead = None
+            if self._has_turn(job):
+                self._guarded(self._start, job)
+            if job not in self._running and not job.ended.is_set():
+                job.ahead, ahead = ahead, ahead + 1
+
+    def _has_turn(self, job: Job) -> bool:
+        long = sum(each.seconds > SHORT for each in self._running)
+        return len(self._running) <= self._cores and (job.seconds <= SHORT or long < self._cores)
+
+    def _start(self, job: Job) -> None:
+        request = job.request
+        copies = _COPIES * request.given_bytes
+        worker = self._take_idle()
+        needed = request.memory + copies + WORKER_BYTES - (worker.nbytes if worker else 0)
+        if not self._budget.has_room(needed):
+            self._idle += [worker] if worker else []
+            if self._running:  # It waits for the memory that those will free.
+                return
+            job.stays_here = request.given_bytes > LARGE
+            if job.stays_here:
+                job.ended.set()
+            else:
+                self._fail(job, faults.BUSY)
+            return
+        worker = worker or Worker()
+        try:
+            pickled = dumps(([each.value for each in request.given], request.compute))
+        except (pickle.PickleError, TypeError, AttributeError):
+            self._idle.append(worker)
+            job.stays_here = True
+            job.ended.set()
+            return
+        self._running[job] = running = _Running(worker, worker.begin(pickled))
+        running.future.add_done_callback(lambda _: self._news.set())
+
+    def _take_idle(self) -> Worker | None:
+        """The one that worked last, of those that are still alive."""
+        with self._lock:
+            while self._idle:
+                worker = self._idle.pop()
+                worker.listen()
+                if not worker.has_died:
+                    return worker
+                worker.kill()
+        return None
+
+    def _abandon(self, job: Job, message: str) -> None:
+        if running := self._running.pop(job, None):
+            running.worker.kill()
+        self._fail(job, message)
+
+    def _fail(self, job: Job, message: str) -> None:
+        job.result = Result(refusal=(faults.ServerError, message))
+        job.ended.set()

@@ -1,0 +1,26 @@
+"""The map that stands in for one that a worker is still making."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from mlcore.errors import InputError
+from mlcore.figures.maps import map_key
+from mlcore.scene import curve
+from mlcore.scene.scene import Scene
+from pages.runtime.faults import ServerError
+from pages.runtime.work import dispatch
+from pages.runtime.work.shared_memo import shared
+
+NO_MAP = "The map is on its way."
+
+
+def made_for(scene: Scene) -> tuple[list[dict[str, Any]], str]:
+    """The images, and a sentence about them. A host's own model may be slow at any size."""
+    from mlcore.figures import coarse
+
+    if not (scene.spec.is_foreign or curve.is_drawn(scene)):
+        key, draw = ("coarse", map_key(scene)), partial(coarse.coarse_image, scene)
+        with suppress(InputError, ServerError, dispatch.Pending), dispatch.without_waiting():
+            return [shared(scene, key, draw, refits=False)], coarse.SAYS
+    return [], NO_MAP
