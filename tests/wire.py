@@ -128,6 +128,9 @@ class Wire:
     def widgets(self, *kinds):
         return [(kind, proto) for kind, proto in self.elements if kind in kinds]
 
+    def labels(self):
+        return [proto.label for _, proto in self.elements if hasattr(proto, "label")]
+
     def widget(self, label):
         return next(proto for _, proto in self.elements if getattr(proto, "label", None) == label)
 

@@ -24,7 +24,7 @@ SAYS = "Coarse map, from a smaller model. The exact one is on its way."
 
 def coarse_image(scene: Scene) -> dict[str, Any]:
     """The map as a layout image."""
-    rows = sources.training_rows(scene)
+    scene, rows = scene.with_model(scene.spec.quicker()), sources.training_rows(scene)
     size = largest(SAMPLE_SIZES, lambda size: _seconds(_scaled(scene, size), size) <= SECONDS)
     fitted = fit(_shortened(_scaled(scene, size), size), sampled(scene, rows, size))
     affordable = math.sqrt(SECONDS / fitted.spec.prediction_seconds(fitted))

@@ -160,6 +160,10 @@ class ModelSpec(Frozen):
         """Roughly how long it takes to fit and score this much. It sets the size of a curve."""
         return 3e-3 + 1e-6 * rows * inputs
 
+    def quicker(self) -> Self:
+        """For a coarse map: much the same model, without what makes even a small fit slow."""
+        return self
+
     def rows_used(self, fitted: Fitted[Any]) -> int:
         """How many of the training rows it learnt from."""
         return len(fitted.train)

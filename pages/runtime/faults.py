@@ -21,4 +21,4 @@ def explained(error: Exception) -> str:
         return BUSY
     where = "".join(traceback.format_tb(error.__traceback__))
     _log.error("Unexpected %s\n%s", type(error).__name__, where)
-    return "Something went wrong on our side. Your work is safe: undo, or change a setting."
+    return "This part hit a fault of ours. Your work is safe: undo, or change a setting."

@@ -100,6 +100,14 @@ class Server:
         self.process.kill()
         self.process.wait()
 
+    def memory(self):
+        """Resident bytes, of the server and its children together."""
+        server, total = psutil.Process(self.process.pid), 0
+        for process in (server, *server.children(recursive=True)):
+            with suppress(psutil.Error):
+                total += process.memory_info().rss
+        return total
+
     @contextmanager
     def frozen(self):
         """The server answers nothing until the block ends."""
@@ -113,6 +121,7 @@ class Server:
         """The log since the last call, if it has an error in it."""
         text = self.log.read_text()
         new, self._read = text[self._read :], len(text)
+        new = re.sub(".*resource_tracker.*", "", new)  # It tidies up after a server that is killed.
         return new if re.search("Traceback|Unexpected|Warning", new) else ""
 
     def __enter__(self):

@@ -2,6 +2,7 @@
 
 import re
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -9,6 +10,7 @@ from mlcore.analysis import refit
 from mlcore.data.pattern import Pattern
 from mlcore.workshop import rules
 from pages import playground
+from pages.runtime.work.dispatch import Pending
 from pages.runtime.workspace import Workspace
 from pages.tabs import folds, resample
 from pages.widgets import main_plot
@@ -24,7 +26,6 @@ def refits(monkeypatch):
 
 
 def draw(workspace):
-    resample._draw(workspace)
     resample.plot(workspace)
     folds.plot(workspace).stages.frames()
 
@@ -58,18 +59,11 @@ def test_moving_the_star_or_the_view_fits_nothing_again(refits):
     assert len(refits) == 25
 
 
-def test_the_plot_does_not_wait_for_slow_fits(refits):
-    workspace = Workspace("workspace", scene_of("forest", "moons", n=40, trees=40))
-    assert not has_lines(workspace)
-    assert not refits
-
-
-def test_the_plot_gives_up_on_lines_that_take_longer_than_expected(monkeypatch):
+def test_the_plot_does_not_wait_for_lines_that_a_worker_is_making(monkeypatch):
     workspace = Workspace("workspace", scene_of("knn", "moons", n=40))
-    clock = iter(range(10**6))
-    monkeypatch.setattr(resample, "monotonic", lambda: next(clock))
-    assert not has_lines(workspace)
-    monkeypatch.setattr(resample, "monotonic", lambda: 0)
+    with monkeypatch.context() as busy:
+        busy.setattr(resample, "resamples", Mock(side_effect=Pending))
+        assert not has_lines(workspace)
     assert has_lines(workspace)
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -116,6 +116,10 @@ class Logistic(LogisticSettings):
 
     def prediction_seconds(self, fitted: Fitted[Any]) -> float:
         return 1e-7 + 6e-9 * float(fitted.model.weights_.size)
+
+    def quicker(self) -> Self:
+        """Without a penalty, a small sample is often separated, and takes every iteration."""
+        return self.but(l2=max(self.l2, 0.001))
 
     def fit_seconds(self, rows: int, inputs: int, classes: int) -> float:
         weights = (classes - 1) * math.comb(inputs + self.degree, inputs)

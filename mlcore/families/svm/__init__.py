@@ -1,6 +1,6 @@
 """The support-vector-machine family. Its arithmetic is written out in `models/svm_scores.py`."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -44,6 +44,10 @@ class SupportVectors(SvmSettings):
     def prediction_seconds(self, fitted: Fitted[Any]) -> float:
         vectors, inputs = fitted.model.machine.vectors.shape
         return float(3e-8 * len(fitted.model.machine.pairs) + vectors * (6e-9 + 6e-11 * inputs))
+
+    def quicker(self) -> Self:
+        """With these kernels, the solver's steps grow with C and with the features' scale."""
+        return self if self.kernel == "rbf" else self.but(c=min(self.c, 10), standardise=True)
 
     def fit_seconds(self, rows: int, inputs: int, classes: int) -> float:
         steps = 1 if self.kernel == "rbf" else 5 + min(self.c, 1000) / 5

@@ -154,7 +154,7 @@ def _begun(request: Request[T], visitor: Visitor) -> Result[T] | Job:
                 return _computed(request)
         except _TooLong as stop:
             seconds = stop.seconds
-    return pool.add(request, min(seconds, LONGEST), visitor)
+    return pool.add(request, min(max(seconds, TRIAL), LONGEST), visitor)
 
 
 def _stop_when_long() -> Callable[[float], None]:

@@ -34,7 +34,7 @@ def start(line: Connection, server: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then ends this.
     threading.Thread(target=_end_with, args=[psutil.Process(server)], daemon=True).start()
     line.send(psutil.Process().pid)
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))  # Pages come first.
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))  # Pages come first.
     with suppress(OSError):  # If Linux must end a process for want of memory, let it be this one.
         Path("/proc/self/oom_score_adj").write_text("1000")
     load_named_file()

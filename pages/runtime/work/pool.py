@@ -95,16 +95,24 @@ class Pool:
             self._news.wait(0.1 if self._jobs or self._running else IDLE / 4)
             self._news.clear()
             elapsed, last = monotonic() - last, monotonic()
-            self._drop_unwanted()
-            for job in list(self._running):
-                self._guarded(self._follow, job, elapsed)
-            self._keep_within_budget()
-            self._start_waiting()
-            with self._lock:
-                spare = [each for each in self._idle[:-1] if last > each.idle_since + IDLE]
-                self._idle = [each for each in self._idle if each not in spare]
-            for worker in spare:
-                worker.kill()
+            try:
+                self._drop_unwanted()
+                for job in list(self._running):
+                    self._guarded(self._follow, job, elapsed)
+                self._keep_within_budget()
+                self._start_waiting()
+                self._end_spare_workers()
+            except Exception as error:  # If this thread ended, visitors would wait for ever.
+                message = faults.explained(error)
+                for job in list(self._jobs.values()):
+                    self._abandon(job, message)
+
+    def _end_spare_workers(self) -> None:
+        with self._lock:
+            spare = [each for each in self._idle[:-1] if monotonic() > each.idle_since + IDLE]
+            self._idle = [each for each in self._idle if each not in spare]
+        for worker in spare:
+            worker.kill()
 
     def _guarded(self, step: Callable[..., None], job: Job, *more: float) -> None:
         """A fault costs one job, and the pool goes on."""

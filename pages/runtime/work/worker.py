@@ -11,6 +11,7 @@ from time import monotonic, sleep
 
 import psutil
 from loky import ProcessPoolExecutor
+from loky.backend.context import LokyContext
 
 from pages.runtime.work import in_worker, memory
 
@@ -20,6 +21,7 @@ class Worker:
         self._line, theirs = multiprocessing.Pipe()
         self._executor = ProcessPoolExecutor(
             1,
+            context=LokyContext(),  # By name, it would be the copy that scikit-learn loads.
             initializer=in_worker.start,
             initargs=(theirs, os.getpid()),
             env={"OMP_NUM_THREADS": "1"},  # It has one core.
