@@ -58,7 +58,9 @@ def in_proportion(samples: Samples, rows: Indices, features: list[int]) -> Indic
     if samples.table is None:
         return rows
     kinds = samples.memo(
-        "kinds", features, lambda: numbered(np.column_stack([samples.X[:, features], samples.y]))
+        "kinds",
+        tuple(features),
+        lambda: numbered(np.column_stack([samples.X[:, features], samples.y])),
     )
     return rows[np.argsort(_queued(kinds[rows], np.arange(len(rows)))[0], kind="stable")]
 

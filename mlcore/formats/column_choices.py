@@ -130,14 +130,14 @@ class ColumnChoices:
         used = {*self.features, *self._switched_off} - {label}
         names = [name for name in self.table.names if name in used and self.features]
         categories = list(filter(self._has_levels, names))
-        key = label, names, categories, self.no_label
+        key = label, tuple(names), tuple(categories), self.no_label
         return self._memo("samples", key, lambda: self._derived(label, names, categories))
 
     @property
     def remarks(self) -> list[str]:
         """On cells that may not mean what their writer meant."""
         samples, used = self.samples, self._used()
-        return self._memo("remarks", (samples, used), lambda: remarks(self.table, samples, used))
+        return self._memo("remarks", (samples, *used), lambda: remarks(self.table, samples, used))
 
     def preview(self, scene: Scene) -> Scene:
         """The scene with these samples, features and gaps, and no thought for its plot."""

@@ -88,7 +88,7 @@ def _tally(host: Host, call: Collect) -> str:
 
 def _samples(host: Host, call: Collect) -> Samples:
     rows = collect.gathered(call, host.room.learners.values())
-    return host.memo("collected", (call, rows), partial(collect.samples_from, call, rows))
+    return host.memo("collected", (call, *rows), partial(collect.samples_from, call, rows))
 
 
 def _page(host: Host) -> str:

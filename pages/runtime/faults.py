@@ -6,6 +6,7 @@ import traceback
 from mlcore.errors import InputError
 
 BUSY = "The server is busy, and has no memory free for this. Your work is safe: try again soon."
+_BUG = "This part failed because of a bug in the app. Your work is safe: undo, or change a setting."
 _log = logging.getLogger("classifier_playground")
 
 
@@ -21,4 +22,4 @@ def explained(error: Exception) -> str:
         return BUSY
     where = "".join(traceback.format_tb(error.__traceback__))
     _log.error("Unexpected %s\n%s", type(error).__name__, where)
-    return "This part hit a fault of ours. Your work is safe: undo, or change a setting."
+    return _BUG

@@ -152,7 +152,7 @@ def _disputed_samples(compared: dict[str, Results]) -> None:
 
 def _disputed_regions(workspace: Workspace, maps: list[Map], compared: list[Results]) -> None:
     scene = workspace.scene
-    image = workspace.memo("disputed", maps, lambda: figures.disagreement_image(scene, maps))
+    image = workspace.memo("disputed", (*maps,), lambda: figures.disagreement_image(scene, maps))
     rows = compared[0].card.rows[comparison.disputed(compared)]
     says = (
         "Stripes mark where the models' predictions differ. The samples on which they disagree "

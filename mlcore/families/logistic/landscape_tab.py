@@ -37,7 +37,7 @@ _KEY = markup.paragraph(
 
 def blocks(scene: Scene, fitted: LogisticFit) -> Iterator[Block]:
     land, at = landscape_of(scene, fitted), boundary.step_at(fitted, scene.iteration).iteration
-    figure = fitted.memo("landscape figure", land.terms, partial(_figure, land))
+    figure = fitted.memo("landscape figure", tuple(land.terms), partial(_figure, land))
     click, conclusion = _click(scene, land), _conclusion(land)
     moves = "set your line" if settings_of(fitted).by_hand else "start somewhere else"
     invitation = markup.Html(" <b>Click to {}.</b>").format(moves) if click else ""
