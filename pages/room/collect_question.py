@@ -28,7 +28,7 @@ def show(host: Host) -> None:
     call = current or collect.USUAL
     form = f"question-{session.visit().id}-{hash(call)}"
     with st.form(form, border=False, enter_to_submit=False):
-        for side, title in enumerate(("Across", "Up")):
+        for side, title in enumerate(("x axis", "y axis")):
             low, high = map(collect.written, call.ranges[side])
             with st.container(horizontal=True, gap="xsmall", wrap=False):
                 st.text_input(title, call.names[side], key=f"{form}-name{side}")

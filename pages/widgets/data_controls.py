@@ -142,7 +142,7 @@ def _axes(form: Form) -> None:
         for place, column in enumerate(workspace.scene.axes):
             key = form.key(f"axis{place}", names[column], partial(change, place))
             with st.container(key=f"axis-{place}", gap=None):
-                st.selectbox(("Across", "Up")[place], names, column, short.__getitem__, key=key)
+                st.selectbox(("x axis", "y axis")[place], names, column, short.__getitem__, key=key)
                 _scale(form, place)
     elif form.shows("axes"):  # A single feature lies across, and jitter spreads it upwards.
         with st.container(horizontal=True, gap="xsmall"):

@@ -25,7 +25,7 @@ def show(workspace: Workspace) -> None:
     columns = [*curve.as_drawn(scene).axes, *sources.features_of(scene)]
     names = list(dict.fromkeys(samples.columns[column].source for column in columns))
     (name, key), short = form.remembered("queried", names), text.option_labels(names)
-    about = "Choose a feature, then set the star's value of it."
+    about = "The query is the new point, ★. Choose a feature, then set ★'s value of it."
     st.selectbox("Query", names, names.index(name), short.__getitem__, key=key, help=about)
     box(form, name, label="Query value", label_visibility="collapsed")
 

@@ -59,7 +59,7 @@ def test_a_mistake_puts_the_star_on_its_row(visit):
 
 def test_a_log_axis_is_one_click_and_a_click_on_it_is_in_true_units(visit):
     visitor, _ = opened(visit, "knn")
-    visitor.choose("Across", "fare").page.get_by_text("Log", exact=True).first.click()
+    visitor.choose("x axis", "fare").page.get_by_text("Log", exact=True).first.click()
     visitor.until(lambda now: now.log == (FARE,))
     scene = visitor.scene()
     across = sources.axes_of(scene)[0].places(100.0)

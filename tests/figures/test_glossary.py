@@ -7,13 +7,12 @@ from hypothesis import strategies as st
 from markupsafe import Markup, escape
 from streamlit.testing.v1 import AppTest
 
-from mlcore import open_scene
 from mlcore.families import FAMILIES
 from mlcore.figures import markup
 from mlcore.figures.glossary import MEANINGS, explained, first_uses
 from pages.runtime.workspace import Workspace
 from tests.families.test_contract import page
-from tests.scene.tables import passengers
+from tests.scene.tables import passengers, table_scene
 
 CLASSES = "my outlier", "my norm"
 
@@ -59,8 +58,8 @@ def test_a_prediction_names_the_label_and_no_name_of_the_users_is_taken_for_a_te
     frame = passengers(90).select_dtypes("number").dropna().iloc[:, :2]
     frame.columns = ["my odds", "my stump"]
     frame["my bagging"] = np.where(frame["my odds"] > frame["my odds"].median(), *CLASSES)
-    scene = open_scene(f"/{family}", table=frame, label="my bagging").scene
-    text = AppTest.from_function(page, args=(Workspace(family, scene),), default_timeout=60).run()
-    html = " ".join(each.proto.body for each in text.get("html"))
+    scene = table_scene(frame, family, "my bagging")
+    app = AppTest.from_function(page, args=(Workspace(family, scene),), default_timeout=60).run()
+    html = " ".join(each.proto.body for each in app.get("html"))
     assert re.search(r"Predicted: my bagging = my (outlier|norm) \(", re.sub("<[^>]*>", "", html))
     assert 'my <span class="term"' not in html

@@ -146,4 +146,4 @@ def _remarks(fitted: EnsembleFit) -> Iterator[Remark]:
         yield Remark(caveat, "warning")
     elif (held := held_loss(fitted)) is not None and held[-1] > 1.05 * held.min() + 0.01:
         lowest = f"at round {held.argmin()}" if held.argmin() else "at the start"
-        yield Remark(f"The test loss is lowest {lowest}: later rounds overfit.")
+        yield Remark(explained(f"The test loss is lowest {lowest}: later rounds overfit."))

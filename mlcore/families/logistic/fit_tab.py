@@ -114,7 +114,7 @@ def _remarks(scene: Scene, fitted: LogisticFit) -> Iterator[Remark]:
             "These terms carry the same information (they are collinear), so they share their "
             "weight"
         )
-        yield Remark(f"{remark}: {names}.")
+        yield Remark(explained(remark) + f": {names}.")
     if ending == "separated":
         fewer = " With fewer features, the classes may overlap." if len(fitted.columns) > 2 else ""
         button = "Add L2" if scene.shows("l2") and scene.shows("advice") else ""

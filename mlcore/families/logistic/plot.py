@@ -15,8 +15,8 @@ from mlcore.scene.scene import Scene
 def answer(scene: Scene, fitted: LogisticFit) -> Answer:
     if curve.is_drawn(scene):
         return _curve_answer(fitted)
-    line = "your line" if settings_of(fitted).by_hand else "fitted (earlier steps are faint)"
-    shading = "A stronger colour means a higher probability."
+    line = "your line" if settings_of(fitted).by_hand else "fitted (faint: earlier)"
+    shading = "Stronger colour: higher probability."
     if fitted.threshold:
         line = f"boundary at {words.percent(fitted.threshold)}"
         shading = (
@@ -28,7 +28,7 @@ def answer(scene: Scene, fitted: LogisticFit) -> Answer:
     return Answer(
         under=[style.moving(earlier, "earlier") | {"opacity": 0.4}, style.moving(latest, "fitted")],
         key=[KeyEntry("━", style.FITTED_LINE, line)],
-        background=f"{shading} A point is faint if the model finds its label unlikely.",
+        background=f"{shading} Faint point: unlikely label.",
     )
 
 
@@ -52,7 +52,7 @@ def _curve_answer(fitted: LogisticFit) -> Answer:
             style.moving(style.line("fitted curve", [], [], style.FITTED_LINE, 3), "fitted"),
         ],
         key=[
-            KeyEntry("━", style.FITTED_LINE, "fitted (earlier steps are faint)"),
+            KeyEntry("━", style.FITTED_LINE, "fitted (faint: earlier)"),
             KeyEntry("╍", style.MUTED, f"threshold, {threshold}"),
         ],
         background=f"Samples of {high} sit at 1, and those of {low} at 0. {shading}",

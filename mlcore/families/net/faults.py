@@ -6,6 +6,7 @@ from mlcore import words
 from mlcore.families.net.settings import NetFit, NetSettings, settings_of
 from mlcore.families.net.values import held_out_losses, history, training_losses
 from mlcore.figures.blocks import Remark
+from mlcore.figures.glossary import explained
 from mlcore.models.neural_network import NeuralNetwork
 from mlcore.scene.scene import Scene
 
@@ -83,9 +84,9 @@ def _why_nothing(scene: Scene, fitted: NetFit) -> Remark:
     if spec.l2 > _USUAL["l2"].default:
         l2 = _USUAL["l2"].default
         return _advice(scene, f"{said} The penalty may be too strong.", "Lower L2", l2=l2)
-    return Remark(f"{said} It may need more epochs or units.", "warning")
+    return Remark(explained(f"{said} It may need more epochs or units."), "warning")
 
 
 def _advice(scene: Scene, said: str, button: str, **settings: float) -> Remark:
     offered = all(map(scene.shows, ["advice", *settings]))
-    return Remark(said, "warning", button if offered else "", settings)
+    return Remark(explained(said), "warning", button if offered else "", settings)
