@@ -10,7 +10,11 @@ from classifier_playground import console
 SUITES = (
     "knn",
     "logistic",
+    "neighbours",
     "maps",
+    "models",
+    "pictures",
+    "heavy",
     "importance",
     "ranking",
     "curves",
