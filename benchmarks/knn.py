@@ -1,4 +1,4 @@
-"""The kNN map, the k sweep, and fit with predict, each beside scikit-learn, all on one thread."""
+"""The kNN map, beside scikit-learn, on one thread."""
 
 import math
 from functools import partial
@@ -6,27 +6,22 @@ from itertools import product
 
 import numpy as np
 from scipy.spatial import cKDTree
-from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks.data import blobs
 from benchmarks.timing import Race, race, table
-from mlcore import KNNClassifier, accuracy_by_k, decision_map
+from mlcore import KNNClassifier, decision_map
 from mlcore.arrays import Matrix
 from mlcore.models.decision_map import pixel_centres
 
 VOTES = [(2, 5), (3, 4), (4, 15), (10, 6)]  # classes and k
 NORMS = [1, 2, 3, math.inf]
-SHAPES = [(150, 2), (150, 4), (150, 200), (2000, 2), (2000, 10), (2000, 30), (2000, 200)]
-BIG_SHAPES = [(20_000, 4), (20_000, 30), (100_000, 2), (100_000, 10), (100_000, 200)]
 
 
 def run(quick: bool = False) -> dict[str, str]:
     """Section titles and their tables."""
     sizes = [6, 200, 2000] if quick else [6, 50, 200, 2000, 20_000]
-    sweeps = [(150, 4), (2000, 2)] if quick else [(150, 4), (600, 30), (2000, 2), (10_000, 10)]
-    fits = SHAPES if quick else SHAPES + BIG_SHAPES
     with threadpool_limits(1):
         maps = [
             # Norms rotate, so that each meets every size, weighting and number of classes.
@@ -40,10 +35,6 @@ def run(quick: bool = False) -> dict[str, str]:
             "kNN map, 512×512": table([against_learn for against_learn, _ in maps]),
             "kNN map, against cKDTree's search alone": table([tree for _, tree in maps]),
             "kNN map, 512×512, hard cases, k=5": _hard_maps(500 if quick else 5000),
-            "Accuracy for 25 values of k, 5 folds": table([_sweep(*shape) for shape in sweeps]),
-            "kNN fit and predict, k=5": table(
-                [_fit(*shape, 2) for shape in fits] + [_fit(2000, 30, p) for p in (1, 3, math.inf)]
-            ),
         }
 
 
@@ -86,31 +77,3 @@ def _hard_maps(count: int) -> str:
             seconds = race(name, paint, {}, 0.1).ours
             lines.append(f"| {count:,} samples, {name}, p={p} | {seconds * 1000:,.1f} |")
     return "\n".join(lines)
-
-
-def _sweep(count: int, features: int) -> Race:
-    (X, y), ks, folds = blobs(count, features, 3), range(1, 26), np.arange(count) % 5
-    search = GridSearchCV(
-        KNeighborsClassifier(), {"n_neighbors": ks}, cv=PredefinedSplit(folds), refit=False
-    )
-    case = f"{count:,} × {features}"
-    return race(
-        case, lambda: accuracy_by_k(X, y, ks, folds), {"GridSearchCV": lambda: search.fit(X, y)}
-    )
-
-
-def _fit(count: int, features: int, p: float) -> Race:
-    X, y = blobs(count, features, 3)
-    queries = blobs(min(count // 3, 2000), features, 3, seed=1)[0]
-
-    def peer(algorithm: str) -> object:
-        return KNeighborsClassifier(5, p=p, algorithm=algorithm).fit(X, y).predict(queries)
-
-    # With many rows and features, the trees are far behind and would take minutes.
-    algorithms = ["brute", "kd_tree", "ball_tree"] if features <= 10 or count <= 2000 else ["brute"]
-    return race(
-        f"{count:,} × {features}, p={p}, {len(queries):,} queries",
-        lambda: KNNClassifier(5, p).fit(X, y).predict(queries),
-        {algorithm: partial(peer, algorithm) for algorithm in algorithms},
-        0.6,
-    )

@@ -20,7 +20,7 @@ from mlcore.models.knn_explanation import describe
 from mlcore.models.pixel_grid import Integers, PixelGrid
 
 TIE = 1e-12  # Numbers that agree to 12 digits are equal, so rounding error decides nothing.
-LARGE = 100_000  # queries × samples × features, above which a search is worth shortening
+LARGE = 200_000  # queries × samples × features², above which a search is worth shortening
 
 
 def minkowski(a: Matrix, b: Matrix | float, p: float) -> Matrix:
@@ -127,7 +127,7 @@ class KNNClassifier(Classifier):
 
         Equal votes need only the order. On a large job, their distances may then be rounded.
         """
-        if len(queries) * self.X_.size > LARGE:
+        if len(queries) * self.X_.size * max(self.n_features_in_, 2) > LARGE:
             steps = self._distances, self._first_k
             return self._search.nearest(queries, *steps, len(self.classes_), self.by_distance_)
         rows = np.arange(len(self.X_))[None]

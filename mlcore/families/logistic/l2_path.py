@@ -10,12 +10,13 @@ import numpy as np
 
 from mlcore.arrays import Indices, Matrix, Vector
 from mlcore.errors import InputError
+from mlcore.models.polynomial import term_count
 from mlcore.progress import in_turn
 from mlcore.scene import sources
-from mlcore.scene.fitted import fit
+from mlcore.scene.fitted import fit, input_count
 from mlcore.scene.scene import Scene
 
-FEWEST_ROWS = 500  # Fewer take no time anyway.
+FEWEST_ROWS, FEWEST_WEIGHTS = 500, 100  # With fewer of both, the fits take no time anyway.
 MOST_VALUES = 2_000_000  # of the inputs, which are kept between fits
 
 
@@ -23,7 +24,9 @@ def accuracies(
     scene: Scene, penalties: Sequence[float], train: Indices, X: Matrix, y: Indices
 ) -> Vector | None:
     """On the points `X`, for each penalty. None where plain fits are needed, or as good."""
-    if scene.settings["solver"] != "newton" or len(train) < FEWEST_ROWS:
+    terms = term_count(input_count(scene), scene.settings["degree"]) + 1
+    weights, few_rows = (sources.training_classes(scene) - 1) * terms, len(train) < FEWEST_ROWS
+    if scene.settings["solver"] != "newton" or (few_rows and weights < FEWEST_WEIGHTS):
         return None
     samples, falling = sources.samples_of(scene), sorted(penalties, reverse=True)
     if (len(train) + len(X)) * sum(column.width for column in samples.columns) > MOST_VALUES:
@@ -38,9 +41,10 @@ def accuracies(
 
     def accuracy(l2: float) -> float:
         """Short of a minimum, the start matters, so that fit is made in the usual way."""
-        if l2 != model.l2:
+        likely_separated = few_rows and not l2
+        if l2 != model.l2 and not likely_separated:
             model.set_params(l2=l2).fit(inputs, labels, start=model.weights_)
-        if model.status_ != "converged":
+        if likely_separated or model.status_ != "converged":
             plain = fit(scene.but(l2=l2), train)
             return float(np.mean(plain.predict(X) == y))
         return float(np.mean(model.predict(queries) == y))

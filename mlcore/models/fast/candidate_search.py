@@ -22,6 +22,8 @@ from mlcore.models.fast.rounded_order import FirstK, Measure, Nearest, in_order
 from mlcore.models.fast.rounded_search import LARGEST_P, RoundedSearch
 from mlcore.progress import report
 
+SHORT_LIST = 200  # In a longer one, most distances are too close for float32 to order.
+
 
 class CandidateSearch:
     """For the `k` nearest rows of `X` in the `p`-norm. Nothing is built until it is needed."""
@@ -84,7 +86,7 @@ class CandidateSearch:
 
     @cached_property
     def _quick(self) -> RoundedSearch:
-        return self._best_search(self.X, np.float32)
+        return self._best_search(self.X, np.float32 if self.k <= SHORT_LIST else np.float64)
 
     @cached_property
     def _precise(self) -> RoundedSearch:
