@@ -1,5 +1,6 @@
 """The slowest work that a visitor can ask for, in processor time on one thread."""
 
+from collections.abc import Mapping
 from functools import partial
 from time import process_time
 
@@ -61,7 +62,7 @@ def _map(scene: Scene) -> object:
     return map_image(scene, fit(scene))
 
 
-def _timed(jobs: dict[str, Job]) -> str:
+def _timed(jobs: Mapping[str, Job]) -> str:
     rows = []
     for case, job in jobs.items():
         started = process_time()
