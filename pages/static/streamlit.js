@@ -16,8 +16,13 @@ export function onConnectionChange(listener) {
   new MutationObserver(listener).observe(document.documentElement, { subtree: true, attributeFilter: ["data-test-connection-state"] })
 }
 
-// The phone's menu is a list with other things in it, which a screen reader would miscount.
-addEventListener("animationstart", ({ animationName, target }) => animationName === "pg-menu-item" && target.setAttribute("role", "none"))
+// Code that scrolls needs the keyboard's focus. The phone's menu is a list with other things in it,
+// which a screen reader would miscount.
+addEventListener("animationstart", ({ animationName, target }) => {
+  if (animationName !== "pg-mounted") return
+  if (target.matches("pre")) target.tabIndex = 0
+  else target.setAttribute("role", "none")
+})
 
 // Is this timer's job the one that asks the server for a rerun?
 export const asksForRerun = job => String(job).includes("sendUpdateWidgetsMessage")

@@ -48,8 +48,9 @@ for (const area of document.querySelectorAll("[data-testid=stHeader], [data-test
       if (new Set([...range.getClientRects()].filter(line => line.width).map(line => line.top)).size > 1) report("breaks inside a word", word[0])
     }
   }
+  // A long choice may be cut in its box, as its list shows it whole.
   for (const field of area.querySelectorAll("input[type=text], input[type=number]"))
-    if (!field.readOnly && field.checkVisibility() && field.scrollWidth > field.clientWidth + SLACK) report("cut off in its box", field.value)
+    if (!field.readOnly && !(field.ariaExpanded && field.value.length > 25) && field.checkVisibility() && field.scrollWidth > field.clientWidth + SLACK) report("cut off in its box", field.value)
 }
 for (const node of main.querySelectorAll("button, img, input, .surface, .pg-chart"))
   if (node.checkVisibility() && !node.closest("[inert]") && faultOf(node.parentElement, node.getBoundingClientRect()) === "cut off at the side")

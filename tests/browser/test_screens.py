@@ -71,7 +71,7 @@ def test_planted_faults_are_found(visit):
 def test_long_names_and_many_weights_fit_a_narrow_laptop(visit):
     scene = table_scene(survey(), "logistic", "Verdict").but(public=True)
     visitor = visit(f"/logistic?{write_link(scene)}", viewport={"width": 1280, "height": 720})
-    weights = visitor.tab("Log").page.locator(".log-weights dd")
+    weights = visitor.tab("Fit").page.locator(".log-weights dd")
     assert weights.count() == 9 and clipped(visitor) == []
     visitor.page.locator('[data-iteration="0"]').click()
     expect(weights).to_have_text(["0"] * 9)
