@@ -13,9 +13,10 @@ from mlcore.figures import style
 
 Html = Markup
 Tone = Literal["error", "warning", "info", "success"]
+Kind = Literal["", "quiet", "formula", "headline", "lead", "about", "try"]
 
 
-def paragraph(text: str, kind: Literal["", "quiet", "formula", "headline"] = "") -> Html:
+def paragraph(text: str, kind: Kind = "") -> Html:
     return Html('<p class="{}"><span>{}</span></p>').format(kind, text)
 
 
