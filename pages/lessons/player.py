@@ -87,6 +87,9 @@ def _take_presses(place: _Place, key: str, lesson: Lesson) -> None:
         if action == "step" and (number := _within(value, len(lesson.steps))) != place.number:
             _leave(place)
             place.number = number
+        elif action == "list":
+            go(None)
+            st.rerun()
         elif action == "open":
             share.go_to(_scene_to_open(place, lesson.steps[place.number - 1]))
     for press in edit_queue.take_presses("line:"):

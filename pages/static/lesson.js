@@ -2,12 +2,13 @@
 import { embedding } from "./address.js"
 import { button, element, isTyping, refill, setText } from "./dom.js"
 import { enqueue } from "./edit_queue.js"
-import { tellHost } from "./streamlit.js"
+import { PAGE_LINKS, skipSamePageHistory, tellHost } from "./streamlit.js"
 
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 }
 const USES_ARROWS = "input, [role=slider], [role=tab], [role=radio], [role=radiogroup], [role=combobox], .scroll, .pg-drawn-line"
 
 let bar = null
+let last = null // The visit, lesson and step that were last on screen.
 let tabbed = false // Did the keyboard, and not the pointer, last move the focus?
 
 export function lesson(message, parent) {
@@ -38,17 +39,20 @@ class Bar {
   }
 
   update(message) {
-    const before = this.message
+    if (this.message?.lesson !== message.lesson) this.waiting = null
     this.message = message
-    if (before?.lesson !== message.lesson) this.waiting = null
     // A new visit has the address as the page was loaded, which may be many steps ago.
-    else if (before.visit !== message.visit) this.waiting = this.step === message.step ? null : this.press(`step:${this.step}`)
+    if (last?.lesson === message.lesson && last.visit !== message.visit) {
+      this.step = last.step
+      this.waiting = this.press(`step:${last.step}`)
+    }
     if (!this.waiting || this.waiting.n <= message.ack) this.step = message.step
     this.node.dataset.step = message.step
     this.show()
   }
 
   press(what) {
+    this.leaving = what === "open"
     return enqueue("press", { what: `lesson:${this.message.lesson}:${what}` })
   }
 
@@ -61,7 +65,8 @@ class Bar {
   }
 
   show() {
-    const { titles, page, link } = this.message
+    const { titles, page, link, visit, lesson } = this.message
+    last = { visit, lesson, step: this.step }
     refill(this.dots, titles, () => titles.map((title, at) => element("i", { title, onclick: () => this.go(at + 1) })))
     for (const [at, dot] of [...this.dots.children].entries()) dot.classList.toggle("done", at < this.step)
     setText(this.place, `${this.step} of ${titles.length}`)
@@ -74,6 +79,19 @@ class Bar {
     tellHost(search)
   }
 }
+
+// Streamlit takes a click on this page's own entry in the menu for no change.
+addEventListener("click", event => {
+  const link = event.target.closest?.(PAGE_LINKS)
+  if (!bar || !link || event.ctrlKey || event.metaKey) return
+  bar.leaving = link.pathname !== location.pathname
+  if (bar.leaving) return
+  event.preventDefault()
+  event.stopPropagation()
+  bar.press(bar.message.link ? "list" : "step:1")
+}, true)
+
+skipSamePageHistory(() => bar?.leaving) // So that the browser's Back returns to this step.
 
 addEventListener("pointerdown", () => (tabbed = false), true)
 
