@@ -11,6 +11,7 @@ from pydantic import Field, InstanceOf
 
 from mlcore.analysis.measures import Measure
 from mlcore.errors import InputError, quoted
+from mlcore.formats import links
 from mlcore.scene import edits, sources
 from mlcore.scene.scene import Scene
 from mlcore.workshop import placeholders, rules
@@ -83,6 +84,13 @@ class Step(Measured):
             return _MARKDOWN_SIGNS.sub(r"\\\g<0>", values.filled(f"{{{name}}}"))
 
         return {field: placeholders.filled(text, value_of) for field, text in self.texts.items()}
+
+    @cached_property
+    def key(self) -> tuple[str, str]:
+        """Steps with the same key have the same texts, and the same scores on any one scene."""
+        return self.start.page + links.write_link(self.start), repr(
+            (self.texts, self.values, self.scores)
+        )
 
     def values_on(self, scene: Scene) -> AttemptValues:
         return AttemptValues(self, Attempt(scene))

@@ -56,11 +56,11 @@ def show(key: str, lesson: Lesson, version: str = "") -> None:
             step_parts.plot(workspace, step, with_model, place.line)
     with parts.text:
         _heading(key, lesson, workspace.scene != step.start, partial(_leave, place))
-        step_parts.caption(step)
+        step_parts.caption(workspace, step)
     with parts.foot:
         _buttons(key, lesson, place.number)
     with parts.side:
-        step_parts.prediction(step, guess, partial(_guess, place, place.number))
+        step_parts.prediction(workspace, step, guess, partial(_guess, place, place.number))
         step_parts.scores(workspace, step, with_model, place.line)
         if with_model and not step.start.is_comparison:
             stage.controls(workspace, workspace.scene)

@@ -11,6 +11,7 @@ from mlcore.errors import InputError
 from mlcore.figures import markup
 from mlcore.figures.markup import Html
 from mlcore.figures.playground import samples_only
+from mlcore.formats import links
 from mlcore.lessons import drawn_line, line_plot
 from mlcore.lessons.drawn_line import Line, LineScore
 from mlcore.lessons.lesson import Step
@@ -41,19 +42,27 @@ def plot(workspace: Workspace, step: Step, with_model: bool, line: Line | None) 
         component.mount(message, "drawn-line")
 
 
-def caption(step: Step) -> None:
+def _filled(workspace: Workspace, step: Step, field: str, kind: str = "") -> Html:
+    """A value in a text can take many fits, so it is worked out as other heavy work is."""
+    texts = workspace.scene_memo("lesson texts", step.key, partial(getattr, step, "filled"))
+    return prose.rendered(texts[field], kind)
+
+
+def caption(workspace: Workspace, step: Step) -> None:
     title = markup.heading(step.title) if step.title else Html()
     with guard.contained():
-        body = title + prose.rendered(step.filled["caption"])
+        body = title + _filled(workspace, step, "caption")
         text.show(Html('<div class="caption">{}</div>').format(body))
 
 
-def prediction(step: Step, guess: str | None, choose: Callable[[str], None]) -> None:
+def prediction(
+    workspace: Workspace, step: Step, guess: str | None, choose: Callable[[str], None]
+) -> None:
     if not (asked := step.prediction):
         return
     with st.container(key="lesson-prediction", gap="xsmall"), guard.contained():
         if guess is None:
-            text.show(prose.rendered(step.filled["prediction.question"], "question"))
+            text.show(_filled(workspace, step, "prediction.question", "question"))
             with st.container(horizontal=True, gap="xsmall"):
                 for choice, name in asked.choices.items():
                     pick = partial(choose, choice)
@@ -61,7 +70,7 @@ def prediction(step: Step, guess: str | None, choose: Callable[[str], None]) -> 
         else:
             right = guess == asked.answer
             lead = "Right!" if right else f"You guessed “{asked.choices[guess]}”."
-            outcome = prose.rendered(step.filled["prediction.outcome"], "inline")
+            outcome = _filled(workspace, step, "prediction.outcome", "inline")
             note = Html('<div class="note {}" role="status"><b>{}</b> {}</div>')
             text.show(note.format("success" if right else "info", lead, outcome))
 
@@ -75,7 +84,8 @@ def scores(workspace: Workspace, step: Step, with_model: bool, line: Line | None
         elif step.line == "draw":
             text.show(markup.note(_DRAW))
         if with_model and step.scores:
-            tiles += workspace.memo("scores", scene.but(view=None), partial(step.scores_on, scene))
+            key = step.key, links.write_link(scene.but(view=None))
+            tiles += workspace.scene_memo("lesson scores", key, partial(step.scores_on, scene))
         if tiles:
             text.show(Html('<div role="status">{}</div>').format(markup.tiles(tiles)))
 

@@ -1,5 +1,5 @@
 // Keeps a lesson's draft beyond its tab, and passes it between tabs. The last to change it wins.
-import { enqueue } from "./edit_queue.js"
+import { currentVisit, enqueue } from "./edit_queue.js"
 import { isStartingOver } from "./start_over.js"
 import { attempt, PREFIX, setTabItem, tabItem } from "./storage.js"
 
@@ -16,6 +16,7 @@ export function draft(next) {
 
 function exchange() {
   if (!message || message.text === null || isStartingOver()) return
+  if (message.visit !== currentVisit()) return void setTimeout(exchange, 100) // It would drop the press.
   if (sent?.visit === message.visit && sent.n > message.ack) return
   const stored = attempt(() => localStorage.getItem(PREFIX + NAME), null)
   const isNews = stored !== tabItem(NAME) || (!message.text && sent?.visit !== message.visit)

@@ -93,5 +93,7 @@ def _usual(workspace: Workspace, offered: dict[str, str]) -> list[str]:
     """What the link shows, or what Share would leave in one. Failing those, the model's own."""
     if workspace.scene.hide or workspace.link_hides:
         left = workspace.scene.but(hide=workspace.link_hides or workspace.scene.hide)
-        return [name for name in offered if any(map(left.shows, _DATA if name == "data" else [name]))]
+        return [
+            name for name in offered if any(map(left.shows, _DATA if name == "data" else [name]))
+        ]
     return [name for name in offered if name in workspace.scene.spec.own_settings()]

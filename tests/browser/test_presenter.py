@@ -23,7 +23,9 @@ def test_one_key_gives_a_tall_live_plot_with_the_chosen_controls(visit):
     assert visitor.click(-2, 1).scene().query == pytest.approx((-2, 1), abs=0.03)
     assert sliders(visitor) == 2  # k and p
 
-    visitor.press("Choose controls").pick("Norm").pick("Scores tab")
+    visitor.press("Choose controls")
+    for name in ("Distance", "Scores tab"):
+        visitor.settle().page.get_by_test_id("stPopoverBody").get_by_text(name, exact=True).click()
     assert is_presenting(key(visitor, "Escape"))  # That closed the list.
     visitor.sees("test accuracy")
     expect(visitor.page.get_by_text("Manhattan")).to_have_count(0)
