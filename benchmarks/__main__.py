@@ -23,6 +23,7 @@ SUITES = (
     "browser",
     "families",
     "controls",
+    "lessons",
     "room",
     "live",
 )

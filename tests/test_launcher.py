@@ -302,8 +302,9 @@ print(*map(importlib.util.find_spec, ["app", "pages", "pytest"]))"""
 
 def test_installed_command_verifies_exercises(installed, tmp_path):
     program = installed / "classifier-playground"
-    bundled = next(installed.parent.glob("**/site-packages/mlcore/**/*.toml")).parent
-    output(program, "verify", bundled, cwd=tmp_path)
+    package = next(installed.parent.glob("**/site-packages/mlcore"))
+    output(program, "verify", package / "workshop" / "exercises", cwd=tmp_path)
+    assert "9 lessons read" in output(program, "verify", package / "lessons/shipped", cwd=tmp_path)
     (tmp_path / "broken.toml").write_text("title =")
     assert "broken.toml" in output(program, "verify", ".", cwd=tmp_path, status=1)
 
