@@ -25,6 +25,7 @@ SUITES = (
     "controls",
     "lessons",
     "room",
+    "load",
     "live",
 )
 

@@ -10,7 +10,6 @@ from collections.abc import Awaitable, Callable
 from time import monotonic
 
 import numpy as np
-import psutil
 
 from benchmarks.servers import BASELINE, OURS, TUNED, scene, server
 from benchmarks.timing import markdown
@@ -34,7 +33,7 @@ async def _change_k(wire: Wire, chance: random.Random) -> object:
     return await wire.set(slider, double_array_value={"data": [k]}).run()
 
 
-async def _explore(wire: Wire, chance: random.Random) -> object:
+async def explore(wire: Wire, chance: random.Random) -> object:
     """A mix of what learners do on both pages."""
     roll, at = chance.random(), [round(chance.uniform(-3, 3), 2) for _ in "xy"]
     if roll < 0.04:
@@ -69,7 +68,7 @@ async def _learner(
     return waits
 
 
-async def _p95(running: Server, name: str, learners: int, act: Act, seconds: float) -> float:
+async def p95_of_room(running: Server, name: str, learners: int, act: Act, seconds: float) -> float:
     start = monotonic() + 2 + learners / 20
     room = (
         _learner(running, name, 1000 * learners + seed, act, start, start + seconds)
@@ -79,7 +78,7 @@ async def _p95(running: Server, name: str, learners: int, act: Act, seconds: flo
 
 
 def _megabytes(running: Server) -> float:
-    return psutil.Process(running.process.pid).memory_info().rss / 1e6
+    return float(running.memory()) / 1e6
 
 
 async def _capacity(name: str, act: Act, seconds: float) -> list[str]:
@@ -87,9 +86,9 @@ async def _capacity(name: str, act: Act, seconds: float) -> list[str]:
     sizes = SIZES[SIZES.index(40) :] if name == OURS else SIZES
     held = [f"under {sizes[0]}", "", ""]
     with server(name) as running:
-        await _p95(running, name, 2, act, 3)  # Imports are not the steady state.
+        await p95_of_room(running, name, 2, act, 3)  # Imports are not the steady state.
         for learners in sizes:
-            p95 = await _p95(running, name, learners, act, seconds)
+            p95 = await p95_of_room(running, name, learners, act, seconds)
             if p95 > LIMIT:
                 return [*held, f"{learners}: {1000 * p95:,.0f} ms"]
             held = [str(learners), f"{1000 * p95:.0f}", f"{_megabytes(running):.0f}"]
@@ -124,11 +123,11 @@ async def _heavy_visitor(running: Server, stop: float) -> int:
 
 async def _beside_a_large_table(learners: int, seconds: float) -> str:
     with server(OURS) as running:
-        await _p95(running, OURS, 2, _explore, 3)
+        await p95_of_room(running, OURS, 2, explore, 3)
         heavy = asyncio.create_task(
             asyncio.to_thread(asyncio.run, _heavy_visitor(running, monotonic() + seconds + 7))
         )
-        p95 = await _p95(running, OURS, learners, _explore, seconds)
+        p95 = await p95_of_room(running, OURS, learners, explore, seconds)
         await heavy
         return (
             f"With {learners} learners exploring, their p95 is {1000 * p95:,.0f} ms, "
@@ -136,7 +135,7 @@ async def _beside_a_large_table(learners: int, seconds: float) -> str:
         )
 
 
-async def _soak(minutes: float, learners: int = 100) -> str:
+async def _soak(minutes: float, learners: int = 40) -> str:
     """Every learner leaves after about a minute, and a new one takes the seat."""
     with server(OURS) as running:
         stop = monotonic() + 60 * minutes
@@ -146,7 +145,7 @@ async def _soak(minutes: float, learners: int = 100) -> str:
             while (now := monotonic()) < stop - 10:
                 leaves = min(stop, now + chance.uniform(40, 100))
                 waits += await _learner(
-                    running, OURS, chance.randrange(10**9), _explore, now + 8, leaves
+                    running, OURS, chance.randrange(10**9), explore, now + 8, leaves
                 )
             return waits
 
@@ -167,7 +166,7 @@ async def _soak(minutes: float, learners: int = 100) -> str:
 def run(quick: bool = False) -> dict[str, str]:
     seconds = 6 if quick else 20
     cases = [(name, name, _change_k) for name in (OURS, BASELINE, TUNED)]
-    cases.append(("ours, mixed use of both pages", OURS, _explore))
+    cases.append(("ours, mixed use of both pages", OURS, explore))
     rows = [[title, *asyncio.run(_capacity(name, act, seconds))] for title, name, act in cases]
     return {
         "Learners on one process": markdown(

@@ -17,7 +17,7 @@ from mlcore.progress import tracked
 _NAMING = re.compile(r"(?i).*name.*")
 
 # Equal samples are one object, so a class that opens one table holds it once.
-_in_use: WeakValueDictionary[str, Samples] = WeakValueDictionary()
+_in_use: WeakValueDictionary[object, Samples] = WeakValueDictionary()
 
 
 def samples_from(
@@ -64,6 +64,9 @@ def assembled(
     no_label: Sequence[str],
 ) -> Samples:
     """The samples with just these classes and columns, as a saved scene lists them."""
+    key = table.digest, label, tuple(classes), tuple(columns), tuple(no_label)
+    if (samples := _in_use.get(key)) is not None:
+        return samples
     rows = _labelled(table, label, no_label)
     _check_size(len(rows), columns)
     X: Matrix = np.empty((len(rows), len(columns)))
@@ -76,7 +79,7 @@ def assembled(
     samples = Samples(
         X, y, tuple(classes), tuple(columns), label, table, tuple(no_label), rows, named_by
     )
-    return _in_use.setdefault(samples.digest, samples)
+    return _in_use.setdefault(key, samples)
 
 
 def values_of(table: Table, column: Column) -> Vector:

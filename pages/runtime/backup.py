@@ -17,9 +17,11 @@ from mlcore.limits import MAX_CELLS
 from mlcore.scene.history import MAX_BYTES, History
 from mlcore.scene.scene import Scene
 from pages.runtime import session
+from pages.runtime.faults import ServerError
 from pages.runtime.saved_workspace import Reader, SavedWorkspace, Writer
 from pages.runtime.tab_storage import TabStorage
 from pages.runtime.work import service, shared_tables
+from pages.runtime.work.memory import BUDGET
 from pages.runtime.workspace import OWN_DATA, File, Workspace
 
 MAX_RESTORED = 3 * 8 * MAX_CELLS + MAX_BYTES  # Bytes: a scene, its last step, a table, the rest.
@@ -29,6 +31,9 @@ OWN_POINTS = "own-points"  # The workspace that shows the points which a learner
 _NOT_KEPT = ("review", OWN_POINTS)  # The first shows a hand-in, and starts afresh for each.
 STEP_PREFIX = "step-"  # Of the workspace of a lesson's step, which always starts afresh.
 _LOST = "The samples of your last scene are no longer in this browser."
+_BUSY = "The server is busy, and has no memory free for your table. It is safe: reload soon."
+_BYTES_TO_RESTORE = 15  # for each character of a saved table
+_SHORT = 100_000  # characters, for which there is always room
 _Unpack = Callable[[bytes], Samples | File]
 
 
@@ -135,6 +140,8 @@ class Backup:
             found = None
             if data and size < MAX_RESTORED:
                 shared_tables.take_turn_for(len(data))
+                if len(data) > _SHORT and not BUDGET.has_room(_BYTES_TO_RESTORE * len(data)):
+                    raise ServerError(_BUSY)  # The tab keeps all that it has saved.
                 with suppress(ValueError):
                     found = self._wanted[digest](self._store.read(digest, data))
             self._found[digest] = found if found is not None and found.digest == digest else None

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from time import monotonic
 
 from mlcore import progress
+from pages.runtime.work import memory
 
 LONGEST_WAIT = 0.5  # Seconds. Nobody waits longer, whatever the one in front is doing.
 LONGEST_TABLE_TURN = 20.0  # Seconds, after which the next goes ahead all the same.
@@ -64,6 +65,7 @@ def take_table_turn() -> None:
 def _release_table() -> None:
     if _mine.table:
         _mine.table = False
+        memory.trim()
         _table.release()
 
 

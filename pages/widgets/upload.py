@@ -9,6 +9,7 @@ from mlcore.analysis.table_notes import first_notice
 from mlcore.data.samples import Samples
 from mlcore.figures import markup
 from pages.runtime import backup
+from pages.runtime.work.memory import BUDGET
 from pages.runtime.workspace import ERASED, Workspace
 from pages.widgets import column_controls, layout, table_input, text
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:  # They load pyarrow, which a visit without a table never need
 TITLE = "Use your own table"
 COLUMNS_TITLE = "Columns of your table"
 FIRST_ROWS = 3
+_BYTES_TO_SAVE = 4  # for each byte of a file, while its copy is on its way to the browser
 _PLACE, _LATER = "upload", "columns"
 
 
@@ -119,6 +121,7 @@ def _finish(workspace: Workspace, upload: "Upload", ready: bool) -> None:
     says = f"It stays until you {lasts}, and enters a link only if you ask."
     text.show(markup.paragraph(says, "quiet"))
     if use and ready:
-        workspace.open(upload.opened_in(workspace.scene).but(remember=remember))
+        with BUDGET.reserved(_BYTES_TO_SAVE * upload.nbytes):
+            workspace.open(upload.opened_in(workspace.scene).but(remember=remember))
         workspace.notice = first_notice(workspace.scene)
         layout.close_dialog(workspace)

@@ -160,9 +160,13 @@ def _begun(request: Request[T], visitor: Visitor) -> Result[T] | Job:
 def _stop_when_long() -> Callable[[float], None]:
     """It counts this thread's processor time, so a busy server does not make light work heavy."""
     outside, began, modules = copy_context(), thread_time(), len(sys.modules)
+    due = monotonic() + TRIAL
 
     def listen(done: float) -> None:
-        nonlocal began, modules
+        nonlocal began, modules, due
+        if monotonic() < due:  # Work may report very often, and the processor's clock is slow.
+            return
+        due = monotonic() + TRIAL / 10
         if len(sys.modules) > modules + 50:  # Loading a library is no part of the work.
             began, modules = thread_time(), len(sys.modules)
         spent = thread_time() - began
@@ -174,7 +178,7 @@ def _stop_when_long() -> Callable[[float], None]:
 
 
 def _computed(request: Request[T]) -> Result[T]:
-    began, token = thread_time(), _computing.set(True)
+    began, token = monotonic(), _computing.set(True)
     try:
         with BUDGET.reserved(request.memory):
             found = Result(request.compute())
@@ -182,7 +186,7 @@ def _computed(request: Request[T]) -> Result[T]:
         found = Result(refusal=(InputError, str(error)))
     finally:
         _computing.reset(token)
-    if thread_time() - began >= WORTH_SHARING:
+    if monotonic() - began >= WORTH_SHARING:
         with suppress(pickle.PickleError, TypeError, AttributeError):  # Its size is not known.
             found = replace(found, nbytes=size_of(found.value, request.given))
             cache.put(request, found)

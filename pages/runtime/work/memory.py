@@ -4,6 +4,7 @@ import ctypes
 import gc
 import math
 import os
+import platform
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -20,6 +21,7 @@ SHARE_FOR_WORK = 0.88  # The rest is for the light work that never asks.
 LARGE = 5_000_000  # Bytes of data. Reruns that handle more go one at a time.
 _SMALL = 2_000_000  # bytes, for which nobody need ask
 _BETWEEN_CLEAN_UPS = 2.0  # seconds
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def budget_bytes() -> int:
@@ -92,10 +94,27 @@ def resident(process: psutil.Process) -> int:
 
 
 def give_back() -> None:
-    """Return freed memory to the system. By itself, glibc keeps it for the thread that used it."""
+    """Return freed memory to the system."""
     gc.collect()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    trim()
+
+
+def trim() -> None:
+    """As `give_back`, for what is already free. It is far quicker."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
+
+
+def tune_allocator() -> None:
+    """By itself, glibc keeps a heap for each thread, and holds freed blocks of up to 32 MB there.
+
+    One visitor's copies of a table would then be of no use to the next. See mallopt(3).
+    """
+    m_trim_threshold, m_mmap_threshold, m_arena_max = -1, -3, -8
+    if _GLIBC:
+        _GLIBC.mallopt(m_arena_max, 1)
+        _GLIBC.mallopt(m_mmap_threshold, 8 * 2**20)
+        _GLIBC.mallopt(m_trim_threshold, 32 * 2**20)
 
 
 BUDGET = Budget()

@@ -16,6 +16,7 @@ _SETTLED = 5  # Seconds after its start, by when the server has sent its first p
 
 @asynccontextmanager
 async def running() -> AsyncIterator[None]:
+    memory.tune_allocator()
     budget = memory.BUDGET
     budget.nbytes = memory.budget_bytes()
     dispatch.cache = cache = Cache(int(dispatch.CACHE_SHARE * budget.nbytes))

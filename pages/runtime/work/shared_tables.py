@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # They load pyarrow, which a visit without a table never need
     from mlcore.data.tables import ParsedTable
     from mlcore.formats.upload import Upload
 
-BYTES_TO_READ = 9  # for each byte of a file: to read it, and to make and save its samples
+BYTES_TO_READ = 10  # for each byte of a file: to read it, and to make and save its samples
 _files: WeakValueDictionary[str, File] = WeakValueDictionary()
 _readings: "WeakValueDictionary[Hashable, ParsedTable]" = WeakValueDictionary()
 
