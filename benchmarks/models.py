@@ -17,7 +17,7 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks.scenes import sizes
-from benchmarks.timing import Race, race, table
+from benchmarks.timing import Job, Race, race, table
 from mlcore.analysis.tuning import sweep, tunable
 from mlcore.families import FAMILIES
 from mlcore.figures.maps import class_map
@@ -71,7 +71,7 @@ def _races(scene: Scene, case: str) -> dict[str, Race]:
     x0, x1, y0, y1 = sources.view_of(scene)
     plane = np.dstack(np.meshgrid(pixel_centres(x0, x1, MAP_SIDE), pixel_centres(y0, y1, MAP_SIDE)))
     pixels = fitted.inputs(sources.from_plane(scene, plane.reshape(-1, 2)))
-    jobs = {
+    jobs: dict[str, tuple[Job, Job]] = {
         "fit": (partial(fit, scene), partial(peer.fit, Z[train], y[train])),
         "predict": (partial(fitted.predict, X[test]), partial(peer.predict, Z[test])),
         "map": (partial(class_map, scene, fitted, MAP_SIDE), partial(peer.predict, pixels)),
@@ -80,7 +80,7 @@ def _races(scene: Scene, case: str) -> dict[str, Race]:
         work: race(case, ours, {"scikit-learn": theirs}, SECONDS)
         for work, (ours, theirs) in jobs.items()
     }
-    for name in tunable(scene)[:1]:
+    for name in [name for name in tunable(scene) if name != "degree"][:1]:  # The peer has none.
         tried = sweep(scene, name)
         (few, _), *folds = tried.parts
         peers = [peer_of(fit(scene.but(**{name: value}), few)) for value in tried.values]
