@@ -32,7 +32,6 @@ from mlcore.families.logistic.settings import MAX_DEGREE, MOST_ITERATIONS, Logis
 from mlcore.figures.answer import Answer, Stages
 from mlcore.figures.blocks import Tab
 from mlcore.models.logistic import MAX_WEIGHTS, LogisticRegression, check_size
-from mlcore.models.numerics.fitting import only_weights_wanted
 from mlcore.models.polynomial import term_count
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted, input_count
@@ -144,8 +143,7 @@ class Logistic(LogisticSettings):
             for degree in range(1, MAX_DEGREE + 1) if name == "degree" else [self.degree]:
                 count = _weight_count(scene.but(degree=degree))
         parts = parts_for(scene, 1e9 / count**2)  # A Newton step costs rows · weights².
-        with only_weights_wanted():
-            return one_by_one(scene, name, parts, check=_weight_count)
+        return one_by_one(scene, name, parts, check=_weight_count)
 
     def accuracies_along(
         self,

@@ -14,5 +14,6 @@ Shortcuts for large tables, each built on the one before
 
 A fit with class weights takes only the first.
 
-    many_classes         shortcuts for a small table of six or more classes
+For six or more classes
+    many_classes         the Hessian in one product, and a quick step where it is nearly singular
 """

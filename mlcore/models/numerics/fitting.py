@@ -1,8 +1,6 @@
 """Runs a solver on a training set, and decides when and why it stops."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import isfinite, log
@@ -44,8 +42,6 @@ FEW_CLASSES = 5  # With no more, a loop over their pairs takes no time.
 FEW_FOR_A_ROOT = 100  # weights
 SHORTEST_FAR_STEP = 2**-10
 PATIENCE = 400  # iterations, when Newton runs only to learn about the data
-
-_only_weights = ContextVar("only weights", default=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,16 +121,6 @@ class Run:
     copy_of_X: Matrix | None  # Φ without its ones, where that is all that it holds
 
 
-@contextmanager
-def only_weights_wanted() -> Iterator[None]:
-    """For fits that will only predict: one that stops short is not searched for a separation."""
-    token = _only_weights.set(True)
-    try:
-        yield
-    finally:
-        _only_weights.reset(token)
-
-
 def solve(problem: Problem, solver: str, start: Matrix, rate: float, max_iter: int) -> Run:
     """Run a solver. If that does not show whether the classes overlap, find out."""
     design = design_matrix(problem.X, problem.degree)
@@ -153,8 +139,7 @@ def solve(problem: Problem, solver: str, start: Matrix, rate: float, max_iter: i
         runner.check(steps[-1], ending)
     verdict = ending
     is_best_try = solver == "newton" and not start.any() and ending == "flat"
-    is_unasked = _only_weights.get() and ending in ("max_iter", "diverged")
-    if not (problem.l2 or is_best_try or is_unasked or ending in ("optimum", *SEPARATIONS)):
+    if not (problem.l2 or is_best_try or ending in ("optimum", *SEPARATIONS)):
         _, verdict = runner.run(np.zeros_like(start), PATIENCE, halving=True)
     separation = verdict if verdict in SEPARATIONS else None
     copy = design[:, 1:] if problem.degree == 1 and runner.users is runner.objective else None

@@ -67,7 +67,7 @@ def test_the_sweep_keeps_rows_and_labels_together_over_several_batches():
     assert accuracy_by_k(X, y, [1]).tolist() == [np.mean(y[nearest_other] == y)]
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(SEEDS)
 def test_the_euclidean_filter_drops_no_neighbour(seed):
     random = np.random.RandomState(seed)

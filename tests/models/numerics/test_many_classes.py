@@ -56,12 +56,3 @@ def test_a_fit_with_ties_ends_as_the_plain_one_does(seed, l2):
     assert fast.status_ == plain.status_
     assert fast.steps_[-1].loss == pytest.approx(plain.steps_[-1].loss, abs=1e-6)
     assert_allclose(fast.predict_proba(X), plain.predict_proba(X), atol=1e-4)
-
-
-def test_a_fit_that_only_predicts_has_the_same_weights_and_no_verdict():
-    model = LogisticRegression(solver="gradient", max_iter=5)
-    usual = model.fit([[0], [1]], [0, 1]).weights_
-    assert model.status_ == "separated"
-    with fitting.only_weights_wanted():
-        assert model.fit([[0], [1]], [0, 1]).weights_.tolist() == usual.tolist()
-    assert model.status_ == "max_iter"
