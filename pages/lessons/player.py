@@ -15,7 +15,6 @@ from mlcore.lessons.draft import Draft
 from mlcore.lessons.drawn_line import Line
 from mlcore.lessons.lesson import Lesson, Step
 from mlcore.lessons.reading import TOUR
-from mlcore.scene.scene import Scene
 from pages.lessons import kept, step_parts
 from pages.runtime import address, backup, component, edit_queue, presenting, session
 from pages.runtime.workspace import Workspace
@@ -48,9 +47,10 @@ def show(key: str, lesson: Lesson, version: str = "") -> None:
     guess = place.guesses.get(place.number)
     with_model = step.model and (guess is not None or not step.prediction)
     presenting.offer()
-    parts = stage.frame("wide" if step.start.is_comparison else "")
+    compared = step.start.is_comparison and with_model
+    parts = stage.frame(wide=compared)
     with parts.plot:
-        if step.start.is_comparison and with_model:
+        if compared:
             import_module("pages.compare").show(workspace)
         else:
             step_parts.plot(workspace, step, with_model, place.line)
@@ -62,7 +62,7 @@ def show(key: str, lesson: Lesson, version: str = "") -> None:
     with parts.side:
         step_parts.prediction(workspace, step, guess, partial(_guess, place, place.number))
         step_parts.scores(workspace, step, with_model, place.line)
-        if with_model and not step.start.is_comparison:
+        if with_model and not compared:
             stage.controls(workspace, workspace.scene)
 
 
@@ -91,7 +91,7 @@ def _take_presses(place: _Place, key: str, lesson: Lesson) -> None:
             go(None)
             st.rerun()
         elif action == "open":
-            share.go_to(_scene_to_open(place, lesson.steps[place.number - 1]))
+            share.go_to(_workspace(place, lesson.steps[place.number - 1]).scene.but(hide=()))
     for press in edit_queue.take_presses("line:"):
         with suppress(ValueError):
             place.line = Line.model_validate_json(press.removeprefix("line:"))
@@ -99,10 +99,6 @@ def _take_presses(place: _Place, key: str, lesson: Lesson) -> None:
 
 def _guess(place: _Place, number: int, choice: str) -> None:
     place.guesses.setdefault(number, choice)
-
-
-def _scene_to_open(place: _Place, step: Step) -> Scene:
-    return _workspace(place, step).scene.but(hide=())
 
 
 def _workspace(place: _Place, step: Step) -> Workspace:

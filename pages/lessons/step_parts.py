@@ -33,8 +33,9 @@ def plot(workspace: Workspace, step: Step, with_model: bool, line: Line | None) 
             shown = line_plot.with_line(shown, scene, line, _score(workspace, line))
         stage.legend(scene)
         text.show(markup.paragraph("", "headline"))
-        component.mount(component.encode("frames"), "frames")  # As in `main_plot`, so that the
-        canvas(workspace, shown.figure, shown.says, shown.key)  # plot stays from step to step.
+        # In the same order as `main_plot`, so that the plot is not remounted between steps.
+        component.mount(component.encode("frames"), "frames")
+        canvas(workspace, shown.figure, shown.says, shown.key)
     if step.line:
         message = component.encode(
             "line", line=line, drawing=step.line == "draw", ack=edit_queue.acknowledged()

@@ -47,7 +47,7 @@ class Bar {
       this.waiting = this.press(`step:${last.step}`)
     }
     if (!this.waiting || this.waiting.n <= message.ack) this.step = message.step
-    this.node.dataset.step = message.step
+    Object.assign(this.node.dataset, { lesson: message.lesson, step: message.step })
     this.show()
   }
 

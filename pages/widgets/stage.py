@@ -34,9 +34,9 @@ class _ChosenForm(Form):
         return (self.chosen or self.workspace.scene).shows(name)
 
 
-def frame(kind: str = "") -> Parts:
-    """`stage.css` places the parts for the screen's shape."""
-    outer = st.container(key=f"stage-{kind}" if kind else "stage")
+def frame(wide: bool = False) -> Parts:
+    """`stage.css` places the parts for the screen's shape. A `wide` plot goes below the text."""
+    outer = st.container(key="stage-wide" if wide else "stage")
     names = ("text", "plot", "side", "foot")
     return Parts(*(outer.container(key=f"on-stage-{name}", gap="xsmall") for name in names))
 

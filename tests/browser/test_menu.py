@@ -63,7 +63,7 @@ def test_the_menu_fits_and_names_the_page(visit, width):
     entries = visitor.page.locator("[data-testid=stTopNav] > :not([aria-hidden=true])")
     placed = sorted((each.bounding_box()["x"], each.inner_text().strip()) for each in entries.all())
     here = f"More models: {FAMILIES['svm'].short_title or SVM}"
-    rest = ["Compare", "Iris walk-through", "Workshop", "Facilitator"]
+    rest = ["Compare", "Tour", "Lessons", "Iris walk-through", "Workshop", "Facilitator"]
     assert [title for _, title in placed] == ["Start", KNN, LOGISTIC, here, *rest]
     expect(visitor.go(KNN).page.get_by_test_id("stTopNavSection").first).to_have_text("More models")
 
