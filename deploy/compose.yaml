@@ -18,7 +18,7 @@ x-replica: &replica
   read_only: true
   tmpfs: [/tmp]
   cap_drop: [ALL]
-  mem_limit: 2g
+  mem_limit: 2g  # Keep it above PLAYGROUND_MEMORY_MB.
 
 services:
   # Their addresses are fixed, and listed in replicas.conf, so that nginx finds one that restarts.

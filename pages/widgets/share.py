@@ -18,6 +18,7 @@ from mlcore.limits import MAX_LINK_LENGTH, MAX_SCENE_BYTES
 from mlcore.scene.parts import parts_of
 from mlcore.scene.scene import COMPARE, Scene
 from pages.runtime import address, component, session
+from pages.runtime.work import shared_tables
 from pages.runtime.workspace import Workspace
 from pages.widgets import downloads, layout, markings, text
 from pages.widgets.form import Form
@@ -122,6 +123,7 @@ def _dialog(workspace: Workspace) -> None:
         downloads.button("Save scene", whole, f"{scene.page}.scene.json")
         downloads.button("Samples as CSV", partial(files.samples_csv, scene), "samples.csv")
     if file := st.file_uploader("Open a scene file", max_upload_size=MAX_SCENE_BYTES // 2**20):
+        shared_tables.take_turn_for(file.size)
         opened = files.read_scene(file.getvalue())
         workspace.dialog = ""
         go_to(opened)

@@ -1,7 +1,9 @@
 """A seeded random walk over every page of a real server, through its widgets, plot and table."""
 
+import asyncio
 import os
 import random
+from contextlib import suppress
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -13,13 +15,14 @@ from mlcore.families.switching import opening
 from mlcore.formats.links import write_link
 from mlcore.scene.changes import with_data
 from mlcore.scene.parts import tabs_of
+from mlcore.scene.scene import Scene
 from tests.wire import Wire
 
 ACTIONS = int(os.environ.get("WALK_ACTIONS", 2_000))
 FIRST_SEED = int(os.environ.get("WALK_SEED", 0))
 WALKS = 8
 PLAYGROUNDS = ("knn", "logistic", "compare")
-PAGES = ("", "iris", "facilitator", *PLAYGROUNDS * 2, "workshop", "workshop")
+PAGES = ("", "iris", "facilitator", *PLAYGROUNDS * 2, "workshop", "workshop", "tour", "lessons")
 NOISE = np.random.RandomState(0).randn(12, 3)
 DEGENERATE = [
     NOISE[:1],
@@ -155,3 +158,39 @@ async def walk(server, seed):
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + WALKS))
 def test_random_walk_raises_nothing_and_loses_no_edit(server, run, seed):
     run(walk(server, seed))
+
+
+HEAVY = {"data": "spirals", "n": 5000, "classes": 10, "noise": 0.5}
+CHANGES = [
+    {"k": 1500, "p": 0.5, "degree": 6, "trees": 200, "rounds": 200, "epochs": 3000, "c": 500},
+    *({"tab": tab} for tab in ("scores", "tune", "folds", "resample", "learning", "grid")),
+    {"view": [-400, 400, -400, 400]},
+    {"useless": 20},
+]
+
+
+async def impatient_walk(server, seed):
+    """Each heavy change comes before the last has been worked out."""
+    chance = random.Random(seed)
+    family = chance.choice(list(FAMILIES.values()))
+    async with Wire(server) as wire:
+        await wire.go(family.name, "data=moons&n=20")
+        known = {*family.model_fields, *Scene.model_fields}
+        for change in [HEAVY, *chance.sample(CHANGES, 4)]:
+            values = {name: value for name, value in change.items() if name in known}
+            await wire.enqueue("Set", {"values": values}).send()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(wire.finish(), chance.uniform(0.2, 1.5))
+        light = {"n": 30, "classes": 2, "useless": 0, "tab": "samples", "view": None}
+        await wire.enqueue("Set", {"values": light | vars(family())}).send()
+        while wire.part("sync")["ack"] < wire.actions:
+            await wire.finish()
+        assert wire.part("canvas")["rows"] == 30 and "Predicted" in wire.text()
+
+
+def test_visitors_who_keep_interrupting_heavy_work_all_get_their_last_scene(server, run):
+    async def together():
+        await asyncio.gather(*(impatient_walk(server, FIRST_SEED + seed) for seed in range(6)))
+
+    run(together())
+    assert server.new_faults() == ""

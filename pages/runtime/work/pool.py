@@ -189,7 +189,8 @@ class Pool:
                 job.ahead, ahead = ahead, ahead + 1
 
     def _has_turn(self, job: Job) -> bool:
-        long = sum(each.seconds > SHORT for each in self._running)
+        running, now = self._running.items(), monotonic()
+        long = sum(max(each.seconds, now - run.began) > SHORT for each, run in running)
         return len(self._running) <= self._cores and (job.seconds <= SHORT or long < self._cores)
 
     def _start(self, job: Job) -> None:
