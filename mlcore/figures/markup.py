@@ -29,10 +29,9 @@ def note(text: str, tone: Tone = "info") -> Html:
     return Html('<p class="note {}" role="{}">{}</p>').format(tone, role, text)
 
 
-def details(title: str, body: Html, shown: bool = False) -> Html:
-    """A part that opens and closes on a click."""
-    opened = " open" if shown else ""
-    return Html("<details{}><summary>{}</summary>{}</details>").format(opened, title, body)
+def details(title: str, body: Html) -> Html:
+    """A part that opens and closes on a click. `details.js` keeps it open through reruns."""
+    return Html('<details data-part="{0}"><summary>{0}</summary>{1}</details>').format(title, body)
 
 
 def class_tag(samples: Samples, slot: int) -> Html:

@@ -2,6 +2,7 @@
 import "./answers.js"
 import { canvas, canvasEarly } from "./canvas.js"
 import { chart } from "./chart.js"
+import "./details.js"
 import { diagram } from "./diagram.js"
 import { element } from "./dom.js"
 import { file } from "./downloads.js"

@@ -25,12 +25,25 @@ def test_deep_link_to_a_cold_server_shows_the_page(visit, path, text):
 
 def test_page_opens_on_the_worked_example(visit):
     visitor = visit("/knn")
+    assert ranking(visitor) == []
+    visitor.page.get_by_text("The calculation, step by step").click()
     rows = ranking(visitor)
     assert [row[1] for row in rows] == ["3", "5", "4", "0", "2", "1"]
     assert [row[-2] for row in rows] == ["1", "1", "1.2599", "2.0801", "2.0801", "2.5198"]
     visitor.page.get_by_role("row").filter(has_text="2.5198").click()
     visitor.settle()
     assert (visitor.trace("picked")["x"], visitor.trace("picked")["y"]) == ([1], [4])
+
+
+def test_the_calculation_stays_open_while_the_star_moves_until_it_is_closed(visit):
+    visitor = visit("/knn")
+    summary = visitor.page.get_by_text("The calculation, step by step")
+    summary.press("Enter")
+    visitor.click(1, 3).sees("label = a")
+    assert ranking(visitor.settle())[0][1] == "0"
+    summary.click()
+    visitor.click(4, 1).sees("label = b")
+    assert ranking(visitor.settle()) == []
 
 
 def test_query_can_be_clicked_dragged_and_typed(visit):
@@ -67,7 +80,7 @@ def test_every_control_acts_and_the_zoom_survives_it(visit):
 def test_deleting_samples_never_leaves_k_too_large(visit):
     visitor = visit("/knn?k=6").press("Erase")
     visitor.drag((1, 3), (1, 4), (2, 4)).sees("only 3 samples")
-    visitor.drag((3, 1), (4, 1)).sees("b is the only class")
+    visitor.drag((3, 1), (4, 1)).sees("label = b (the only class")
     assert visitor.trace("class1")["marker"]["color"] == "#E0483E"
     visitor.click(4, 2).sees("There are no samples")
     visitor.tab("Samples").press("Reset samples").sees("a tied vote")

@@ -45,7 +45,7 @@ def test_a_registered_model_is_drawn_on_tuned_linked_and_compared(visit, own):
     assert visitor.reload().scene() == scene
 
     visitor.go("Nearest mean")
-    visitor.tab("Tune").sees("validates best")
+    visitor.tab("Tune").sees("is best in cross-validation")
     visitor.sees("51 samples")
     visitor.press("Compare").sees("Model 4: Nearest mean, p = 2")
     visitor.press("Model 4: Nearest mean, p = 2")

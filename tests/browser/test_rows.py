@@ -31,7 +31,7 @@ def test_a_row_is_found_edited_and_reset(visit):
     other = "male" if FRAME["sex"][41] == "female" else "female"
     visitor.page.locator(".st-key-row-card").get_by_role("combobox", name="sex").click()
     visitor.page.get_by_role("option", name=other, exact=True).click()
-    visitor.sees("but for sex")
+    visitor.sees("except for sex")
     expect(end).not_to_have_text(words.percent(shares[41]))
     visitor.press("Reset ★").reload().sees("★ is row 43")
     expect(end).to_have_text(words.percent(shares[41]))

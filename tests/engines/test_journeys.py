@@ -129,7 +129,7 @@ def test_ask_why_this_row_and_which_features(visit, tmp_path):
     visitor.press("Use this table").type("Find a row", "passenger 040").sees("★ is row 42")
     visitor.fill("age", 3).press("Which features?").click_on(".importance button", "port").settle()
     assert visitor.plot("gd.layout.xaxis.ticktext") == ["C", "Q", "S", "(missing)"]
-    visitor.press("Why this row?").sees("but for age")
+    visitor.press("Why this row?").sees("except for age")
     visitor.press("Confident mistakes").click_on("[data-ask] .cited").settle()
     visitor.press("Why this row?").sees("It is a test row.")
 
