@@ -32,7 +32,7 @@ def test_a_node_is_chosen_by_mouse_or_keyboard_and_the_diagram_grows_with_the_pl
     for nodes in (1, 3, 5, 7, 9):
         page.wait_for_function(GROWN, arg=nodes)
     visitor.press("Step back")
-    visitor.sees("The tree asks ★ 2 questions")
+    visitor.sees("The tree asks 2 questions about ★")
     assert visitor.shape("splits")["path"].count("M") == 3
 
 
