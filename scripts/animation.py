@@ -21,6 +21,8 @@ def record(visitor: Visitor) -> list[tuple[Image.Image, int]]:
         picture.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
         frames.append((picture, milliseconds))
 
+    visitor.open("/").page.wait_for_timeout(800)  # Until the picture's first vote is on show.
+    keep(1800)
     visitor.open("/knn")
     keep(1600)
     for step in range(1, 6):

@@ -15,7 +15,9 @@ from tests.browser.driver import Server, Visitor, launch_chromium
 SIDE = 480
 # With grey lines and no paper, one picture suits the light and the dark theme.
 GREY_INK = "--theme.light.textColor=#70757e"
+# The first shape is the card behind the star's caption.
 _BARE = """* { background: none !important }
+    .shapelayer path[data-index="0"] { visibility: hidden }
     .pg-canvas :is(.zoom, .gridlayer, .zerolinelayer, text) { visibility: hidden }"""
 
 

@@ -19,6 +19,7 @@ from mlcore.scene.scene import Scene
 Path = dict[str, list[float | None]]  # A line's x and y, with None between its pieces.
 
 MAX_DRAWN = 5_000
+FEW = 30  # Up to this many samples are drawn large, as each one matters.
 MARGIN = {"l": 48, "r": 6, "t": 6, "b": 48}  # Equal both ways, so a square box has a square plot.
 
 
@@ -67,7 +68,7 @@ def plot_axis(scene: Scene, side: int, room: int = SIDEWAYS_ROOM) -> dict[str, A
 
 def sample_size(count: int) -> int:
     """The width of a sample's mark, in pixels, when this many are drawn."""
-    return 13 if count <= 30 else 9 if count <= 300 else 7 if count <= 1500 else 4
+    return 13 if count <= FEW else 9 if count <= 300 else 7 if count <= 1500 else 4
 
 
 def sample_traces(scene: Scene) -> list[Trace]:
@@ -142,9 +143,21 @@ def query_trace(scene: Scene, text: str = "", slot: int | None = None) -> Trace:
     return trace | {
         "mode": "markers+text" if 0 <= across <= 1 and 0 <= up <= 1 else "markers",
         "text": [text],
-        "textposition": f"{'bottom' if up > 0.92 else 'top'} {side}",
+        "textposition": f"{'bottom' if _caption_below(scene, across, up) else 'top'} {side}",
         "textfont": {"size": 14, "weight": 700, "shadow": "auto"},
     }
+
+
+def _caption_below(scene: Scene, across: float, up: float) -> bool:
+    """The star's place is in shares of the view. Among few samples, its caption avoids them."""
+    count = len(sources.samples_of(scene))
+    if count > FEW or not 0.08 <= up <= 0.92:
+        return up > 0.92
+    x0, x1, y0, y1 = sources.view_of(scene)
+    x, y = sources.sample_points(scene, np.arange(count)).T
+    rise = ((y - y0) / (y1 - y0) - up)[np.abs((x - x0) / (x1 - x0) - across) < 0.08]
+    above, below = (np.sum(np.abs(rise - middle) < 0.05) for middle in (0.075, -0.075))
+    return bool(below < above)
 
 
 def key_of(scene: Scene) -> list[KeyEntry]:

@@ -26,7 +26,9 @@ def notice(visitor):
 
 
 def open_picture(visitor, name):
-    box = visitor.go("Start").page.locator(f".st-key-start-card-{name} img").bounding_box()
+    picture = visitor.go("Start").page.locator(f".st-key-start-card-{name} img")
+    picture.evaluate("node => node.scrollIntoView({ block: 'center' })")
+    box = picture.bounding_box()
     visitor.page.mouse.click(box["x"] + 20, box["y"] + 20)
     visitor.page.wait_for_selector(".pg-canvas[data-settled]")
     return visitor.settle()

@@ -110,3 +110,10 @@ def test_each_frame_of_a_long_fit_shows_its_own_iterate(link):
 
 def test_twenty_classes_all_look_different():
     assert len({(style.colour(slot), style.symbol(slot)) for slot in range(20)}) == 20
+
+
+@pytest.mark.parametrize(("query", "side"), [("4,1.7", "bottom"), ("4,2.4", "top"), ("2,2", "top")])
+def test_the_stars_caption_does_not_cover_one_of_a_few_samples(query, side):
+    traces = knn_plot(f"/knn?data=example&query={query}")["data"]  # A sample is at (4, 2).
+    star = next(each for each in traces if each["name"] == "query")
+    assert star["textposition"].split()[0] == side
