@@ -1,7 +1,7 @@
 """Models on the same data and split: two to four side by side, or every family in a gallery."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 
 import streamlit as st
@@ -39,7 +39,7 @@ from pages.widgets import (
 from pages.widgets.canvas import canvas
 from pages.widgets.compare_results import Entry
 
-_ABOUT = "Different models learn from the same samples. See where their predictions differ."
+_ABOUT = "Several models learn from the same samples. See where they disagree."
 _NO_SAMPLES = "There are no samples yet. Choose other data, or draw some in the Gallery."
 
 
@@ -54,9 +54,10 @@ def show(workspace: Workspace, titled: bool = False, scored: bool = True) -> Non
     if not layout.ready(workspace):
         return
     compare_gallery.act(workspace)
-    if titled:
-        layout.intro("Compare models", _ABOUT)
-    frame = st.container(key="compare")
+    with st.container(key="compare-titled", gap="xsmall") if titled else nullcontext():
+        if titled:
+            layout.intro("Compare models", _ABOUT)
+        frame = st.container(key="compare")
     controls, main = frame.container(key="controls", gap="xsmall"), frame.container(gap="xsmall")
     top = main.container(gap="xsmall")
     # Each view empties the other's place, or that would stay on screen until all the work is done.

@@ -72,7 +72,7 @@ class Canvas {
     setText(this.count, message.count)
     refill(this.key, message.key, () =>
       message.key.map(([mark, colour, meaning]) =>
-        element("span", {}, element("i", { "aria-hidden": "true", style: colour && `color:${colour}` }, mark), meaning),
+        element("span", { class: "key-entry" }, element("i", { "aria-hidden": "true", style: colour && `color:${colour}` }, mark), meaning),
       ),
     )
     this.toolbar.update()

@@ -52,6 +52,7 @@ export class Player {
     this.play = button("Play", "Play or pause (Space)", () => this.toggle(), { class: "play" })
     this.slider = element("input", {
       type: "range",
+      class: "stages",
       min: 0,
       oninput: () => this.hold(this.slider.valueAsNumber, true),
       onchange: () => this.rest(this.slider.valueAsNumber),

@@ -61,7 +61,7 @@ export class Toolbar {
       "span",
       { class: "extras" },
       ...["png", "svg"].map(format => button(format.toUpperCase(), `Download the plot as ${format.toUpperCase()}`, () => canvas.download(format))),
-      element("details", {}, element("summary", {}, "Shortcuts"), element("dl", {}, ...keys)),
+      element("details", {}, element("summary", {}, "Shortcuts"), element("dl", { class: "shortcuts" }, ...keys)),
     )
   }
 
@@ -97,6 +97,8 @@ export class Toolbar {
     const busy = canvas.pending().length > 0
     this.undo.disabled = !canUndo && !busy
     this.redo.disabled = !canRedo && !busy
+    this.tools.classList.toggle("few", offered.length < 4)
+    this.chips.classList.toggle("in-use", USES_CLASS.includes(canvas.tool()))
     this.tools.hidden = offered.length < 2
     this.clear.hidden = !tools.includes("clear")
     canvas.surface.dataset.tool = canvas.tool()

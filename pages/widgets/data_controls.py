@@ -30,7 +30,13 @@ def data(workspace: Workspace) -> None:
     has_table = "upload" in {*workspace.own, scene.data} or backup.current().remembered
     offered = {name: title for name, title in DATA.items() if name != "upload" or has_table}
     if form.shows("data"):
-        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
+        with st.container(
+            key="data-choice",
+            horizontal=True,
+            vertical_alignment="bottom",
+            wrap=False,
+            gap="xsmall",
+        ):
             replace(form, change=partial(_choose, workspace)).choice("data", offered)
             upload.button(workspace)
     controls = data_controls(scene)
