@@ -3,6 +3,7 @@ import { embedding } from "./address.js"
 import { button, element, isTyping, refill, setText } from "./dom.js"
 import { enqueue } from "./edit_queue.js"
 import { PAGE_LINKS, skipSamePageHistory, tellHost } from "./streamlit.js"
+import { choice } from "./toolbar.js"
 
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 }
 const USES_ARROWS = "input, [role=slider], [role=tab], [role=radio], [role=radiogroup], [role=combobox], .scroll, .pg-drawn-line"
@@ -40,6 +41,7 @@ class Bar {
 
   update(message) {
     if (this.message?.lesson !== message.lesson) this.waiting = null
+    if (this.message?.step !== message.step) choice.tool = "query" // Most steps show no toolbar.
     this.message = message
     // A new visit has the address as the page was loaded, which may be many steps ago.
     if (last?.lesson === message.lesson && last.visit !== message.visit) {

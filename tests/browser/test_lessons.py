@@ -55,9 +55,9 @@ def test_a_wrong_address_shows_the_list_or_the_nearest_step(visit):
 
 
 def test_a_lesson_leaves_the_playground_as_it_was(visit):
-    visitor = visit("/knn").press("Add").click(2, 2)
+    visitor = visit("/knn").press("Add").click(2, 2).press("Pan")
     mine = visitor.scene()
-    at_step(visitor.go("Lessons").press("Nearest neighbours"), 1).click(1, 1)
+    at_step(visitor.go("Lessons").press("Nearest neighbours"), 1).click(1, 3.2).sees("a (1 of 1")
     assert visitor.settle().go("Nearest neighbours").scene() == mine
 
 

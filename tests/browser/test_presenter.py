@@ -14,7 +14,7 @@ def sliders(visitor):
 
 
 def test_one_key_gives_a_tall_live_plot_with_the_chosen_controls(visit):
-    visitor = visit("/knn?data=moons")
+    visitor = visit("/knn?data=moons").press("Add")
     before, type_size = visitor.scene(), visitor.plot("gd.layout.font.size")
     assert is_presenting(key(visitor, "f")) and visitor.scene() == before
     box = visitor.page.locator(PLOT).bounding_box()
