@@ -1,4 +1,4 @@
-"""Lessons: a key press to the next step's plot in Chromium, and reading and verifying a file."""
+"""Lessons: a press of Next to the new step's plot in Chromium, and reading and verifying a file."""
 
 from functools import partial
 from statistics import median
@@ -19,7 +19,7 @@ _PAINTED = "document.querySelector('.pg-canvas')?.dataset.run"
 
 
 def _next(page: Page, turn: int) -> None:
-    page.keyboard.press("PageDown")
+    page.get_by_role("button", name="Next", exact=True).click()
 
 
 def _stepping(keys: list[str]) -> str:
@@ -70,4 +70,4 @@ def _files() -> str:
 
 def run(quick: bool = False) -> dict[str, str]:
     keys = ["tour"] if quick else list(shipped_files())
-    return {"Key press to the next step's plot": _stepping(keys), "Lesson files": _files()}
+    return {"Next to the new step's plot": _stepping(keys), "Lesson files": _files()}
