@@ -21,7 +21,7 @@ def test_a_click_adopts_the_largest_k_a_cell_and_a_number_of_useless_features(vi
     visitor = visit("/knn?data=moons&n=600&noise=0.4&test=0&k=3&p=2&tab=tune")
     click_chart(visitor, 600, 0.85)
     visitor.until(lambda scene: scene.spec.k == 600)
-    visitor.page.get_by_role("tabpanel").get_by_text("Norm, p", exact=True).click()
+    visitor.page.get_by_role("tabpanel").get_by_text("Distance, p", exact=True).click()
     visitor.until(lambda scene: scene.tuned == ("p",))
 
     visitor.settle().tab("Two settings").sees("Click a cell")

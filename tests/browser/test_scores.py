@@ -30,7 +30,7 @@ def test_choose_k_read_the_matrix_and_run_the_code(visit, tmp_path):
     visitor.until(lambda scene: scene.spec.k == 21)
     best = sweep(visitor.scene(), "k").best
     visitor.press(f"Use k = {best}").until(lambda scene: scene.spec.k == best)
-    visitor.page.get_by_role("tabpanel").get_by_text("Norm, p", exact=True).click()
+    visitor.page.get_by_role("tabpanel").get_by_text("Distance, p", exact=True).click()
     click_sweep(visitor.settle(), 10)
     visitor.until(lambda scene: scene.spec.p == float("inf"))
 
