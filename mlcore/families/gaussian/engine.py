@@ -35,14 +35,15 @@ class GaussianClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.unit_ = high[self.kept_] - self.origin_  # First the range, so no square overflows.
         self.unit_ *= np.where(two_values, 1, self.scaled(X).std(axis=0))
         Z = self.scaled(X)
-        self.engine_ = self._engine([Z[y == k] for k in range(y.max() + 1)]).fit(Z, y)
+        self.engine_ = self._engine(Z, y).fit(Z, y)
         return self
 
-    def _engine(self, classes: list[Any]) -> Any:
+    def _engine(self, Z: Any, y: Any) -> Any:
+        classes = [Z[y == k] for k in range(y.max() + 1)]
         self.variances_ = np.array([rows.var(axis=0) for rows in classes])
         if self.method == "nb":
             self.smoothing_ = _smoothing(self.variances_)
-            largest = np.vstack(classes).var(axis=0).max()  # `var_smoothing` is a share of this.
+            largest = Z.var(axis=0).max()  # `var_smoothing` is a share of this.
             return GaussianNB(priors=self.priors, var_smoothing=self.smoothing_ / largest)
         if self.method == "qda":
             self.smoothing_ = _smoothing([np.linalg.eigvalsh(_pooled([rows])) for rows in classes])
@@ -58,7 +59,9 @@ class GaussianClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def scaled(self, X: Any) -> Any:
         """The rows as the engine sees them. They stop where squares would soon overflow."""
         with np.errstate(over="ignore"):
-            return ((X[:, self.kept_] - self.origin_) / self.unit_).clip(-1e100, 1e100)
+            Z = X[:, self.kept_] - self.origin_
+            Z /= self.unit_  # In place, as a table may be large.
+            return Z.clip(-1e100, 1e100, out=Z)
 
     def predict(self, X: Any) -> Any:
         return self.classes_[self.engine_.predict(self.scaled(X))]

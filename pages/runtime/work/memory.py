@@ -17,7 +17,8 @@ from pages.runtime.faults import BUSY, ServerError
 
 VARIABLE = "PLAYGROUND_MEMORY_MB"
 USUAL_MB, LEAST_MB = 1_000, 400
-SHARE_FOR_WORK = 0.88  # The rest is for the light work that never asks.
+SHARE_TO_BEGIN = 0.88  # Of the budget, for new work. The rest is for light work, which never asks.
+SHARE_TO_GO_ON = 0.95  # for work that has begun
 LARGE = 5_000_000  # Bytes of data. Reruns that handle more go one at a time.
 _SMALL = 2_000_000  # bytes, for which nobody need ask
 _BETWEEN_CLEAN_UPS = 2.0  # seconds
@@ -49,22 +50,22 @@ class Budget:
             self._processes, self._listed = [server, *server.children(recursive=True)], monotonic()
         return sum(map(resident, self._processes))
 
-    def has_room(self, nbytes: int = 0) -> bool:
+    def has_room(self, nbytes: int, share: float = SHARE_TO_BEGIN) -> bool:
         """Is so much free, if need be after a clean-up?"""
-        if self._fits(nbytes):
+        if self._fits(nbytes, share):
             return True
         with self._lock:
             if monotonic() > self._cleaned + _BETWEEN_CLEAN_UPS:
                 for clean_up in (lambda: None, *self.clean_ups):
                     clean_up()
                     give_back()
-                    if self._fits(nbytes):
+                    if self._fits(nbytes, share):
                         return True
                 self._cleaned = monotonic()
-        return self._fits(nbytes)
+        return self._fits(nbytes, share)
 
-    def _fits(self, nbytes: int) -> bool:
-        limit = SHARE_FOR_WORK * self.nbytes
+    def _fits(self, nbytes: int, share: float) -> bool:
+        limit = share * self.nbytes
         return limit == math.inf or self.used() + self._reserved + nbytes <= limit
 
     @contextmanager

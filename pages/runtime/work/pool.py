@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Any
 
 from pages.runtime import faults
-from pages.runtime.work.memory import LARGE, Budget
+from pages.runtime.work.memory import LARGE, SHARE_TO_GO_ON, Budget
 from pages.runtime.work.results import Request, Result, dumps, loads, size_of
 from pages.runtime.work.turns import Job, Visitor
 from pages.runtime.work.worker import Worker
@@ -92,7 +92,7 @@ class Pool:
     def _serve(self) -> None:
         last = monotonic()
         while self._open:
-            self._news.wait(0.1 if self._jobs or self._running else IDLE / 4)
+            self._news.wait(0.05 if self._jobs or self._running else IDLE / 4)
             self._news.clear()
             elapsed, last = monotonic() - last, monotonic()
             try:
@@ -171,9 +171,10 @@ class Pool:
     def _keep_within_budget(self) -> None:
         """The work that takes the most memory gives way."""
         working = [job for job, each in self._running.items() if not each.worker.is_answering]
-        if working and not self._budget.has_room():
+        if working and not self._budget.has_room(0, SHARE_TO_GO_ON):
             largest = max(working, key=lambda job: self._running[job].worker.nbytes)
-            self._abandon(largest, faults.BUSY)
+            self._running.pop(largest).worker.kill()
+            self._has_no_room(largest)
 
     def _start_waiting(self) -> None:
         with self._lock:
@@ -195,18 +196,13 @@ class Pool:
 
     def _start(self, job: Job) -> None:
         request = job.request
-        copies = _COPIES * request.given_bytes
+        copies = _COPIES * request.given_bytes  # Some fits need twice their estimate, too.
         worker = self._take_idle()
-        needed = request.memory + copies + WORKER_BYTES - (worker.nbytes if worker else 0)
+        needed = 2 * request.memory + copies + WORKER_BYTES - (worker.nbytes if worker else 0)
         if not self._budget.has_room(needed):
             self._idle += [worker] if worker else []
-            if self._running:  # It waits for the memory that those will free.
-                return
-            job.stays_here = request.given_bytes > LARGE
-            if job.stays_here:
-                job.ended.set()
-            else:
-                self._fail(job, faults.BUSY)
+            if not self._running:  # Otherwise it waits for the memory that those will free.
+                self._has_no_room(job)
             return
         worker = worker or Worker()
         try:
@@ -218,6 +214,14 @@ class Pool:
             return
         self._running[job] = running = _Running(worker, worker.begin(pickled))
         running.future.add_done_callback(lambda _: self._news.set())
+
+    def _has_no_room(self, job: Job) -> None:
+        """Large data may yet fit in the server, which needs no copy and has its libraries."""
+        if job.request.given_bytes > LARGE and not self._running:
+            job.stays_here = True
+            job.ended.set()
+        else:
+            self._fail(job, faults.BUSY)
 
     def _take_idle(self) -> Worker | None:
         """The one that worked last, of those that are still alive."""

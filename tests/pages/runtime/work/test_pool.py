@@ -175,7 +175,7 @@ def test_work_that_outgrows_the_budget_is_ended_and_other_work_goes_on(budget, m
 
     heavy(int)
     time.sleep(0.6)  # The budget lists its processes anew.
-    monkeypatch.setattr(budget, "nbytes", (budget.used() + 300e6) / memory.SHARE_FOR_WORK)
+    monkeypatch.setattr(budget, "nbytes", (budget.used() + 300e6) / memory.SHARE_TO_BEGIN)
     with pytest.raises(faults.ServerError, match="The server is busy"):
         heavy(grow)
     assert heavy(lambda: 5) == 5
