@@ -75,6 +75,7 @@ class Server:
         self.command = [sys.executable, "-m", "streamlit", "run", str(script), *flags]
         self.command += [f"--server.port={self.port}", "--server.headless=true"]
         self.folder = tempfile.TemporaryDirectory()
+        atexit.register(self.folder.cleanup)
         self.database = Path(self.folder.name) / "rooms.sqlite"
         self.env = os.environ | {"PLAYGROUND_DATABASE": f"sqlite:///{self.database}"} | (env or {})
         self.log = Path(self.folder.name) / "server.log"
