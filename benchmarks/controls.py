@@ -107,7 +107,7 @@ CONTROLS = {
     "kNN: new points, Which k? open": Control(f"{KNN}&tab=tune", _click("New points")),
     "kNN: k, Code open": Control(f"{KNN}&tab=code", slide("Neighbours")),
     "kNN: test share": Control(f"{KNN}&tab=scores", slide("Test share")),
-    "kNN: setting to tune": Control(f"{KNN}&tab=tune", _pick("Norm, p", "Neighbours, k"), PAGE),
+    "kNN: setting to tune": Control(f"{KNN}&tab=tune", _pick("Distance, p", "Neighbours, k"), PAGE),
     "kNN: library": Control(f"{KNN}&tab=code", _pick("mlcore", "scikit-learn"), PAGE),
     "kNN: change tab": Control(KNN, _tabs("Scores", "Predict", "Which k?"), PAGE),
     "Logistic: query": Control("/logistic", _on_plot),
