@@ -132,8 +132,7 @@ def test_a_second_tab_learns_of_what_the_first_solves(visit):
 
 def test_on_a_phone_a_hand_in_is_merged_and_start_over_erases_it(visit):
     ana = arrived(visit("/workshop?step=distance", viewport=PHONE), title("distance"))
-    check, plot = ana.page.get_by_role("button", name="Check"), ana.page.locator(".pg-canvas")
-    assert check.bounding_box()["y"] < plot.bounding_box()["y"]
+    expect(ana.page.get_by_role("button", name="Check")).to_be_in_viewport(ratio=1)
     ana.step("norms").type("Query y", 4.5).type("Query x", 2).press("Check").press("Hand in")
     upload(ana, GOLDEN / "v1-begun.json")
     ana.press("It is mine: merge it").sees(f"You have solved 2 of {len(EXERCISES)}")
