@@ -21,7 +21,7 @@ def record(visitor: Visitor) -> list[tuple[Image.Image, int]]:
         picture.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
         frames.append((picture, milliseconds))
 
-    visitor.open("/").page.wait_for_timeout(800)  # Until the picture's first vote is on show.
+    visitor.open("/")
     keep(1800)
     visitor.open("/knn")
     keep(1600)
@@ -49,9 +49,9 @@ def record(visitor: Visitor) -> list[tuple[Image.Image, int]]:
 
 def main() -> None:
     with Server() as server, sync_playwright() as playwright:
-        frames = record(Visitor(launch_chromium(playwright), server))
+        frames = record(Visitor(launch_chromium(playwright), server, reduced_motion="reduce"))
     first, *rest = (
-        picture.quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+        picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
         for picture, _ in frames
     )
     first.save(

@@ -48,7 +48,7 @@ export class Toolbar {
       if (!USES_CLASS.includes(canvas.tool())) this.choose({ tool: "add" })
     })
     const history = element("span", { class: "history" }, this.undo, this.redo, this.clear)
-    this.top = element("div", { class: "toolbar" }, this.tools, element("div", { class: "classes-row" }, this.chips, this.naming), history)
+    this.top = element("div", { class: "toolbar" }, this.tools, history, element("div", { class: "classes-row" }, this.chips, this.naming))
     const keys = SHORTCUTS.flatMap(([key, meaning]) => [element("dt", {}, key), element("dd", {}, meaning)])
     this.zoom = element(
       "span",
