@@ -69,7 +69,8 @@ def test_a_facilitator_and_three_learners_go_through_a_workshop(visit):
     host.sees("On the projector: Aiko's scene")
     projector.wait_for_selector(".pg-canvas[data-settled=true]")
     assert DISTANCE not in projector.content()  # The others are still working it out.
-    assert text_size(projector, ".st-key-card .prose p") >= 22 and fits(projector, ".st-key-card")
+    assert text_size(projector, ".st-key-card .prose p") >= 22
+    assert fits(projector, ".st-key-card > :last-child")
     aiko.type("Straight line", 2.24).sees("Right!")
     expect(projector.get_by_text(DISTANCE).first).to_be_visible()
     expect(projector.get_by_text("Straight line: 2.24")).to_be_visible()
