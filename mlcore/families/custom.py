@@ -29,8 +29,8 @@ from mlcore.scene.spec import ModelSpec
 FILE_VARIABLE = "PLAYGROUND_MODELS"
 MAP_SECONDS = 1.0
 _TAKEN = re.compile(  # Our own pages and workspaces, and Streamlit's routes.
-    "compare|iris|workshop|facilitator|review|start|exercise-.*|playground-assets"
-    "|app|auth|component|healthz|media|static|stream"
+    "compare|iris|tour|lessons|workshop|facilitator|review|start|exercise-.*"
+    "|playground-assets|app|auth|component|healthz|media|static|stream"
 )
 
 

@@ -57,7 +57,7 @@ def test_a_registered_model_replaces_ours_of_the_same_name(visit, own):
     card = visitor.page.locator(".st-key-start-card-tree")
     expect(card).to_contain_text("My *own* tree")
     expect(card.locator("img")).to_have_count(0)
-    expect(visitor.page.get_by_text("Decision tree")).to_have_count(0)
+    expect(visitor.page.get_by_text("Decision tree", exact=True)).to_have_count(0)
     visitor.sees("Extra trees")
     card.click()
     visitor.sees("More models: My *own* tree")

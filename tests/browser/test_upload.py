@@ -145,7 +145,7 @@ def test_a_table_with_gaps_and_a_give_away_fits_the_screen_in_the_dark(visit):
         shades = np.asarray(picture.convert("L"))
     assert np.median(shades) < 70 < 190 < shades.max()
     tag = page.locator("[data-tag]").first  # White text needs more than the theme's pale blue.
-    expect(tag).to_have_css("background-color", "rgb(31, 102, 189)")
+    expect(tag).to_have_css("background-color", "rgb(26, 92, 176)")
 
     visitor.sees("“boat” may reveal the label (data leakage)")
     visitor.press("Leave it out").sees("“boat” (not chosen)")

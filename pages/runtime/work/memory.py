@@ -52,19 +52,20 @@ class Budget:
 
     def has_room(self, nbytes: int, share: float = SHARE_TO_BEGIN) -> bool:
         """Is so much free, if need be after a clean-up?"""
-        if self._fits(nbytes, share):
+        if self.fits(nbytes, share):
             return True
         with self._lock:
             if monotonic() > self._cleaned + _BETWEEN_CLEAN_UPS:
                 for clean_up in (lambda: None, *self.clean_ups):
                     clean_up()
                     give_back()
-                    if self._fits(nbytes, share):
+                    if self.fits(nbytes, share):
                         return True
                 self._cleaned = monotonic()
-        return self._fits(nbytes, share)
+        return self.fits(nbytes, share)
 
-    def _fits(self, nbytes: int, share: float) -> bool:
+    def fits(self, nbytes: int, share: float = SHARE_TO_BEGIN) -> bool:
+        """Is so much free as things are?"""
         limit = share * self.nbytes
         return limit == math.inf or self.used() + self._reserved + nbytes <= limit
 

@@ -73,7 +73,7 @@ class Pool:
 
     def warm_up(self) -> None:
         """Start a worker, so that the first heavy work need not wait for one."""
-        if self._open and not (self._idle or self._running) and self._budget.has_room(WORKER_BYTES):
+        if self._open and not (self._idle or self._running) and self._budget.fits(WORKER_BYTES):
             self._idle.append(Worker())
 
     def end_idle_workers(self) -> None:
@@ -178,16 +178,19 @@ class Pool:
 
     def _start_waiting(self) -> None:
         with self._lock:
-            now, jobs = monotonic(), self._jobs.values()
-            waiting = [job for job in jobs if job not in self._running and not job.ended.is_set()]
+            now = monotonic()
+            waiting = [*filter(self._waits, self._jobs.values())]
             waiting.sort(key=lambda job: -job.urgency(now))
-        ahead = 0
+        ahead, is_full = 0, False
         for job in waiting:
-            job.ahead = None
-            if self._has_turn(job):
+            if not is_full and self._has_turn(job):
                 self._guarded(self._start, job)
-            if job not in self._running and not job.ended.is_set():
-                job.ahead, ahead = ahead, ahead + 1
+                is_full = self._waits(job)  # for memory
+            job.ahead = ahead if self._waits(job) else None
+            ahead += self._waits(job)
+
+    def _waits(self, job: Job) -> bool:
+        return job not in self._running and not job.ended.is_set()
 
     def _has_turn(self, job: Job) -> bool:
         running, now = self._running.items(), monotonic()
@@ -199,9 +202,10 @@ class Pool:
         copies = _COPIES * request.given_bytes  # Some fits need twice their estimate, too.
         worker = self._take_idle()
         needed = 2 * request.memory + copies + WORKER_BYTES - (worker.nbytes if worker else 0)
-        if not self._budget.has_room(needed):
+        # While other work runs, this waits for the memory that it will free.
+        if not (self._budget.fits if self._running else self._budget.has_room)(needed):
             self._idle += [worker] if worker else []
-            if not self._running:  # Otherwise it waits for the memory that those will free.
+            if not self._running:
                 self._has_no_room(job)
             return
         worker = worker or Worker()
