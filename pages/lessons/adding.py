@@ -23,11 +23,12 @@ class _Added:
 
 def show(workspace: Workspace) -> None:
     kept.workspace()  # Only now, in a rerun of the whole page, can the browser be asked for it.
-    box = st.expander("Add to a lesson", key="add-to-lesson", on_change="rerun")
+    top = st.container(horizontal=True, wrap=False)
+    box = top.expander("Add to a lesson", key="add-to-lesson", on_change="rerun")
     if box.open:
         with box:
             _form(workspace)
-    if workspace.name == session.visit().page and st.button("Present (F)", type="tertiary"):
+    if workspace.name == session.visit().page and top.button("Present (F)", type="tertiary"):
         presenting.switch(True)
         layout.close_dialog(workspace)
 

@@ -20,6 +20,11 @@ from pages.runtime import address, backup, component, edit_queue, presenting, se
 from pages.runtime.workspace import Workspace
 from pages.widgets import share, stage, text
 
+AFTER_THE_TOUR = (
+    "That was the tour. Here are the same penguins, with every control: try **k** again. "
+    "**Lessons**, in the menu, goes on from here."
+)
+
 
 @dataclass
 class _Place:
@@ -91,6 +96,8 @@ def _take_presses(place: _Place, key: str, lesson: Lesson) -> None:
             go(None)
             st.rerun()
         elif action == "open":
+            if key == TOUR:
+                session.visit().toast = AFTER_THE_TOUR
             share.go_to(_workspace(place, lesson.steps[place.number - 1]).scene.but(hide=()))
     for press in edit_queue.take_presses("line:"):
         with suppress(ValueError):

@@ -10,7 +10,6 @@ from pages.runtime import (
     assets,
     backup,
     edit_queue,
-    faults,
     following,
     guard,
     menu,
@@ -20,6 +19,7 @@ from pages.runtime import (
 from pages.runtime.work import dispatch
 from pages.widgets import downloads
 
+_TOAST_SECONDS = 20
 _ICON = (assets.STATIC / "icon.svg").read_text(encoding="utf-8")
 
 
@@ -33,9 +33,9 @@ def run(make_pages: Callable[[], Sequence[Any]]) -> None:
         st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
 
         visit.runs += 1
-        if visit.upload_refused:
-            visit.upload_refused = False
-            st.toast(faults.BUSY, duration="long")
+        if visit.toast:
+            st.toast(visit.toast, duration=_TOAST_SECONDS)
+            visit.toast = ""
         with st.container(key="faults"), guard.contained():
             address.arrive(page.url_path)
             edit_queue.receive()

@@ -37,7 +37,7 @@ class Visit:
     states: States = field(default_factory=States)
     widgets: dict[str, _Widget] = field(default_factory=dict)
     keys_made: int = 0
-    upload_refused: bool = False  # for want of memory, since the last rerun
+    toast: str = ""  # Our own words, for the next rerun to show.
     # What each page still does in the reruns of other pages.
     meanwhile: dict[str, Callable[[], None]] = field(default_factory=dict)
 

@@ -182,6 +182,8 @@ export function listen(canvas) {
     fingers.set(event.pointerId, at)
     finish()
     if (fingers.size > 1) return void (gesture = pinch(canvas, fingers))
+    // A step shows no Fit button on a phone, so one stray finger must not push the samples away.
+    if (touch && canvas.tool() === "pan" && surface.closest(".st-key-on-stage-plot")) return
     const tool = TOOLS[event.button === 1 || event.shiftKey ? "pan" : canvas.tool()]
     waiting = () => tool(canvas, rule, at, String(Math.random()), touch ? 1.6 * REACH : REACH)
     if (!touch) start()

@@ -83,6 +83,7 @@ def is_local(url: str) -> bool:
 
 
 def _dialog(workspace: Workspace) -> None:
+    import_module("pages.lessons.adding").show(workspace)  # Most visits never need it.
     link_part, options = st.container(), st.container()
     with options:
         if workspace.scene.data == "upload":
@@ -127,7 +128,6 @@ def _dialog(workspace: Workspace) -> None:
         opened = files.read_scene(file.getvalue())
         workspace.dialog = ""
         go_to(opened)
-    import_module("pages.lessons.adding").show(workspace)  # Most visits never need it.
 
 
 def _link(scene: Scene, link: str) -> None:

@@ -50,8 +50,19 @@ def test_a_newcomer_goes_through_it_and_ends_in_the_playground(visit):
     visitor.page.get_by_role("button", name="Open in playground").dblclick()
     visitor.page.wait_for_url("**/knn?v=*")
     assert visitor.scene() == TOUR[-1].start.but(k=15, hide=())
-    visitor.page.go_back()
+    visitor.sees("That was the tour.").page.go_back()
     at_step(visitor, 6)
+
+
+def test_one_finger_does_not_push_the_penguins_out_of_view(visit):
+    visitor = at_step(visit("/tour?step=5", viewport=PHONE, has_touch=True), 5)
+    view = visitor.plot("gd.layout.yaxis.range")
+    screen = visitor.context.new_cdp_session(visitor.page)
+    for kind, mass in (("touchStart", 6000), ("touchMove", 5000), ("touchMove", 3000)):
+        x, y = visitor.pixel(45, mass)
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert visitor.settle().plot("gd.layout.yaxis.range") == view
 
 
 def test_a_finger_or_the_keyboard_draws_the_line(visit):

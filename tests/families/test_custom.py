@@ -172,6 +172,7 @@ class Forgetful:
     [
         ("My SVM", SVC, {}, "becomes an address"),
         ("compare", SVC, {}, "is taken"),
+        ("tour", SVC, {}, "is taken"),
         ("svm", StandardScaler(), {}, "has no predict"),
         ("svm", LinearRegression(), {}, "not a classifier"),
         ("svm", SVC, {"depth": [1, 2]}, "unexpected keyword argument 'depth'"),

@@ -38,7 +38,7 @@ class _Gate:
             if await _admitted(size, held):
                 await self.app(scope, receive, send)
                 return
-        sender[1].upload_refused = True
+        sender[1].toast = BUSY
         sender[0].rerun_if_idle()
         with suppress(ClientDisconnect):
             async for _ in Request(scope, receive).stream():  # A browser listens only afterwards.
