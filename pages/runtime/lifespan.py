@@ -18,6 +18,7 @@ from pages.runtime.work import memory, service
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     gc.freeze()  # The imported libraries stay for good, so no collection need visit them.
+    sys.setswitchinterval(0.001)  # Each message that a short rerun sends waits this long.
     gc.set_threshold(20_000)  # At the usual 700, collections take a tenth of a busy room's time.
     tasks = [asyncio.create_task(job()) for job in (_close_abandoned_sessions, _erase_unused_rooms)]
     async with service.running():

@@ -46,7 +46,7 @@ def run(make_pages: Callable[[], Sequence[Any]]) -> None:
                 if name != visit.page:
                     act()
         if any(each.is_large for each in visit.workspaces.values()):
-            work_queue.take_table_turn()
+            work_queue.TABLES.join()
         with guard.contained():
             edit_queue.reply()
         with guard.watched():

@@ -1,8 +1,8 @@
-"""Short reruns go one at a time, and so do reruns that handle a large table.
+"""Reruns of one kind go one at a time: short ones, slow ones, and those on a large table.
 
 Python runs one thread at a time anyway. Left to share it, a room's reruns each take as long as all
-of them together, and more is spent on switching. Long work leaves the queue and runs alongside.
-Work on a large table makes copies of it, so side by side such reruns would exhaust the memory.
+of them together, and more is spent on switching. This way a short rerun shares it with few,
+however many are slow. Work on a large table makes copies, which side by side would fill the memory.
 """
 
 import threading
@@ -13,18 +13,48 @@ from time import monotonic
 from mlcore import progress
 from pages.runtime.work import memory
 
-LONGEST_WAIT = 0.5  # Seconds. Nobody waits longer, whatever the one in front is doing.
-LONGEST_TABLE_TURN = 20.0  # Seconds, after which the next goes ahead all the same.
-_front = threading.Lock()
-_table = threading.Lock()
-_table_taken = 0.0
+LONGEST_WAIT = 0.5  # Seconds. No short rerun waits longer, whatever the one in front is doing.
 
 
 class _Mine(threading.local):
-    front = table = in_rerun = False
+    front = in_rerun = False
 
 
+_front = threading.Lock()
 _mine = _Mine()
+
+
+class Queue:
+    """A turn lasts until `leave`, or the rerun's end. After `longest` seconds, others go ahead."""
+
+    def __init__(self, longest: float) -> None:
+        self._longest, self._lock = longest, threading.Lock()
+        self._holder: int | None = None
+        self._since = 0.0
+
+    @property
+    def is_mine(self) -> bool:
+        return self._holder == threading.get_ident()
+
+    def join(self) -> None:
+        """Wait for the turn. Newer input ends the wait, as it does any long work."""
+        if self.is_mine or not _mine.in_rerun:
+            return
+        release()
+        SLOW.leave()
+        while not self._lock.acquire(timeout=0.1):
+            if monotonic() > self._since + self._longest:
+                return
+            progress.report(0)
+        self._holder, self._since = threading.get_ident(), monotonic()
+
+    def leave(self) -> None:
+        if self.is_mine:
+            self._holder = None
+            self._lock.release()
+
+
+SLOW, TABLES = Queue(longest=3), Queue(longest=20)
 
 
 @contextmanager
@@ -38,43 +68,29 @@ def turn() -> Iterator[None]:
         yield
     finally:
         _mine.in_rerun = False
-        release()
-        _release_table()
+        _leave_all()
 
 
 def release() -> None:
-    """Let the next rerun start, if this one still holds it up."""
+    """Let the next short rerun start, if this one still holds it up."""
     if _mine.front:
         _mine.front = False
         _front.release()
 
 
-def take_table_turn() -> None:
-    """Wait until no other rerun is handling a large table. The turn lasts to this one's end."""
-    global _table_taken
-    if _mine.table or not _mine.in_rerun:
-        return
-    release()
-    while not _table.acquire(timeout=0.1):
-        if monotonic() > _table_taken + LONGEST_TABLE_TURN:
-            return
-        progress.report(0)
-    _mine.table, _table_taken = True, monotonic()
-
-
-def _release_table() -> None:
-    if _mine.table:
-        _mine.table = False
-        memory.trim()
-        _table.release()
-
-
 @contextmanager
 def stepped_aside() -> Iterator[None]:
     """While this rerun only waits, it holds up nobody."""
-    had_table = _mine.table
-    release()
-    _release_table()
+    had_table = TABLES.is_mine
+    _leave_all()
     yield
     if had_table:
-        take_table_turn()
+        TABLES.join()
+
+
+def _leave_all() -> None:
+    release()
+    SLOW.leave()
+    if TABLES.is_mine:
+        memory.trim()
+        TABLES.leave()

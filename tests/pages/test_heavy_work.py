@@ -197,10 +197,10 @@ def test_past_the_budget_an_upload_is_refused_and_the_scene_is_kept(run):
         assert "The server is busy" in said and wire.part("canvas")["rows"] == 77
         await wires[0].press(wires[0].widget("Use this table"))
         assert wires[0].part("canvas")["rows"] == 40_000
-        assert server.memory() < 650e6
+        assert server.memory() < 700e6
         for wire in wires:
             await wire.__aexit__()
 
-    with Server(env={"PLAYGROUND_MEMORY_MB": "650"}) as server:
+    with Server(env={"PLAYGROUND_MEMORY_MB": "700"}) as server:
         run(visit(server))
         assert server.new_faults() == ""

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 WORTH_SHARING = 0.002  # Seconds of work. Anything quicker is as soon done again.
+SLOW = 0.04  # Seconds of work after which it takes turns with other slow work.
 TRIAL = 0.1  # Seconds of work after which its progress tells how long it will take.
 LIGHT = 0.5  # Seconds. Longer work moves to a worker.
 LONGEST = 30.0  # Seconds, for an estimate.
@@ -100,7 +101,7 @@ def result(request: Request[T]) -> Result[T]:
     run = _run.get() or Run()
     while True:
         with _alone_with(request):
-            found = _found(request, run) or _begun(request, run.visitor)
+            found = _found(request, run) or _begun(request, run)
         if isinstance(found, Result):
             return found
         if found not in run.known:
@@ -109,6 +110,8 @@ def result(request: Request[T]) -> Result[T]:
             _wait(run, [found])
         elif not _ends_soon(found, run):
             run.pending.append(found)
+            with _kept_wanted(run):
+                work_queue.SLOW.join()  # The coarse map and the rest of a heavy page are slow too.
             raise Pending
         if found.result:
             return found.result
@@ -122,6 +125,21 @@ def _found(request: Request[T], run: Run) -> Result[T] | Job | None:
     """The pool is asked first, since a job leaves it only once its result is in the cache."""
     ended = (job for job in run.known if job.request.id == request.id and job.ended.is_set())
     return next(ended, None) or (pool and pool.find(request, run.visitor)) or cache.get(request)
+
+
+@contextmanager
+def _kept_wanted(run: Run) -> Iterator[None]:
+    """The pending work goes on, however long the wait inside is."""
+    outside = copy_context()
+
+    def listen(done: float) -> None:
+        if pool:
+            for job in run.pending:
+                pool.find(job.request, run.visitor)
+        outside.run(progress.report, done)
+
+    with progress.watched(listen):
+        yield
 
 
 def _ends_soon(job: Job, run: Run) -> bool:
@@ -144,7 +162,7 @@ def _alone_with(request: Request[Any]) -> Iterator[None]:
         lock.release()
 
 
-def _begun(request: Request[T], visitor: Visitor) -> Result[T] | Job:
+def _begun(request: Request[T], run: Run) -> Result[T] | Job:
     if not pool:
         return _computed(request)
     seconds = request.seconds
@@ -154,13 +172,16 @@ def _begun(request: Request[T], visitor: Visitor) -> Result[T] | Job:
                 return _computed(request)
         except _TooLong as stop:
             seconds = stop.seconds
-    return pool.add(request, min(max(seconds, TRIAL), LONGEST), visitor)
+        finally:
+            if not run.pending:
+                work_queue.SLOW.leave()
+    return pool.add(request, min(max(seconds, TRIAL), LONGEST), run.visitor)
 
 
 def _stop_when_long() -> Callable[[float], None]:
     """It counts this thread's processor time, so a busy server does not make light work heavy."""
     outside, began, modules = copy_context(), thread_time(), len(sys.modules)
-    due = monotonic() + TRIAL
+    due = monotonic() + SLOW
 
     def listen(done: float) -> None:
         nonlocal began, modules, due
@@ -172,6 +193,8 @@ def _stop_when_long() -> Callable[[float], None]:
         spent = thread_time() - began
         if spent > TRIAL and (whole := spent / min(max(done, 1e-3), 1)) > LIGHT:
             raise _TooLong(whole)
+        if spent > SLOW:
+            outside.run(work_queue.SLOW.join)
         outside.run(progress.report, done)
 
     return listen

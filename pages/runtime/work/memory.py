@@ -16,7 +16,7 @@ import psutil
 from pages.runtime.faults import BUSY, ServerError
 
 VARIABLE = "PLAYGROUND_MEMORY_MB"
-USUAL_MB, LEAST_MB = 1_000, 400
+USUAL_MB, LEAST_MB = 1_000, 700
 SHARE_TO_BEGIN = 0.88  # Of the budget, for new work. The rest is for light work, which never asks.
 SHARE_TO_GO_ON = 0.95  # for work that has begun
 LARGE = 5_000_000  # Bytes of data. Reruns that handle more go one at a time.

@@ -19,7 +19,7 @@ GRACE = 1.5  # Seconds for which work outlasts its last visitor, whose next reru
 TIME_TO_STOP = 0.5  # Seconds. A worker that has not stopped by then is killed.
 SHORT = 3.0  # Seconds. One worker more than there are cores takes only work as short as this.
 IDLE = 60.0  # Seconds after which all idle workers but one end.
-WORKER_BYTES = 130_000_000  # with scikit-learn loaded
+WORKER_BYTES = 200_000_000  # with scikit-learn loaded
 _COPIES = 4  # of a job's data on its way to a worker, at one time
 DIED = "The process that was doing this work ended. Your work is safe: change anything to retry."
 
@@ -153,7 +153,7 @@ class Pool:
 
     def _finish(self, job: Job, answer: bytes | None) -> None:
         worker = self._running.pop(job).worker
-        if worker.nbytes > 2 * WORKER_BYTES:
+        if worker.nbytes > 1.5 * WORKER_BYTES:
             worker.kill()
         else:
             worker.rest()
@@ -169,12 +169,15 @@ class Pool:
         job.ended.set()
 
     def _keep_within_budget(self) -> None:
-        """The work that takes the most memory gives way."""
+        """The latest work gives way. It starts again when there is more room than it had."""
         working = [job for job, each in self._running.items() if not each.worker.is_answering]
         if working and not self._budget.has_room(0, SHARE_TO_GO_ON):
-            largest = max(working, key=lambda job: self._running[job].worker.nbytes)
-            self._running.pop(largest).worker.kill()
-            self._has_no_room(largest)
+            latest = working[-1]
+            worker = self._running.pop(latest).worker
+            latest.memory, latest.done = 2 * max(worker.nbytes, WORKER_BYTES), 0
+            worker.kill()
+            if not self._running:
+                self._has_no_room(latest)
 
     def _start_waiting(self) -> None:
         with self._lock:
@@ -199,9 +202,8 @@ class Pool:
 
     def _start(self, job: Job) -> None:
         request = job.request
-        copies = _COPIES * request.given_bytes  # Some fits need twice their estimate, too.
         worker = self._take_idle()
-        needed = 2 * request.memory + copies + WORKER_BYTES - (worker.nbytes if worker else 0)
+        needed = self._bytes_for(job) - (worker.nbytes if worker else 0)
         # While other work runs, this waits for the memory that it will free.
         if not (self._budget.fits if self._running else self._budget.has_room)(needed):
             self._idle += [worker] if worker else []
@@ -219,9 +221,15 @@ class Pool:
         self._running[job] = running = _Running(worker, worker.begin(pickled))
         running.future.add_done_callback(lambda _: self._news.set())
 
+    def _bytes_for(self, job: Job) -> int:
+        """With what the running workers are yet to load. Some fits need twice their estimate."""
+        loading = sum(max(0, WORKER_BYTES - each.worker.nbytes) for each in self._running.values())
+        own = WORKER_BYTES + 2 * job.request.memory + _COPIES * job.request.given_bytes
+        return loading + (max(own, job.memory) if self._running else own)
+
     def _has_no_room(self, job: Job) -> None:
         """Large data may yet fit in the server, which needs no copy and has its libraries."""
-        if job.request.given_bytes > LARGE and not self._running:
+        if job.request.given_bytes > LARGE:
             job.stays_here = True
             job.ended.set()
         else:

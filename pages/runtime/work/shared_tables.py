@@ -35,7 +35,7 @@ def upload_of(file: File) -> "Upload":
 def take_turn_for(nbytes: int) -> None:
     """Before handling a file, or a saved table, of this size."""
     if BYTES_TO_READ * nbytes > LARGE:
-        work_queue.take_table_turn()
+        work_queue.TABLES.join()
 
 
 def _read(file: File, **choices: Any) -> "ParsedTable":

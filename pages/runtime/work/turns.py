@@ -31,6 +31,7 @@ class Job:
     asked: float = field(default_factory=monotonic)
     wanted: dict[Visitor, float] = field(default_factory=dict)  # When each last waited for it.
     ahead: int | None = None  # How many are before it in the queue, if it has to wait.
+    memory: int = 0  # The bytes to wait for, after it had to give way.
     done: float = 0.0  # the share
     ended: threading.Event = field(default_factory=threading.Event)
     result: Result[Any] | None = None
