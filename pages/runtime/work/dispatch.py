@@ -29,7 +29,7 @@ SLOW = 0.04  # Seconds of work after which it takes turns with other slow work.
 TRIAL = 0.1  # Seconds of work after which its progress tells how long it will take.
 LIGHT = 0.5  # Seconds. Longer work moves to a worker.
 LONGEST = 30.0  # Seconds, for an estimate.
-PATIENCE = 0.35  # Seconds that a plot waits for a worker, before a coarse one is drawn.
+PATIENCE = 0.25  # Seconds that a plot waits for a worker, before a coarse one is drawn.
 CACHE_SHARE = 1 / 8  # of the memory budget
 
 cache = Cache(int(CACHE_SHARE * USUAL_MB * 1e6))

@@ -7,6 +7,7 @@ import signal
 import threading
 import time
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -18,9 +19,10 @@ from mlcore.errors import InputError
 from mlcore.families.custom import load_named_file
 from pages.runtime import faults
 from pages.runtime.work import memory
-from pages.runtime.work.results import Result, dumps, loads
+from pages.runtime.work.results import Result, dumps, loads, size_of
 
 _BETWEEN_REPORTS = 0.1  # seconds
+_HUGE = 64_000_000  # Bytes. On its way back, a result is held four times over.
 _line: Connection  # Reports go out on it, and a request to stop comes in.
 
 
@@ -54,7 +56,10 @@ def run(job: bytes) -> bytes | None:
         _line.recv()
     try:
         given, compute = loads(job)
-        return dumps(_result(compute), given)
+        result = _result(compute)
+        result = replace(result, nbytes=size_of(result.value, given))
+        is_huge = result.nbytes - sum(each.nbytes for each in given) > _HUGE
+        return dumps(result, [each.value for each in given], compressed=is_huge)
     except (_Stopped, pickle.PickleError, TypeError, AttributeError, ImportError):
         return None
     finally:

@@ -5,13 +5,13 @@ import pickle
 import threading
 from collections.abc import Callable, Collection, Hashable
 from concurrent.futures import BrokenExecutor, Future
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any
 
 from pages.runtime import faults
 from pages.runtime.work.memory import LARGE, SHARE_TO_GO_ON, Budget
-from pages.runtime.work.results import Request, Result, dumps, loads, size_of
+from pages.runtime.work.results import Request, Result, dumps, loads
 from pages.runtime.work.turns import Job, Visitor
 from pages.runtime.work.worker import Worker
 
@@ -161,9 +161,8 @@ class Pool:
         if answer is None:
             job.stays_here = not job.ended.is_set()
         else:
-            given = job.request.given
-            result: Result[Any] = loads(answer, [each.value for each in given])
-            job.result = replace(result, nbytes=size_of(result.value, given))
+            result: Result[Any] = loads(answer, [each.value for each in job.request.given])
+            job.result = result
             if not (result.refusal and result.refusal[0] is faults.ServerError):
                 self._keep(job.request, job.result)
         job.ended.set()
@@ -212,7 +211,7 @@ class Pool:
             return
         worker = worker or Worker()
         try:
-            pickled = dumps(([each.value for each in request.given], request.compute))
+            pickled = dumps((request.given, request.compute))
         except (pickle.PickleError, TypeError, AttributeError):
             self._idle.append(worker)
             job.stays_here = True

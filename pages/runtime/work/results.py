@@ -1,8 +1,10 @@
 """A result, what it is computed from, and how it passes between processes."""
 
+import gzip
 import io
 import pickle
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -51,10 +53,12 @@ class Result(Generic[T]):
         return cast(T, self.value)
 
 
-def dumps(value: object, given: Sequence[object] = ()) -> bytes:
+def dumps(value: object, given: Sequence[object] = (), compressed: bool = False) -> bytes:
     """A pickle, in which each object of `given` is only named by its place there."""
     file = io.BytesIO()
-    _Pickler(file, given).dump(value)
+    file.write(bytes([compressed]))
+    with gzip.open(file, "wb", compresslevel=1) if compressed else nullcontext(file) as stream:
+        _Pickler(stream, given).dump(value)
     return file.getvalue()
 
 
@@ -67,7 +71,9 @@ def loads(data: bytes, given: Sequence[object] = ()) -> Any:
                 return given.__getitem__
             return super().find_class(module, name)
 
-    return Unpickler(io.BytesIO(data)).load()
+    file = io.BytesIO(data)
+    compressed = file.read(1)[0]
+    return Unpickler(gzip.open(file) if compressed else file).load()
 
 
 def size_of(value: object, given: Sequence[Given] = ()) -> int:

@@ -158,8 +158,9 @@ def test_a_size_is_near_what_python_itself_measures(make):
     assert 0.7 * measured < size_of(value) < 3.1 * measured
 
 
-def test_what_was_given_comes_back_as_itself_and_counts_only_if_it_is_held():
+@pytest.mark.parametrize("compressed", [False, True])
+def test_what_was_given_comes_back_as_itself_and_counts_only_if_it_is_held(compressed):
     fitted = fit(FOREST)
-    pickled = dumps([fitted, 1], [OWN, fitted])
+    pickled = dumps([fitted, 1], [OWN, fitted], compressed)
     assert len(pickled) < 200 and loads(pickled, [OWN, fitted])[0] is fitted
     assert 10**6 < size_of([fitted], [Given(OWN, 10**9), Given(fitted, 10**6)]) < 2 * 10**6
