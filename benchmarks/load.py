@@ -98,12 +98,13 @@ async def _with_peak(running: Server, work: Awaitable[T]) -> tuple[T, str]:
 
 async def _beside_heavy_scenes(count: int, seconds: float) -> str:
     async def stay(seed: int) -> None:
-        """Each has points of its own, and takes new ones when its map is done."""
+        """Each has points of its own, and takes new ones 2 s after its map or its refusal."""
         page, settings = [*HEAVY.values()][seed % len(HEAVY)]
         await asyncio.sleep(seed / 10)
         async with Wire(running) as wire:
             await wire.go(page, f"{SPIRALS}&{settings}&seed={seed}")
             while True:
+                await asyncio.sleep(2)
                 seed += count
                 await wire.enqueue("Set", {"values": {"seed": seed}}).run()
 

@@ -8,9 +8,8 @@ from mlcore.errors import InputError
 from mlcore.figures.maps import map_key
 from mlcore.scene import curve
 from mlcore.scene.scene import Scene
-from pages.runtime.faults import ServerError
 from pages.runtime.work import dispatch
-from pages.runtime.work.shared_memo import shared
+from pages.runtime.work.shared_memo import request_for
 
 NO_MAP = "The map is on its way."
 
@@ -21,6 +20,6 @@ def made_for(scene: Scene) -> tuple[list[dict[str, Any]], str]:
 
     if not (scene.spec.is_foreign or curve.is_drawn(scene)):
         key, draw = ("coarse", map_key(scene)), partial(coarse.coarse_image, scene)
-        with suppress(InputError, ServerError, dispatch.Pending), dispatch.without_waiting():
-            return [shared(scene, key, draw, refits=False)], coarse.SAYS
+        with suppress(InputError):
+            return [dispatch.here(request_for(scene, key, draw, fits=0)).get()], coarse.SAYS
     return [], NO_MAP

@@ -15,7 +15,7 @@ from mlcore import progress
 from mlcore.errors import InputError
 from pages.runtime import work_queue
 from pages.runtime.work.cache import Cache
-from pages.runtime.work.memory import BUDGET, USUAL_MB
+from pages.runtime.work.memory import BUDGET, LARGE, USUAL_MB
 from pages.runtime.work.results import Request, Result, size_of
 from pages.runtime.work.turns import Job, Visitor
 
@@ -97,7 +97,7 @@ def wait_for_pending() -> bool:
 
 def result(request: Request[T]) -> Result[T]:
     if _computing.get():  # It is part of other work, and goes wherever that goes.
-        return cache.get(request) or _computed(request)
+        return here(request)
     run = _run.get() or Run()
     while True:
         with _alone_with(request):
@@ -116,9 +116,16 @@ def result(request: Request[T]) -> Result[T]:
         if found.result:
             return found.result
         if found.stays_here:
+            if request.given_bytes > LARGE:
+                work_queue.TABLES.join()
             with _alone_with(request):
-                return cache.get(request) or _computed(request)
+                return here(replace(request, memory=max(request.memory, request.given_bytes)))
         run.known.remove(found)  # It was dropped, as if nobody wanted it.
+
+
+def here(request: Request[T]) -> Result[T]:
+    """From the cache, or else from this thread, however long that takes."""
+    return cache.get(request) or _computed(request)
 
 
 def _found(request: Request[T], run: Run) -> Result[T] | Job | None:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -24,6 +24,11 @@ from pages.runtime.work.results import Result, dumps, loads, size_of
 _BETWEEN_REPORTS = 0.1  # seconds
 _HUGE = 64_000_000  # Bytes. On its way back, a result is held four times over.
 _line: Connection  # Reports go out on it, and a request to stop comes in.
+
+
+class Answer(NamedTuple):
+    pickled: bytes  # a `Result`
+    nbytes: int  # of that, once it is unpickled
 
 
 class _Stopped(BaseException):
@@ -50,16 +55,16 @@ def _end_with(server: psutil.Process) -> None:
     os._exit(0)
 
 
-def run(job: bytes) -> bytes | None:
-    """The pickled `Result`. None if the work was stopped, or cannot pass between processes."""
+def run(job: bytes) -> Answer | None:
+    """None if the work was stopped, or cannot pass between processes."""
     while _line.poll():  # These were meant for earlier work.
         _line.recv()
     try:
         given, compute = loads(job)
         result = _result(compute)
         result = replace(result, nbytes=size_of(result.value, given))
-        is_huge = result.nbytes - sum(each.nbytes for each in given) > _HUGE
-        return dumps(result, [each.value for each in given], compressed=is_huge)
+        own = max(0, result.nbytes - sum(each.nbytes for each in given))
+        return Answer(dumps(result, [each.value for each in given], own > _HUGE), own)
     except (_Stopped, pickle.PickleError, TypeError, AttributeError, ImportError):
         return None
     finally:

@@ -56,9 +56,9 @@ class Budget:
             return True
         with self._lock:
             if monotonic() > self._cleaned + _BETWEEN_CLEAN_UPS:
-                for clean_up in (lambda: None, *self.clean_ups):
+                for clean_up in (lambda: None, *self.clean_ups, gc.collect):
                     clean_up()
-                    give_back()
+                    trim()
                     if self.fits(nbytes, share):
                         return True
                 self._cleaned = monotonic()

@@ -10,6 +10,7 @@ from time import monotonic
 from typing import Any
 
 from pages.runtime import faults
+from pages.runtime.work.in_worker import Answer
 from pages.runtime.work.memory import LARGE, SHARE_TO_GO_ON, Budget
 from pages.runtime.work.results import Request, Result, dumps, loads
 from pages.runtime.work.turns import Job, Visitor
@@ -27,7 +28,7 @@ DIED = "The process that was doing this work ended. Your work is safe: change an
 @dataclass
 class _Running:
     worker: Worker
-    future: "Future[bytes | None]"
+    future: "Future[Answer | None]"
     began: float = field(default_factory=monotonic)
     stopped: float = math.inf  # When it was asked to stop.
 
@@ -151,7 +152,7 @@ class Pool:
                 self._running.pop(job).worker.kill()
                 self.warm_up()
 
-    def _finish(self, job: Job, answer: bytes | None) -> None:
+    def _finish(self, job: Job, answer: Answer | None) -> None:
         worker = self._running.pop(job).worker
         if worker.nbytes > 1.5 * WORKER_BYTES:
             worker.kill()
@@ -160,8 +161,10 @@ class Pool:
             self._idle.append(worker)
         if answer is None:
             job.stays_here = not job.ended.is_set()
+        elif answer.nbytes > LARGE and not self._budget.has_room(2 * answer.nbytes, SHARE_TO_GO_ON):
+            self._fail(job, faults.BUSY)  # Unpickling holds it twice.
         else:
-            result: Result[Any] = loads(answer, [each.value for each in job.request.given])
+            result: Result[Any] = loads(answer.pickled, [each.value for each in job.request.given])
             job.result = result
             if not (result.refusal and result.refusal[0] is faults.ServerError):
                 self._keep(job.request, job.result)

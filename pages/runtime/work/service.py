@@ -21,7 +21,7 @@ async def running() -> AsyncIterator[None]:
     budget.nbytes = memory.budget_bytes()
     dispatch.cache = cache = Cache(int(dispatch.CACHE_SHARE * budget.nbytes))
     dispatch.pool = pool = Pool(cpu_count(), budget, cache.put)
-    budget.clean_ups = [pool.end_idle_workers, cache.clear, _forget_large_results]
+    budget.clean_ups = [pool.end_idle_workers, cache.clear, _forget_results]
     warming = asyncio.get_running_loop().call_later(_SETTLED, pool.warm_up)
     try:
         yield
@@ -38,13 +38,12 @@ def forget_unused_tables() -> None:
     dispatch.cache.forget_private(but={s.samples.digest for s in scenes if s.samples is not None})
 
 
-def _forget_large_results() -> None:
+def _forget_results() -> None:
     """Of visitors who are between reruns. Their next one makes them again."""
     for visit in list(session.visits.values()):
         if (busy := vars(visit).get("busy")) and busy.acquire(blocking=False):
             try:
                 for workspace in visit.workspaces.values():
-                    if workspace.scene.data == "upload":
-                        workspace.memo.clear()
+                    workspace.memo.clear()
             finally:
                 busy.release()

@@ -32,10 +32,10 @@ class Worker:
         self.idle_since = monotonic()
         self._executor.submit(in_worker.tidy)  # This starts the process.
 
-    def begin(self, job: bytes) -> "Future[bytes | None]":
+    def begin(self, job: bytes) -> "Future[in_worker.Answer | None]":
         self.listen()
         self.done, self.is_answering = 0.0, False
-        future: Future[bytes | None] = self._executor.submit(in_worker.run, job)
+        future: Future[in_worker.Answer | None] = self._executor.submit(in_worker.run, job)
         return future
 
     def listen(self) -> None:
