@@ -99,6 +99,8 @@ def result(request: Request[T]) -> Result[T]:
     if _computing.get():  # It is part of other work, and goes wherever that goes.
         return here(request)
     run = _run.get() or Run()
+    if request.given_bytes > LARGE:  # A very large model takes its turn as a table does.
+        work_queue.TABLES.join()
     while True:
         with _alone_with(request):
             found = _found(request, run) or _begun(request, run)
@@ -116,8 +118,6 @@ def result(request: Request[T]) -> Result[T]:
         if found.result:
             return found.result
         if found.stays_here:
-            if request.given_bytes > LARGE:
-                work_queue.TABLES.join()
             with _alone_with(request):
                 return here(replace(request, memory=max(request.memory, request.given_bytes)))
         run.known.remove(found)  # It was dropped, as if nobody wanted it.

@@ -17,8 +17,8 @@ from pages.runtime.faults import BUSY, ServerError
 
 VARIABLE = "PLAYGROUND_MEMORY_MB"
 USUAL_MB, LEAST_MB = 1_000, 700
-SHARE_TO_BEGIN = 0.88  # Of the budget, for new work. The rest is for light work, which never asks.
-SHARE_TO_GO_ON = 0.95  # for work that has begun
+SHARE_TO_BEGIN = 0.85  # Of the budget, for new work. The rest is for light work, which never asks.
+SHARE_TO_GO_ON = 0.92  # for work that has begun
 LARGE = 5_000_000  # Bytes of data. Reruns that handle more go one at a time.
 _SMALL = 2_000_000  # bytes, for which nobody need ask
 _BETWEEN_CLEAN_UPS = 2.0  # seconds
