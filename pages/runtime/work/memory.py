@@ -56,7 +56,8 @@ class Budget:
             return True
         with self._lock:
             if monotonic() > self._cleaned + _BETWEEN_CLEAN_UPS:
-                for clean_up in (lambda: None, *self.clean_ups, gc.collect):
+                steps: list[Callable[[], object]] = [trim, *self.clean_ups, gc.collect]
+                for clean_up in steps:
                     clean_up()
                     trim()
                     if self.fits(nbytes, share):
