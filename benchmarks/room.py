@@ -164,7 +164,7 @@ async def _soak(minutes: float, learners: int = 40) -> str:
 
 
 def run(quick: bool = False) -> dict[str, str]:
-    seconds = 6 if quick else 20
+    seconds = 6 if quick else 12
     cases = [(name, name, _change_k) for name in (OURS, BASELINE, TUNED)]
     cases.append(("ours, mixed use of both pages", OURS, explore))
     rows = [[title, *asyncio.run(_capacity(name, act, seconds))] for title, name, act in cases]
