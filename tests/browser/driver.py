@@ -98,7 +98,14 @@ class Server:
         raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
 
     def stop(self):
+        workers = []
+        with suppress(psutil.Error):
+            children = psutil.Process(self.process.pid).children()
+            workers = [each for each in children if "popen_loky" in " ".join(each.cmdline())]
         self.process.kill()
+        for worker in workers:  # One that is still starting would log that its server has gone.
+            with suppress(psutil.Error):
+                worker.kill()
         self.process.wait()
 
     def memory(self):

@@ -16,7 +16,7 @@ def add_step(visitor, caption):
         visitor.page.get_by_text("Add to a lesson").click()
     visitor.settle().page.get_by_label("Caption").fill(caption)
     visitor.page.get_by_role("button", name="Add this scene").dblclick()
-    expect(visitor.page.get_by_label("Caption")).to_have_value("")
+    expect(visitor.page.get_by_label("Caption").first).to_have_value("")  # The new form is first.
     return visitor.settle()
 
 

@@ -50,7 +50,8 @@ def test_a_newcomer_goes_through_it_and_ends_in_the_playground(visit):
     visitor.page.get_by_role("button", name="Open in playground").dblclick()
     visitor.page.wait_for_url("**/knn?v=*")
     assert visitor.scene() == TOUR[-1].start.but(k=15, hide=())
-    visitor.sees("That was the tour.").page.go_back()
+    visitor.sees("That was the tour.")
+    visitor.page.go_back()
     at_step(visitor, 6)
 
 

@@ -39,8 +39,9 @@ def start(line: Connection, server: int) -> None:
     global _line
     _line = line
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then ends this.
-    threading.Thread(target=_end_with, args=[psutil.Process(server)], daemon=True).start()
-    line.send(psutil.Process().pid)
+    threading.Thread(target=_end_with, args=[server], daemon=True).start()
+    with suppress(OSError):  # The server may have ended already.
+        line.send(os.getpid())
     psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))  # Pages come first.
     with suppress(OSError):  # If Linux must end a process for want of memory, let it be this one.
         Path("/proc/self/oom_score_adj").write_text("1000")
@@ -48,8 +49,9 @@ def start(line: Connection, server: int) -> None:
     gc.freeze()
 
 
-def _end_with(server: psutil.Process) -> None:
+def _end_with(pid: int) -> None:
     with suppress(psutil.Error):
+        server = psutil.Process(pid)
         while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.5)
     os._exit(0)
