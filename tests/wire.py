@@ -36,8 +36,8 @@ class Wire:
         await self.socket.close()
 
     async def go(self, page, link=""):
-        await self.set_out(page, link)
-        return await self.finish()
+        self.page, self.link, self._page_hash = page, link, ""
+        return await self.run()
 
     async def set_out(self, page, link=""):
         """Ask for a page, and do not wait for it."""
