@@ -211,5 +211,8 @@ def test_one_columns_decimal_mark_in_the_predict_file_outlasts_a_reload(visit):
     visitor = paste(visit("/knn?tab=predict"), rows)
     guessed = visitor.download("Download predictions")
     visitor.page.locator(".st-key-predict-reading summary").click()
+    visitor.settle().page.wait_for_function(  # The box moves the options while it opens.
+        "!document.querySelector('.st-key-predict-reading details').getAnimations().length"
+    )
     chosen = visitor.pick("Comma (1,5)").download("Download predictions")
     assert visitor.reload().download("Download predictions") == chosen != guessed
