@@ -72,7 +72,7 @@ def _lack_of_memory(upload: "Upload") -> str:
 
 
 def release(workspace: Workspace, place: str) -> None:
-    """Release the table, and of the widgets whose callbacks hold it."""
+    """Release the table, and the widgets whose callbacks hold it."""
     workspace.files.pop(place, None)
     workspace.read_as.pop(place, None)
     if workspace.states.of(_Uploads).pop(place, None) is not None:

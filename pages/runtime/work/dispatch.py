@@ -1,6 +1,5 @@
 """Gets a result from the cache, or from this thread if that is quick, or else from a worker."""
 
-import pickle
 import sys
 import threading
 from collections.abc import Callable, Hashable, Iterator
@@ -16,7 +15,7 @@ from mlcore.errors import InputError
 from pages.runtime import work_queue
 from pages.runtime.work.cache import Cache
 from pages.runtime.work.memory import BUDGET, LARGE, USUAL_MB
-from pages.runtime.work.results import Request, Result, size_of
+from pages.runtime.work.results import PICKLING_ERRORS, Request, Result, size_of
 from pages.runtime.work.turns import Job, Visitor
 
 if TYPE_CHECKING:
@@ -217,7 +216,7 @@ def _computed(request: Request[T]) -> Result[T]:
     finally:
         _computing.reset(token)
     if monotonic() - began >= WORTH_SHARING:
-        with suppress(pickle.PickleError, TypeError, AttributeError):  # Its size is not known.
+        with suppress(*PICKLING_ERRORS):  # Its size is not known.
             found = replace(found, nbytes=size_of(found.value, request.given))
             cache.put(request, found)
     return found

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import pickle
 import signal
 import threading
 import time
@@ -18,8 +17,7 @@ from mlcore import progress
 from mlcore.errors import InputError
 from mlcore.families.custom import load_named_file
 from pages.runtime import faults
-from pages.runtime.work import memory
-from pages.runtime.work.results import Result, dumps, loads, size_of
+from pages.runtime.work.results import PICKLING_ERRORS, Result, dumps, loads, size_of
 
 _BETWEEN_REPORTS = 0.1  # seconds
 _HUGE = 64_000_000  # Bytes. On its way back, a result is held four times over.
@@ -67,14 +65,10 @@ def run(job: bytes) -> Answer | None:
         result = replace(result, nbytes=size_of(result.value, given))
         own = max(0, result.nbytes - sum(each.nbytes for each in given))
         return Answer(dumps(result, [each.value for each in given], own > _HUGE), own)
-    except (_Stopped, pickle.PickleError, TypeError, AttributeError, ImportError):
+    except (_Stopped, ImportError, *PICKLING_ERRORS):
         return None
     finally:
         _line.send(None)
-
-
-def tidy() -> None:
-    memory.give_back()
 
 
 def _result(compute: Any) -> Result[Any]:

@@ -1,7 +1,6 @@
 """The queue of heavy work, and the worker processes that do it."""
 
 import math
-import pickle
 import threading
 from collections.abc import Callable, Collection, Hashable
 from concurrent.futures import BrokenExecutor, Future
@@ -12,7 +11,7 @@ from typing import Any
 from pages.runtime import faults
 from pages.runtime.work.in_worker import Answer
 from pages.runtime.work.memory import LARGE, SHARE_TO_GO_ON, Budget
-from pages.runtime.work.results import Request, Result, dumps, loads
+from pages.runtime.work.results import PICKLING_ERRORS, Request, Result, dumps, loads
 from pages.runtime.work.turns import Job, Visitor
 from pages.runtime.work.worker import Worker
 
@@ -215,7 +214,7 @@ class Pool:
         worker = worker or Worker()
         try:
             pickled = dumps((request.given, request.compute))
-        except (pickle.PickleError, TypeError, AttributeError):
+        except PICKLING_ERRORS:
             self._idle.append(worker)
             job.stays_here = True
             job.ended.set()

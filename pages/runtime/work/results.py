@@ -11,6 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 import cloudpickle
 
 T = TypeVar("T")
+PICKLING_ERRORS = pickle.PickleError, TypeError, AttributeError
 
 
 class Given(NamedTuple):

@@ -26,15 +26,18 @@ _UNKNOWN_SECONDS = 1.0
 def request_for(scene: Scene, key: Hashable, compute: Callable[[], T], fits: int) -> Request[T]:
     """For work on the scene's samples, which makes about so many fits of its models."""
     samples = sources.samples_of(scene)
-    rows, inputs = sources.training_count(scene), sources.width_of(scene)
-    seconds = max(_fit_seconds(each, rows, inputs) for each in scene.per_model()) if fits else 0
+    seconds, memory = 0.0, 0
+    if fits:
+        rows, inputs = sources.training_count(scene), sources.width_of(scene)
+        seconds = max(_fit_seconds(each, rows, inputs) for each in scene.per_model())
+        memory = _COPIES_IN_A_FIT * 8 * rows * inputs
     return Request(
         (key, samples.named_by),
         compute,
         [Given(samples, samples.nbytes)],
         private="" if scene.samples is None else samples.digest,
         seconds=fits * seconds if seconds > dispatch.LIGHT else 0,
-        memory=_COPIES_IN_A_FIT * 8 * rows * inputs if fits else 0,
+        memory=memory,
     )
 
 

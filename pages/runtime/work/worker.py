@@ -30,7 +30,7 @@ class Worker:
         self.done = 0.0  # The share of its work.
         self.is_answering = False  # Killed now, it would leave loky waiting for the rest.
         self.idle_since = monotonic()
-        self._executor.submit(in_worker.tidy)  # This starts the process.
+        self._executor.submit(memory.give_back)  # This starts the process.
 
     def begin(self, job: bytes) -> "Future[in_worker.Answer | None]":
         self.listen()
@@ -56,7 +56,7 @@ class Worker:
 
     def rest(self) -> None:
         self.idle_since = monotonic()
-        self._executor.submit(in_worker.tidy)
+        self._executor.submit(memory.give_back)
 
     @property
     def nbytes(self) -> int:
