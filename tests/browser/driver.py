@@ -139,6 +139,13 @@ class Server:
         self.stop()
 
 
+def server_with_models(source, folder):
+    """A server that loads the host's own models from `source`, saved as a file in `folder`."""
+    file = folder / "models.py"
+    file.write_text(source)
+    return Server(env={"PLAYGROUND_MODELS": str(file)})
+
+
 class Visitor:
     """One person, with a browser profile of their own."""
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from mlcore.families import FAMILIES
 from mlcore.families.knn import NearestNeighbours
 from mlcore.families.logistic import Logistic
-from tests.browser.driver import LAPTOP, PHONE, Server
+from tests.browser.driver import LAPTOP, PHONE, server_with_models
 
 GALLERY = "/compare?tab=gallery"
 MODELS = """
@@ -100,8 +100,7 @@ def test_a_drawing_from_nothing_gets_reasons_and_then_training_scores(visit):
 
 
 def test_a_hidden_gallery_costs_nothing_and_a_slow_family_holds_up_nothing(visit, tmp_path):
-    (tmp_path / "models.py").write_text(MODELS)
-    with Server(env={"PLAYGROUND_MODELS": str(tmp_path / "models.py")}) as server:
+    with server_with_models(MODELS, tmp_path) as server:
         visitor = visit("/compare?data=cancer", at=server)
         page, process = visitor.page, psutil.Process(server.process.pid)
         if hasattr(process, "memory_maps"):

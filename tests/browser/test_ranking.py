@@ -5,7 +5,7 @@ from mlcore.analysis.ranking import Ranking
 from mlcore.families.knn import NearestNeighbours
 from mlcore.families.logistic import Logistic
 from mlcore.words import percent
-from tests.browser.driver import LAPTOP, PHONE, Server
+from tests.browser.driver import LAPTOP, PHONE, server_with_models
 
 RANK = "Rank all models"
 RANKED = (NearestNeighbours, Logistic)
@@ -44,9 +44,7 @@ mlcore.register("slow", "Slow", Slow)
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     """With every family, each ranking here would take many times as long."""
-    models = tmp_path_factory.mktemp("ranking") / "models.py"
-    models.write_text(ONLY_THOSE)
-    with Server(env={"PLAYGROUND_MODELS": str(models)}) as running:
+    with server_with_models(ONLY_THOSE, tmp_path_factory.mktemp("ranking")) as running:
         yield running
 
 
@@ -107,8 +105,7 @@ def test_a_ranking_goes_stale_with_the_data_and_undo_brings_it_back(visit):
 
 
 def test_results_come_one_by_one_while_the_page_stays_in_use(visit, tmp_path):
-    (tmp_path / "models.py").write_text(MODELS + ONLY_THOSE)
-    with Server(env={"PLAYGROUND_MODELS": str(tmp_path / "models.py")}) as server:
+    with server_with_models(MODELS + ONLY_THOSE, tmp_path) as server:
         visitor = visit("/compare?n=60", at=server)
         page = visitor.page
         click(visitor, RANK)

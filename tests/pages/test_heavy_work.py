@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from mlcore.figures.coarse import SAYS
-from tests.browser.driver import Server
+from tests.browser.driver import Server, server_with_models
 from tests.wire import Wire
 
 pytestmark = pytest.mark.slow
@@ -42,9 +42,7 @@ mlcore.register("waiting", "Waiting", Waiting, mood=["waits", "dies", "quick"])
 
 @pytest.fixture(scope="module")
 def hosting(tmp_path_factory):
-    file = tmp_path_factory.mktemp("models") / "waiting_models.py"
-    file.write_text(MODELS)
-    with Server(env={"PLAYGROUND_MODELS": str(file)}) as running:
+    with server_with_models(MODELS, tmp_path_factory.mktemp("models")) as running:
         yield running
 
 
