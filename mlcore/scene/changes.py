@@ -9,7 +9,7 @@ from mlcore.data.generators import GENERATORS
 from mlcore.data.samples import Samples
 from mlcore.errors import InputError
 from mlcore.scene.scene import MAX_USELESS, RECIPE, TABLES, Scene
-from mlcore.scene.sources import checked, is_table, samples_of, stretched_view, times
+from mlcore.scene.sources import checked, is_table, rounded_product, samples_of, stretched_view
 from mlcore.scene.spec import USUAL_THRESHOLD, ModelSpec
 from mlcore.scene.tabs import SHARED_TABS
 
@@ -113,7 +113,7 @@ def _following(old: Scene, new: Scene, given: Collection[str]) -> dict[str, Any]
         if new.useless != old.useless:
             query = query[:2]
         if factor != 1:
-            query = times(query[0], factor), *query[1:]
+            query = rounded_product(query[0], factor), *query[1:]
     if query and len(query) == 2 + new.useless and not any(query[2:]):
         query = query[:2]  # Zeros go without saying.
     if view and "view" not in given and factor != 1:
