@@ -1,1 +1,1 @@
-"""Scenes on their way in and out: links, scene files and uploaded tables."""
+"""Reads and writes scenes as links and as files, and reads uploaded tables."""

@@ -91,7 +91,7 @@ class ColumnChoices:
         return {name: self.proposal.left_out.get(name, "not chosen") for name in unused}
 
     def pick_label(self, label: str) -> None:
-        """The label before it becomes a feature, unless it would be a poor one."""
+        """The previous label becomes a feature, unless it would be a poor one."""
         if label != self.label:
             old = self._before
             self.no_label = old.no_label if old and old.target == label else NO_LABEL
@@ -128,19 +128,19 @@ class ColumnChoices:
         if (label := self.label) is None:
             raise InputError(self.proposal.question)
         used = {*self.features, *self._switched_off} - {label}
-        names = [name for name in self.table.names if name in used and self.features]
+        names = [name for name in self.table.names if name in used] if self.features else []
         categories = list(filter(self._has_levels, names))
         key = label, tuple(names), tuple(categories), self.no_label
         return self._memo("samples", key, lambda: self._derived(label, names, categories))
 
     @property
     def remarks(self) -> list[str]:
-        """On cells that may not mean what their writer meant."""
+        """Remarks on cells that may not mean what their writer meant."""
         samples, used = self.samples, self._used()
         return self._memo("remarks", (samples, *used), lambda: remarks(self.table, samples, used))
 
     def preview(self, scene: Scene) -> Scene:
-        """The scene with these samples, features and gaps, and no thought for its plot."""
+        """The scene with these samples, features and gaps. Its axes and view are not adjusted."""
         samples, used = self.samples, self._used()
         features = used if len(used) < len(samples.columns) else None
         scene = scene.but(samples=samples, features=features, gaps=self.gaps)
@@ -214,6 +214,10 @@ def _axes(kept: list[int | None], samples: Samples) -> list[int]:
     """An axis whose column is gone takes one of the best pair."""
     if len(samples.columns) == 1:
         return [0, 0]
-    across, up = kept[0], None if kept[0] == kept[1] else kept[1]
-    spare = [at for at in best_axes(samples) if at not in kept] if None in (across, up) else []
+    across, up = kept
+    if up == across:
+        up = None
+    if across is not None and up is not None:
+        return [across, up]
+    spare = [at for at in best_axes(samples) if at not in kept]
     return [spare.pop(0) if at is None else at for at in (across, up)]

@@ -98,8 +98,10 @@ def samples_csv(scene: Scene) -> bytes:
         sides[samples.origin[used]] = np.where(held[used], "test", "train")
         rows = ([*cells, side] for cells, side in zip(text_rows(table), sides, strict=True))
         return to_csv(extended(table.names, ["split"]), rows)
-    extra = [samples.labels, *([np.where(held, "test", "train")] if held.any() else [])]
-    header = [*samples.names, samples.target, "split"][: len(samples.names) + len(extra)]
+    header, extra = [*samples.names, samples.target], [samples.labels]
+    if held.any():
+        header.append("split")
+        extra.append(np.where(held, "test", "train"))
     return to_csv(
         header, ([*row.tolist(), *rest] for row, *rest in zip(samples.X, *extra, strict=True))
     )

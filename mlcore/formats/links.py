@@ -45,10 +45,8 @@ class LinkError(InputError):
 
 def write_link(scene: Scene) -> str:
     """The query string. Samples that are private or too many appear as a fingerprint, `kept`."""
-    base, settings = (
-        _base(scene.page, scene.data, scene.samples).settings,
-        scene.settings,
-    )
+    base = _base(scene.page, scene.data, scene.samples).settings
+    settings = scene.settings
     spelled = ["data", *_in_use(scene)]
     names = spelled + [
         name
@@ -142,7 +140,7 @@ def read_link(
 
 
 def read_settings(scene: Scene, link: str) -> Scene:
-    """The scene with a link's settings, but for its choice of samples."""
+    """The scene with a link's settings, except those that choose the samples."""
     texts, faults = _parameters(link, scene)
     for name in ("data", "samples", "kept"):
         texts.pop(name, None)
@@ -163,7 +161,8 @@ def _with_texts(scene: Scene, texts: dict[str, str], faults: list[str]) -> Scene
 
 def names_a_scene(link: str) -> bool:
     """Is there more in this query string than what other programs add?"""
-    return not all(_NOT_OURS.fullmatch(name) for name, _ in parse_qsl(link.lower(), True))
+    pairs = parse_qsl(link.lower(), keep_blank_values=True)
+    return not all(_NOT_OURS.fullmatch(name) for name, _ in pairs)
 
 
 def _parameters(link: str, scene: Scene) -> tuple[dict[str, str], list[str]]:
@@ -181,8 +180,9 @@ def _parameters(link: str, scene: Scene) -> tuple[dict[str, str], list[str]]:
     texts = migrated(scene.page, given, given.get("data", "").lower() in TABLES)
     for name in [name for name in texts if name not in known]:
         del texts[name]
-        hint = [f" Did you mean {each}?" for each in difflib.get_close_matches(name, known, 1, 0.5)]
-        faults.append(f"There is no setting called {quoted(name)}.{''.join(hint)}")
+        similar = difflib.get_close_matches(name, known, n=1, cutoff=0.5)
+        hint = f" Did you mean {similar[0]}?" if similar else ""
+        faults.append(f"There is no setting called {quoted(name)}.{hint}")
     version, end = texts.pop("v", None), texts.pop("end", None)
     if version:
         check_version(version, "link")
@@ -218,7 +218,8 @@ def _samples(texts: dict[str, str], find: Callable[[str], Samples | None]) -> Sa
 def _in_use(scene: Scene) -> list[str]:
     names = ["models"] if scene.is_comparison else scene.spec.in_use()
     if generator := GENERATORS.get(scene.data):
-        names = ["n", "noise", "seed", *(["classes"] if generator.multiclass else []), *names]
+        classes = ["classes"] if generator.multiclass else []
+        names = ["n", "noise", "seed", *classes, *names]
     elif any(spec.uses_seed for spec in scene.models):
         names.append("seed")
     names += ["test", "split"] if scene.test else ["test"]
@@ -226,7 +227,9 @@ def _in_use(scene: Scene) -> list[str]:
 
 
 def _write(name: str, value: Any) -> str:
-    return packing.pack_rows(value or ()) if name == "held" else quote(_text(value), safe=",:")
+    if name == "held":
+        return packing.pack_rows(value or ())
+    return quote(_text(value), safe=",:")
 
 
 def _text(value: Any) -> str:

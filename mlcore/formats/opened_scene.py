@@ -119,13 +119,10 @@ def _is_file(source: str | PathLike[str]) -> bool:
 def _upload(table: Table, label: str | None) -> Upload:
     if isinstance(table, pd.DataFrame):
         upload = Upload("", table.to_csv(index=False).encode(errors="backslashreplace"))
-        for choice in (
-            ("encoding", "utf-8"),
-            ("separator", ","),
-            ("decimal", "."),
-            ("header", True),
-        ):
-            upload.choose(*choice)
+        upload.choose("encoding", "utf-8")
+        upload.choose("separator", ",")
+        upload.choose("decimal", ".")
+        upload.choose("header", True)
     elif isinstance(table, bytes):
         upload = Upload("", table)
     elif isinstance(table, str | PathLike):

@@ -1,8 +1,9 @@
 """Samples and row numbers as short URL-safe text, with every value exact.
 
 A value with few decimals is stored as a whole number and its count of decimals; any other as the
-eight bytes of its float. The bytes are grouped by rank, so that the empty high ones vanish in zlib,
-whose checksum also exposes a damaged link. docs/formats.md gives the layout.
+eight bytes of its float. All first bytes are stored together, then all second bytes, and so on,
+because the high ones are mostly 0 and compress well. The checksum of zlib also exposes a damaged
+link. docs/formats.md gives the layout.
 """
 
 import base64
@@ -111,7 +112,7 @@ def _split(values: Vector) -> tuple[Bytes, Bytes]:
         exact = (whole / power == values[left]) & (np.abs(whole) < 2**53)
         found, signed = left[exact], whole[exact].astype(np.int64)
         decimals[found] = count
-        words[found] = (signed << 1) ^ (signed >> 63)  # Zigzag: small of either sign stays small.
+        words[found] = (signed << 1) ^ (signed >> 63)  # Zigzag: 0, −1, 1, −2 become 0, 1, 2, 3.
         left = left[~exact]
     return decimals, words.view(np.uint8).reshape(-1, 8)
 
@@ -129,7 +130,9 @@ def _with_header(header: dict[str, Any], parts: list[bytes]) -> str:
 
 
 def _deflate(parts: Sequence[bytes]) -> str:
-    packer, packed = zlib.compressobj(9 if max(map(len, parts[1:] or parts)) < 10_000 else 1), []
+    longest = max(map(len, parts[1:] or parts))  # The header, if there is one, does not count.
+    level = zlib.Z_BEST_COMPRESSION if longest < 10_000 else zlib.Z_BEST_SPEED
+    packer, packed = zlib.compressobj(level), []
     for part in progress.tracked(parts):  # A block each, so that each gets its own code table.
         packed += [packer.compress(part), packer.flush(zlib.Z_BLOCK)]
     return to_text(b"".join([*packed, packer.flush()]))

@@ -47,7 +47,8 @@ def _described(error: ValidationError) -> Iterator[str]:
     plain = {"missing": "This field is missing.", "extra_forbidden": "There is no such field."}
     for fault in faults:
         place = fault["loc"]
-        if any(other["loc"][: len(place)] == place != other["loc"] for other in faults[:100]):
+        deeper = (other["loc"] for other in faults[:100] if len(other["loc"]) > len(place))
+        if any(each[: len(place)] == place for each in deeper):
             continue  # A list is "too short" only because of a fault within it.
         name = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place)
         message = plain.get(fault["type"], fault["msg"].removeprefix("Value error, "))

@@ -1,4 +1,4 @@
-"""A file on its way in: its bytes, the user's choices about it, and what they give."""
+"""An uploaded file: its bytes, the user's choices about reading it, and the table they give."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -122,7 +122,9 @@ class Upload:
     @property
     def problem(self) -> str:
         """What must be settled before the table can be used, if anything."""
-        return self._outcome if isinstance(self._outcome, str) else self._outcome.doubt or ""
+        if isinstance(self._outcome, str):
+            return self._outcome
+        return self._outcome.doubt or ""
 
     def table(self) -> ParsedTable:
         """The reading, or an `InputError` that says why there is none."""
@@ -150,7 +152,7 @@ class Upload:
         return self.columns.opened_in(scene)
 
     def _encodings(self) -> dict[str, str]:
-        """Each that fits the file, with a line as it would read, to be picked by eye."""
+        """The encodings that fit the file. Each title shows a line as that encoding reads it."""
         lines = header_lines(self._content)
         return {f"{ENCODINGS[name]}: {' '.join(lines[name].split())}": name for name in lines}
 

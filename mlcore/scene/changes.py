@@ -14,7 +14,7 @@ from mlcore.scene.spec import USUAL_THRESHOLD, ModelSpec
 from mlcore.scene.tabs import SHARED_TABS
 
 TEST_SHARE = 0.3
-# These make no undo step.
+# These change only where the user looks, so they make no undo step.
 LOOKING = frozenset({"view", "tab", "tuned", "fresh", "iteration", "fold", "focus"})
 MARKINGS = frozenset({"truth", "pin", "shade"})  # They are drawn on the plot, and change no number.
 _KEEP_THE_FIT = (
@@ -26,12 +26,14 @@ def with_data(scene: Scene, data: str, samples: Samples | None = None) -> Scene:
     """Other data under the same model. Patterns share a plane, so they keep query and view."""
     table = data in TABLES
     scene = without_thresholds(scene)
+    is_same_data = data == scene.data and data != "upload"
+    has_own_table = samples is not None and samples.table is not None
     changes: dict[str, Any] = dict.fromkeys(("held", "features", "iteration", "focus", "row"))
     changes |= {
-        "pin": scene.pin if data == scene.data != "upload" else None,
+        "pin": scene.pin if is_same_data else None,
         "log": (),
         "gaps": "fill",
-        "jitter": samples is not None and samples.table is not None,
+        "jitter": has_own_table,
     }
     if not (data in GENERATORS and scene.data in GENERATORS):
         scene = scaled_for(scene, table)
@@ -41,11 +43,11 @@ def with_data(scene: Scene, data: str, samples: Samples | None = None) -> Scene:
             "axes": BUNDLED[data].axes if data in BUNDLED else (0, 1),
             "test": TEST_SHARE if table or data in GENERATORS else 0.0,
         }
-    if not scene.is_comparison and scene.data == scene.spec.opening["data"] != data:
+    if not scene.is_comparison and data != scene.data and scene.data == scene.spec.opening["data"]:
         changes |= _opening_undone(scene.spec)
     if data in GENERATORS and ("line" in (data, scene.data) or scene.data not in GENERATORS):
         changes["noise"] = 0.05 if data == "line" else 0.15
-    if samples is not None and samples.table is not None and scene.tab not in SHARED_TABS:
+    if has_own_table and scene.tab not in SHARED_TABS:
         changes["tab"] = "why"
     if samples is not None and data in GENERATORS:
         changes["useless"] = max(0, min(len(samples.columns) - 2, MAX_USELESS))
@@ -115,7 +117,7 @@ def _following(old: Scene, new: Scene, given: Collection[str]) -> dict[str, Any]
         if factor != 1:
             query = rounded_product(query[0], factor), *query[1:]
     if query and len(query) == 2 + new.useless and not any(query[2:]):
-        query = query[:2]  # Zeros go without saying.
+        query = query[:2]  # Useless features are 0 unless the query gives them.
     if view and "view" not in given and factor != 1:
         try:
             view = new.but(view=stretched_view(new, view, factor)).view
@@ -125,7 +127,7 @@ def _following(old: Scene, new: Scene, given: Collection[str]) -> dict[str, Any]
 
 
 def _with_noise(scene: Scene, noise: float) -> Samples | None:
-    """An edited pattern at another noise. Its own points follow; what the user did stays."""
+    """An edited pattern at another noise. Generated points change, and the user's edits stay."""
     if (edited := scene.samples) is None:
         return None
     before, after = (
@@ -136,6 +138,7 @@ def _with_noise(scene: Scene, noise: float) -> Samples | None:
     for row, point in enumerate(map(tuple, edited.X.tolist())):
         if (origin := origins.get(point)) is not None:
             X[row], slot = after.X[origin], after.y[origin]
-            if y[row] == before.y[origin] and any(edited.classes[slot : slot + 1]):
+            class_exists = slot < len(edited.classes) and edited.classes[slot] != ""
+            if y[row] == before.y[origin] and class_exists:
                 y[row] = slot
     return replace(edited, X=X, y=y)

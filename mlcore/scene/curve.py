@@ -37,7 +37,7 @@ def as_drawn(scene: Scene) -> Scene:
 
 
 def heights(scene: Scene) -> Vector:
-    """Where each class's samples lie: at 0 and 1, or in a row each under 0 if there are more."""
+    """The height of each class's samples: 0 and 1 for two classes, otherwise rows below 0."""
     samples = sources.samples_of(scene)
     trained = np.unique(samples.y[sources.training_rows(scene)])
     pair = trained if len(trained) > 1 else np.flatnonzero([*map(bool, samples.classes)])

@@ -98,14 +98,14 @@ class Move(Edit):
     row: int = 0
 
     def apply(self, scene: Scene) -> Scene:
-        old, level = editable_samples(scene), placing.level_with(scene, self.start)
-        if not level.all(axis=1).any() and self.row in range(len(old)):
+        old, at_start = editable_samples(scene), placing.is_at(scene, self.start)
+        if not at_start.all(axis=1).any() and self.row in range(len(old)):
             # A log axis follows its smallest value, so the last move may have shifted it.
-            level[self.row] |= [axis.shift is not None for axis in sources.axes_of(scene)]
-        if not len(there := np.flatnonzero(level.all(axis=1))):
+            at_start[self.row] |= [axis.shift is not None for axis in sources.axes_of(scene)]
+        if not len(there := np.flatnonzero(at_start.all(axis=1))):
             return scene
         row = there[np.abs(there - float(self.row)).argmin()]
-        X, moved = old.X.copy(), (~placing.level_with(scene, self.to)[row]).tolist()
+        X, moved = old.X.copy(), (~placing.is_at(scene, self.to)[row]).tolist()
         X[[row]] = placing.with_values_at(scene, X[[row]], np.array([self.to]), moved)
         return _changed(scene, X=X)
 
@@ -117,7 +117,7 @@ class PathEdit(Edit):
     reach: tuple[Reach, Reach]
 
     def touched(self, scene: Scene) -> Mask:
-        editable_samples(scene)
+        check_editable(*sources.samples_of(scene).X.shape)
         places = curve.sample_points(scene)
         touched = np.zeros(len(places), dtype=bool)
         with np.errstate(over="ignore"):
@@ -166,10 +166,11 @@ class Clear(Edit):
             return blank
         classes = sources.samples_of(scene).classes
         scene = changed(scene, stretch=1, useless=0)  # A drawing has x and y, on equal scales.
+        samples = None
+        if classes != sources.BLANK.classes:
+            samples = replace(sources.BLANK, classes=classes)
         return blank.but(
-            samples=None
-            if classes == sources.BLANK.classes
-            else replace(sources.BLANK, classes=classes),
+            samples=samples,
             view=sources.view_of(scene),
             query=sources.query_of(scene).tolist(),
             axes=scene.axes,
@@ -195,7 +196,8 @@ EDITS: dict[str, type[Edit]] = {
 
 def header_of(samples: Samples) -> tuple[str, ...]:
     """The names of a row's values, then of its label. A table's ids or names come first."""
-    return *filter(None, [samples.named_by]), *samples.names, samples.target
+    header = *samples.names, samples.target
+    return (samples.named_by, *header) if samples.named_by else header
 
 
 def rows_of(samples: Samples, most: int | None = None) -> list[Sample]:
@@ -266,19 +268,21 @@ def check_editable(rows: int, columns: int) -> None:
 
 
 def _classes_for(labels: Sequence[str], old: Samples, keep: bool) -> tuple[str, ...]:
-    """Classes keep their slots. One that just lost its last row frees its slot, typos included."""
+    """Classes keep their slots. One that loses its last row, such as a typo, frees its slot."""
     wanted = dict.fromkeys(labels)
     if len(wanted) > MAX_CLASSES:
         raise InputError(f"That makes {len(wanted)} classes, and the limit is {MAX_CLASSES}.")
     crowded = len(wanted.keys() | set(old.classes)) > MAX_CLASSES
-    classes = [
-        name if keep or name in wanted or not (crowded or slot in old.y) else ""
-        for slot, name in enumerate(old.classes)
-    ]
+    classes = list(old.classes)
+    for slot, name in enumerate(old.classes):
+        if not keep and name not in wanted and (crowded or slot in old.y):
+            classes[slot] = ""
     for name in wanted:
         if name not in classes:
-            slot = [*classes, ""].index("")
-            classes[slot : slot + 1] = [name]
+            if "" in classes:
+                classes[classes.index("")] = name
+            else:
+                classes.append(name)
     return tuple(classes)
 
 
@@ -297,11 +301,13 @@ def _changed(scene: Scene, kept: Indices | None = None, **changes: Any) -> Scene
 
 def _edited(scene: Scene, samples: Samples, held: Mask | None = None) -> Scene:
     """The scene with new samples. `held` marks the test rows, if their numbers have changed."""
-    if samples == sources.samples_of(scene):
+    old = sources.samples_of(scene)
+    if samples == old:
         return scene
     check_editable(*samples.X.shape)
     rows = np.flatnonzero(sources.held_mask(scene) if held is None else held).tolist()
-    old, query = sources.samples_of(scene), sources.query_of(scene).tolist()
+    query = sources.query_of(scene).tolist()
+    # The query keeps its categories, even if their levels are now numbered differently.
     relevelled = [at for at, column in enumerate(samples.columns) if column != old.columns[at]]
     for at in relevelled:
         level, levels = old.columns[at].written(query[at]), samples.columns[at].levels

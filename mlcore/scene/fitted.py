@@ -121,7 +121,7 @@ def fit(scene: Scene, train: Indices | None = None, earlier: Any = None) -> Fitt
         raise InputError(f"There are no {left}. Add some on the plot, or in the Samples table.")
     train = sources.in_training_order(scene, train)
     spec, y = scene.spec.for_rows(len(train)), samples.y[train]
-    if spec.needs_two_classes and not np.ptp(y):
+    if spec.needs_two_classes and y.min() == y.max():
         raise InputError(
             f"Every training sample is of class {quoted(samples.classes[y[0]])}. Add a point of "
             "another class, because this model needs two classes."
@@ -129,8 +129,12 @@ def fit(scene: Scene, train: Indices | None = None, earlier: Any = None) -> Fitt
     encoding = _encoding(scene, train)
     X = encoding.transform(samples.X.take(train, axis=0))
     scaler = Scaler.fit(X) if spec.standardise else Scaler.identity(X.shape[1])
-    X, seed = scaler.transform(X, out=X) if spec.standardise else X, scene.seed
-    model = spec.fit(X, y, seed) if earlier is None else spec.resumed(earlier, X, y, seed)
+    if spec.standardise:
+        X = scaler.transform(X, out=X)
+    if earlier is None:
+        model = spec.fit(X, y, scene.seed)
+    else:
+        model = spec.resumed(earlier, X, y, scene.seed)
     return Fitted(spec, samples, train, sources.held_rows(scene), encoding, scaler, model)
 
 

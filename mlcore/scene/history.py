@@ -6,6 +6,7 @@ from mlcore.scene.scene import Scene
 
 MAX_STEPS = 1_000
 MAX_BYTES = 16 * 2**20
+_BYTES_PER_ROW_NUMBER = 36  # a Python int, and its place in a tuple
 _NO_STEP = LOOKING | {"hide"}
 
 
@@ -34,25 +35,25 @@ class History:
         return True
 
     def undo(self) -> None:
-        self._travel(self.past, self.future)
+        self._step(self.past, self.future)
 
     def redo(self) -> None:
-        self._travel(self.future, self.past)
+        self._step(self.future, self.past)
 
-    def _travel(self, source: list[Scene], sink: list[Scene]) -> None:
+    def _step(self, source: list[Scene], opposite: list[Scene]) -> None:
         if not source:
             return
         now, then = self.scene, source.pop()
-        sink.append(now)
+        opposite.append(now)
         view = now.view if _plane(now) == _plane(then) else then.view
         self.scene = then.but(tab=now.tab, hide=now.hide, view=view)
         self._stroke = None
 
     def _forget_oldest(self) -> None:
         """Stay within the bounds, but always keep the last step."""
-        counted, size = {id(self.scene.samples), id(None)}, 0
+        counted, size = {id(self.scene.samples)}, 0
         for steps, scene in enumerate(reversed(self.past)):
-            size += 36 * len(scene.held or ())
+            size += _BYTES_PER_ROW_NUMBER * len(scene.held or ())
             if scene.samples and id(scene.samples) not in counted:
                 counted.add(id(scene.samples))
                 size += scene.samples.nbytes

@@ -40,7 +40,10 @@ def tabs_of(families: Iterable[Family]) -> dict[str, str]:
     """The title of each tab that any of these families has, by its name."""
     titles: dict[str, str] = {}
     for family in families:
-        titles |= {name: tab.title for name, tab in family.tabs.items()} or {"why": WHY}
+        if family.tabs:
+            titles |= {name: tab.title for name, tab in family.tabs.items()}
+        else:
+            titles["why"] = WHY
     return titles | {name: tab.title for name, tab in SHARED_TABS.items()}
 
 

@@ -17,7 +17,7 @@ VERSION = "1"
 MAX_SIZE = 400  # pixels a side
 MAX_LABEL = 80
 _MAX_BYTES = MAX_SIZE**2 + 2_000
-_WAY_OUT = "Leave pin out of the link, or ask for the link again."
+_ADVICE = "Leave pin out of the link, or ask for the link again."
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ def _packed(pin: Pin, size: int) -> str:
 def unpack(text: str) -> Pin:
     version, _, body = text.partition(".")
     if version != VERSION and version.isdecimal() and body:
-        raise InputError(f"The pin was made by another version of the playground. {_WAY_OUT}")
+        raise InputError(f"The pin was made by another version of the playground. {_ADVICE}")
     try:
         stream = zlib.decompressobj()
         data = stream.decompress(base64.b64decode(f"{body}==", b"-_"), _MAX_BYTES)
@@ -73,5 +73,5 @@ def unpack(text: str) -> Pin:
         header = _Header.model_validate_json(first)
         changes = np.frombuffer(pixels, np.uint8).reshape(header.size, header.size)
     except (ValueError, zlib.error):
-        raise InputError(f"The pin is cut off or damaged. {_WAY_OUT}") from None
+        raise InputError(f"The pin is cut off or damaged. {_ADVICE}") from None
     return Pin(header.label, header.plane, header.view, changes.cumsum(axis=0, dtype=np.uint8))

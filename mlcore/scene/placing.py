@@ -8,7 +8,8 @@ from mlcore.arrays import Mask, Matrix, Vector
 from mlcore.scene import sources
 from mlcore.scene.scene import Scene
 
-WOBBLE = 0.02  # of the view. A gap that is dragged less far along its own axis stays a gap.
+# A missing value stays missing if it is dragged less than this share of the view along its axis.
+DRAG_TOLERANCE = 0.02
 
 
 def values_at(scene: Scene, points: Matrix) -> Matrix:
@@ -27,12 +28,12 @@ def with_values_at(
     return X
 
 
-def level_with(scene: Scene, place: tuple[float, float]) -> Mask:
+def is_at(scene: Scene, place: tuple[float, float]) -> Mask:
     """For each sample, and along x and along y: is it at this place, but for jitter or rounding?"""
     points, (x0, x1, y0, y1) = sources.sample_points(scene), sources.view_of(scene)
     gaps = np.isnan(sources.samples_of(scene).X[:, scene.axes])
     with np.errstate(over="ignore"):
-        near = np.abs(points - place) <= WOBBLE * np.array([x1 - x0, y1 - y0])
+        near = np.abs(points - place) <= DRAG_TOLERANCE * np.array([x1 - x0, y1 - y0])
     same = values_at(scene, points) == values_at(scene, np.array([place]))
     return np.asarray(same | (gaps & near))
 

@@ -41,9 +41,11 @@ def axis_of(samples: Samples, column: int, log: bool, jitter: bool = False) -> A
 
 
 def suits_log(samples: Samples, column: int) -> bool:
-    """Is it a column of numbers, none of them negative?"""
+    """Is it a column of numbers, with some positive and none negative?"""
+    if samples.columns[column].levels:
+        return False
     values = samples.X[:, column]
-    return not (samples.columns[column].levels or (values < 0).any() or not (values > 0).any())
+    return bool((values > 0).any() and not (values < 0).any())
 
 
 def _axis(samples: Samples, column: int, log: bool) -> Axis:

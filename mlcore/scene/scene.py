@@ -28,7 +28,8 @@ TABLES = ("upload", *BUNDLED)  # The data whose features have units of their own
 DRAWING = ("add", "brush", "move", "relabel", "erase", "clear")
 COMPLICATIONS = ("balance", "useless", "stretch", "outliers")  # Any pattern can have these.
 RECIPE = ("n", "noise", "seed", "classes", *COMPLICATIONS)  # They decide a pattern's points.
-# A link that names none of these parts may be older than they are, so each goes with another.
+# A link that hides none of these parts may be older than they are. Each is then hidden if the
+# older part beside it is.
 HIDDEN_WITH = {
     **dict.fromkeys(COMPLICATIONS, "noise"),
     **dict.fromkeys(("truth", "pin"), "share"),
@@ -103,7 +104,7 @@ _GAPS = choice(
 
 
 class Scene(Frozen):
-    """All that is on a page follows from this. None stands for "the usual"."""
+    """All that is on a page follows from this. None stands for the default."""
 
     models: Annotated[
         Annotated[tuple[InstanceOf[ModelSpec], ...], Field(min_length=1, max_length=MOST_MODELS)],
@@ -239,7 +240,7 @@ class Scene(Frozen):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """Every setting by its name in a link, where a lone model's stand among the rest."""
+        """Every setting by its name in a link. A single model's own settings are included."""
         if self.is_comparison:
             return dict(vars(self))
         rest = {name: value for name, value in self if name not in ("models", "keep_scale")}
@@ -249,7 +250,7 @@ class Scene(Frozen):
         return self.declared().get(name) or self.spec.declared()[name]
 
     def but(self, /, **changes: Any) -> Self:
-        """A copy with some settings changed, which may be a lone model's."""
+        """A copy with some settings changed, which may include those of a single model."""
         own = {name: changes.pop(name) for name in [*changes] if name not in self.declared()}
         if own and self.is_comparison:
             raise InputError(f"There is no setting called {quoted(min(own))}.")
@@ -270,6 +271,6 @@ class Scene(Frozen):
         """Is this part, as `parts.py` names them, on screen?"""
         if part in self.hide or (part in DRAWING and "draw" in self.hide):
             return False
-        return HIDDEN_WITH.get(part) not in self.hide or not HIDDEN_WITH.keys().isdisjoint(
-            self.hide
-        )
+        if any(name in HIDDEN_WITH for name in self.hide):
+            return True  # The link is recent enough to name each part that it hides.
+        return HIDDEN_WITH.get(part) not in self.hide

@@ -39,12 +39,12 @@ class About:
     buttons: bool = False  # in place of the list
     not_compared: Sequence[str] = ()  # Choices that a comparison does not offer.
     clicked: bool = False  # A click on a chart sets it, so it has a box at most.
-    row: str = ""  # Neighbours with the same one share a line. If it names a part, they go with it.
+    row: str = ""  # Adjacent controls with the same `row` share a line, and hide with that part.
     step: float = 1
     stops: Sequence[float] = ()  # uneven values, in place of steps
     named: Mapping[float, str] = field(default_factory=dict)  # Stops that are shown as a word.
-    typed: bool = False  # A box stands beside the slider,
-    slider_end: float | None = None  # which can then end early.
+    typed: bool = False  # There is a box to type in, beside the slider.
+    slider_end: float | None = None  # With such a box, the slider can end before the upper limit.
     presets: Mapping[float, str] = field(default_factory=dict)  # Buttons, allowed past the limits.
 
     def end(self, value: float) -> float:

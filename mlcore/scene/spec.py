@@ -44,7 +44,7 @@ class ModelSpec(Frozen):
     share_name: ClassVar[str] = "probability"  # what `predict_proba` gives
     never_certain: ClassVar[bool] = False  # A share of exactly 0 or 1 is only rounding.
     threshold_help: ClassVar[str] = ""
-    draws_curve: ClassVar[bool] = False  # With one feature, its stages do. See `curve.py`.
+    draws_curve: ClassVar[bool] = False  # Probability against a single feature. See `curve.py`.
     map_size: ClassVar[int] = 200  # Pixels a side. More suit a model that has a fast map.
     tabs: ClassVar[Mapping[str, Tab]] = {}  # Its own, by name. By default, the shares at the query.
     plot_switches: ClassVar[tuple[str, ...]] = ()  # Settings of the scene that its plot acts on.
@@ -137,7 +137,7 @@ class ModelSpec(Frozen):
     # Showing
 
     def explain(self, scene: Scene, fitted: Fitted[Any]) -> Answer | None:
-        """The sentence and the marks for the query. By default, its class and that one's share."""
+        """The sentence and the marks for the query. By default, its class and probability."""
         return None
 
     def stages(self, scene: Scene, fitted: Fitted[Any]) -> Stages | None:

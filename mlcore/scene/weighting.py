@@ -29,7 +29,8 @@ class Weighted(ModelSpec):
         return [name for name in super().own_settings() if name != "weighting"]
 
     def in_use(self) -> list[str]:
-        return [*super().in_use(), *(["weighting"] if self.class_weight else [])]
+        names = super().in_use()
+        return [*names, "weighting"] if self.class_weight else names
 
 
 def is_weighted(spec: ModelSpec) -> bool:

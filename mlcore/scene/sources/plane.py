@@ -19,7 +19,9 @@ def axes_of(scene: Scene) -> tuple[Axis, Axis]:
         return Axis(), Axis()
     samples = samples_of(scene)
     across, up = (axis_of(samples, at, at in scene.log, scene.jitter) for at in scene.axes)
-    return across, Axis(piled=True, jittered=scene.jitter) if scene.axes[0] == scene.axes[1] else up
+    if scene.axes[0] == scene.axes[1]:  # The table has a single column.
+        up = Axis(piled=True, jittered=scene.jitter)
+    return across, up
 
 
 def is_linear(scene: Scene) -> bool:

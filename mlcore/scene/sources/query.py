@@ -34,7 +34,8 @@ def row_values(scene: Scene, row: int) -> Vector:
 
 def _middle(samples: Samples) -> Vector:
     """Each number's median, and each category's most common level."""
-    X = samples.X[shuffled(samples, 0)[:: 1 + len(samples) // 2000]]
+    step = 1 + len(samples) // 2000  # At most 2,000 rows are used.
+    X = samples.X[shuffled(samples, 0)[::step]]
     query = np.zeros(len(samples.columns))
     for place, column in enumerate(samples.columns):
         if len(values := X[~np.isnan(X[:, place]), place]):

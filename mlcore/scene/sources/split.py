@@ -15,7 +15,7 @@ from mlcore.scene.sources.samples import (
 
 
 def held_mask(scene: Scene) -> Mask:
-    """Which samples are held out. Editing pins them in `held`, so that none changes sides."""
+    """Which samples are test rows. An edit stores them in `held`, so that the split stays."""
     samples = samples_of(scene)
     if scene.held is None and scene.test:
         split = scene.test, scene.split
@@ -26,7 +26,7 @@ def held_mask(scene: Scene) -> Mask:
 
 
 def dropped_mask(scene: Scene) -> Mask:
-    """Which samples are left out, at the user's wish, for a gap in a feature."""
+    """Which samples are left out, at the user's wish, because a feature is missing."""
     samples = samples_of(scene)
     if scene.gaps == "fill":
         return np.zeros(len(samples), dtype=bool)
@@ -34,7 +34,7 @@ def dropped_mask(scene: Scene) -> Mask:
 
 
 def training_rows(scene: Scene) -> Indices:
-    """Those of a user's table are shuffled."""
+    """The rows that the model learns from. Those of a user's table are shuffled."""
     return _in_use(scene, ~held_mask(scene))
 
 
@@ -68,7 +68,7 @@ def split_key(scene: Scene) -> tuple[object, ...]:
 
 
 def filled(scene: Scene, X: Matrix, only: Sequence[int] | None = None) -> Matrix:
-    """Rows, or `only` some of their columns, with each gap at the median of the training rows."""
+    """Rows, or `only` some of their columns, with missing values set to the training median."""
     samples = samples_of(scene)
     wanted = slice(None) if only is None else list(only)
     X = X[:, wanted]

@@ -61,5 +61,5 @@ def stretched_view(scene: Scene, view: View, factor: float) -> View:
 
 
 def rounded_product(coordinate: float, factor: float) -> float:
-    """Their product, without the last digits' rounding error, so that it reads well in a link."""
+    """The product, without the last digits' rounding error, so that it reads well in a link."""
     return max(-MAX_COORDINATE, min(float(f"{coordinate * factor:.14g}"), MAX_COORDINATE))

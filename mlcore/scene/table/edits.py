@@ -26,7 +26,7 @@ class TableEdit(Frozen):
 
 
 class RestoreDrafts(TableEdit):
-    """Only hands over the drafts."""
+    """Changes nothing. It only gives the server the drafts that the browser has kept."""
 
 
 class DeleteRows(TableEdit):

@@ -142,7 +142,9 @@ def _names_a_column(rows: list[list[str]], header: Cells, column: int) -> bool:
         return names > 1
     if len(top) > 1:
         return not any(is_number(cell) for at, cell in enumerate(top) if at not in columns)
-    return len(rows) > 1 and not (column == last != columns[0] and _has_words(rows[1:], 0))
+    if column == last and columns[0] != last and _has_words(rows[1:], 0):
+        return False  # It is a column of classes, and the first happens to be a feature's name.
+    return len(rows) > 1
 
 
 def _is_heading(over_numbers: list[str]) -> bool:

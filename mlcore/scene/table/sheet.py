@@ -38,10 +38,8 @@ class Draft(Frozen):
     sample: Sample | None
     cells: Cells
     faults: dict[int, str]  # What is wrong in each column. Empty text marks an empty cell.
-    between: tuple[Sample | None, Sample | None] = (
-        None,
-        None,
-    )  # The samples above and below a new row.
+    # The samples above and below a new row.
+    between: tuple[Sample | None, Sample | None] = (None, None)
 
 
 class Sheet:
@@ -119,10 +117,11 @@ class Sheet:
             elif faults:
                 new_rows += 1
         padded = [None, *(sample for _, sample in samples), None]
-        drafts = [
-            draft if draft.sample else draft.model_copy(update={"between": (*padded[at : at + 2],)})
-            for at, draft in unfinished
-        ]
+        drafts = []
+        for at, draft in unfinished:
+            if draft.sample is None:
+                draft = draft.model_copy(update={"between": (padded[at], padded[at + 1])})
+            drafts.append(draft)
         return with_rows(self.scene, samples, keep_classes=not self.scene.shows("naming")), drafts
 
     def messages(self, most: int = 3) -> list[str]:
@@ -161,15 +160,16 @@ class Sheet:
                     label = self._class_named(cell)
             except InputError as error:
                 faults[column] = str(error)
-        return (None if faults and not old else (tuple(values), label)), faults
+        if faults and not old:
+            return None, faults
+        return (tuple(values), label), faults
 
     def _value(self, column: int, cell: str) -> Value:
         """A number may carry its column's unit."""
         if column in self.texts or not cell:
             return cell
-        written = (
-            self.samples.table.formats.get(self.header[column]) if self.samples.table else None
-        )
+        table = self.samples.table
+        written = table.formats.get(self.header[column]) if table else None
         unit = written.unit if written else ""
         return read_number(cell.removeprefix(unit).removesuffix(unit) or cell)
 
