@@ -39,8 +39,8 @@ class AnyClassifier:
         return self
 
     def predict(self, X: Matrix) -> Labels:
-        moved = self.threshold != 0.5 and len(self.classes_) == 2
-        if moved and hasattr(self.estimator, "predict_proba"):
+        uses_threshold = self.threshold != 0.5 and len(self.classes_) == 2
+        if uses_threshold and hasattr(self.estimator, "predict_proba"):
             above = self.predict_proba(X)[:, 1].round(12) > self.threshold
             return self.classes_[above.astype(np.intp)]
         labels = self._ask("predict", X, ())
@@ -92,8 +92,8 @@ def reported(kind: type, method: str) -> Iterator[None]:
         yield
     except (Exception, SystemExit) as error:
         code = getattr(getattr(kind, method, None), "__code__", None)
-        ours = code and not kind.__module__.startswith("sklearn.")
-        what = described(error, code.co_filename if code and ours else "")
+        from_sklearn = kind.__module__.startswith("sklearn.")
+        what = described(error, code.co_filename if code and not from_sklearn else "")
         raise InputError(f"{kind.__name__}.{method} raised {what}") from error
 
 

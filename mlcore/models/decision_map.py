@@ -86,7 +86,10 @@ def checked_grid(
                 f"The model has {len(point)} features, so the map is a slice. "
                 "Give a point for it to pass through, as through=[...]."
             )
-    xs, ys = xs[:1] if x_axis is None else xs, ys[:1] if y_axis is None else ys
+    if x_axis is None:
+        xs = xs[:1]
+    if y_axis is None:
+        ys = ys[:1]
     return PixelGrid(xs, ys, x_axis, y_axis, point)
 
 

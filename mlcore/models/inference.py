@@ -43,15 +43,15 @@ def coefficient_table(
     with np.errstate(all="ignore"):  # An odds ratio may be infinite.
         error = np.sqrt(np.where((variance > 0) & (variance < np.inf), variance, np.nan))
         z = estimate / error
-        reach = -NormalDist().inv_cdf((1 - level) / 2) * error
+        margin = -NormalDist().inv_cdf((1 - level) / 2) * error
         return CoefficientTable(
             estimate=estimate,
             standard_error=error,
             z=z,
             p_value=np.reshape([erfc(abs(each) / sqrt(2)) for each in z.flat], z.shape),
             odds_ratio=np.exp(estimate),
-            odds_low=np.exp(estimate - reach),
-            odds_high=np.exp(estimate + reach),
+            odds_low=np.exp(estimate - margin),
+            odds_high=np.exp(estimate + margin),
         )
 
 

@@ -1,4 +1,4 @@
-"""What k-nearest neighbours refuses, and in what words."""
+"""Checks the settings and the distances of k-nearest neighbours."""
 
 from numbers import Integral, Real
 from typing import Any

@@ -20,8 +20,8 @@ def log_odds(X: Matrix, degree: int, weights: Matrix) -> Matrix:
         if not (finite := np.isfinite(scores)).all():
             # Shrinking a row or a set of weights keeps the order of the overflowing scores.
             near = _shrunk(X[rows], SAFE ** (1 / degree), axis=(1,))
-            rescued = _scores(near, degree, _shrunk(weights, SAFE, axis=(1, 2)))
-            scores = np.where(finite.all(axis=1, keepdims=True), scores, rescued)
+            smaller = _scores(near, degree, _shrunk(weights, SAFE, axis=(1, 2)))
+            scores = np.where(finite.all(axis=1, keepdims=True), scores, smaller)
         result[:, 1:, rows] = scores
     return result.transpose(0, 2, 1)
 

@@ -41,7 +41,7 @@ RULES: Rules = {
 
 
 class LogisticRegression(Classifier):
-    """Minimises the mean negative log-likelihood + (l2 / 2) |w|², sparing the intercept.
+    """Minimises the mean negative log-likelihood + (l2 / 2) |w|², where w omits the intercept.
 
     Weights have the intercept first. They are a vector for two classes. For more, they have a row
     for each class but `classes_[0]`, which is the reference that the others are compared with.
@@ -75,8 +75,9 @@ class LogisticRegression(Classifier):
         (rows, features), degree = samples.shape, int(self.degree)
         shape = (len(classes) - 1, 1 + check_size(rows, features, degree, len(classes)))
         start = np.zeros(shape) if start is None else _as_weights(start, shape).copy()
-        weighted = self.class_weight is not None
-        by_class = class_weights(self.class_weight, classes, codes) if weighted else None
+        by_class = None
+        if self.class_weight is not None:
+            by_class = class_weights(self.class_weight, classes, codes)
         problem = Problem(samples, codes, shape, degree, float(self.l2), by_class)
         run = solve(problem, self.solver, start, float(self.learning_rate), int(self.max_iter))
 
@@ -164,7 +165,7 @@ class LogisticRegression(Classifier):
     @property
     @np.errstate(all="ignore")
     def covariance_(self) -> Matrix | None:
-        """Of the flattened weights. None if not valid, and NaN for collinear terms."""
+        """The flattened weights' covariance. None if not valid, and NaN for collinear terms."""
         root = self._covariance_root()
         return None if root is None else root @ root.T
 
@@ -175,7 +176,7 @@ class LogisticRegression(Classifier):
         return None if root is None else np.reshape(list(map(norm, root)), self.weights_.shape)
 
     def _covariance_root(self) -> Matrix | None:
-        """It is worked out on first use."""
+        """S, where the covariance is SSᵀ. It is worked out on first use."""
         if self._root is None and self.status_ == "converged" and not self._problem.l2:
             optimum = np.atleast_2d(self.weights_)
             self._root = covariance_root(self._problem, self._run.units, optimum)

@@ -56,6 +56,7 @@ def softmax(scores: Matrix, axis: int = -1) -> Matrix:
 
 
 def with_class_0(scores: Matrix) -> Matrix:
+    """The scores with class 0's row, which is all zeros, put first."""
     return np.concatenate([np.zeros((1, scores.shape[1]), scores.dtype), scores])
 
 
@@ -96,15 +97,15 @@ class Objective:
     def __init__(self, design: Matrix, t: Matrix, penalty: Matrix, s: Vector | None = None) -> None:
         self.design, self.t, self.penalty, self.s = design, t, penalty, s
         self.samples, self.penalty_hessian = len(design), penalty.T @ penalty
-        self.done = 0.0  # the share of the fit that long work on it reports
+        self.done = 0.0  # How much of the fit is finished, from 0 to 1, for progress reports.
 
     def at(self, weights: Matrix) -> Position:
         z, loss, gradient = self.sums(weights)
         loss, gradient, cost = loss / self.samples, gradient / self.samples, 0.0
         if len(self.penalty):
-            pull = self.penalty @ weights.ravel()
-            cost = float(pull @ pull) / 2
-            gradient += (pull @ self.penalty).reshape(weights.shape)
+            Pw = self.penalty @ weights.ravel()
+            cost = float(Pw @ Pw) / 2
+            gradient += (Pw @ self.penalty).reshape(weights.shape)
         return Position(weights, z, loss, loss + cost, gradient)
 
     def sums(self, weights: Matrix) -> tuple[Matrix, float, Matrix]:
@@ -145,7 +146,7 @@ class Iteration(NamedTuple):
 
 
 def gradient_descent(objective: Objective, here: Position, rate: float) -> Iterator[Iteration]:
-    """Walk straight downhill."""
+    """Repeat w ← w − rate · g."""
     while True:
         there = objective.at(here.weights - rate * here.gradient)
         yield Iteration(here, here.gradient, rate, there)
@@ -158,13 +159,13 @@ def newton(
     goes_up: Callable[[Iteration], bool],
     singular_step: Callable[[Objective, Position], Matrix],
 ) -> Iterator[Iteration]:
-    """Jump to the bottom of the parabola that fits here, but halve a jump that `goes_up`."""
+    """Repeat w ← w − H⁻¹g. The step is halved for as long as the objective `goes_up`."""
     while True:
         usual = objective.newton_step(here)
         step = singular_step(objective, here) if usual is None else usual
-        jump = Iteration(here, step, 1.0, objective.at(here.weights - step), usual is None)
-        while goes_up(jump):
-            length = jump.length / 2
-            jump = jump._replace(length=length, end=objective.at(here.weights - length * step))
-        yield jump
-        here = jump.end
+        trial = Iteration(here, step, 1.0, objective.at(here.weights - step), usual is None)
+        while goes_up(trial):
+            length = trial.length / 2
+            trial = trial._replace(length=length, end=objective.at(here.weights - length * step))
+        yield trial
+        here = trial.end

@@ -22,8 +22,8 @@ def reason(run: Run) -> str:
     if run.separation and run.ending != "diverged":
         return f"Stopped {after}, at {run.separation} separation. {SEPARATED}"
     if run.ending == "diverged":
-        cure = "lower the learning rate" if run.solver == "gradient" else "use safeguarded Newton"
-        return f"Diverged {after}: the steps overshoot and the loss has grown, so {cure}."
+        advice = "lower the learning rate" if run.solver == "gradient" else "use safeguarded Newton"
+        return f"Diverged {after}: the steps overshoot and the loss has grown, so {advice}."
     if run.ending == "max_iter":
         if any(b.objective > a.objective * (1 + 1e-9) for a, b in pairwise(run.steps[-10:])):
             return (

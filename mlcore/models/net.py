@@ -36,7 +36,7 @@ ACTIVATIONS = {
 
 
 def random_layers(sizes: Sequence[int], random: RandomState) -> list[Layer]:
-    """Units must start unlike each other. A variance of 1 / inputs keeps z about as large as x."""
+    """Random values make units differ. A variance of 1 / inputs keeps z about as large as x."""
     return [
         (random.normal(0, inputs**-0.5, (units, inputs)), random.normal(0, 0.5, (units, 1)))
         for inputs, units in pairwise(sizes)
@@ -109,6 +109,8 @@ def flattened(layers: Sequence[Layer]) -> Vector:
 def unflattened(theta: Vector, sizes: Sequence[int]) -> list[Layer]:
     layers, end = [], 0
     for inputs, units in pairwise(sizes):
-        start, middle, end = end, end + units * inputs, end + units * (inputs + 1)
+        start = end
+        middle = start + units * inputs  # W comes first, and then b.
+        end = middle + units
         layers.append((theta[start:middle].reshape(units, inputs), theta[middle:end, None]))
     return layers

@@ -23,7 +23,11 @@ from mlcore.models.pixel_grid import Integers, PixelGrid
 RULES: Rules = {
     "layers": (Integral, lambda n: 0 <= n <= 20, "Make it a whole number from 0 to 20."),
     "units": (Integral, lambda n: 1 <= n <= 1000, "Make it a whole number from 1 to 1,000."),
-    "activation": (str, net.ACTIVATIONS.__contains__, "Make it “tanh”, “relu” or “sigmoid”."),
+    "activation": (
+        str,
+        lambda name: name in net.ACTIVATIONS,
+        "Make it “tanh”, “relu” or “sigmoid”.",
+    ),
     "learning_rate": (Real, lambda r: 0 < r <= 1000, "Make it a number above 0, up to 1,000."),
     "l2": (Real, lambda l2: 0 <= l2 <= 1000, "Make it a number from 0 to 1,000."),
     "epochs": (Integral, lambda n: 0 <= n <= 1e9, "Make it a whole number from 0 to 1e9."),
@@ -77,7 +81,7 @@ class NeuralNetwork(Classifier):
         if len(classes) < 2:
             raise InputError("All the samples are of one class. Add a sample of another class.")
         sizes = [samples.shape[1], *[int(self.units)] * int(self.layers), len(classes)]
-        # Training can magnify the last digit, in which two libraries' scalers differ.
+        # Libraries' scalers differ in the last digit, and training can magnify that. So round.
         x, t = np.ascontiguousarray(samples.T.round(7)), one_hot(codes, len(classes))
         activation = net.ACTIVATIONS[self.activation]
         kept = {} if checkpoints is None else checkpoints

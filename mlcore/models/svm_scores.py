@@ -28,7 +28,10 @@ class Pair(NamedTuple):
 
 
 class Machine:
-    """The linear kernel is held as the polynomial one, (γ u·v + offset)^degree, at 1, 0 and 1."""
+    """A fitted SVC's support vectors, kernel and pairs of classes.
+
+    The linear kernel is held as (γ u·v + offset)^degree, with γ = 1, offset = 0 and degree = 1.
+    """
 
     def __init__(self, svc: Any) -> None:
         self.vectors: Matrix = svc.support_vectors_
@@ -40,11 +43,11 @@ class Machine:
         self.offset, self.degree = (0.0, 1) if linear else (float(svc.coef0), int(svc.degree))
 
         sign = 1 if self.classes == 2 else -1  # With more classes, its scores favour the first.
-        self._weights = sign * svc.dual_coef_  # [rival, vector]; a vector's own class is skipped
+        self._weights = sign * svc.dual_coef_  # [other class, vector]
         self._intercepts = sign * svc.intercept_
         self._of_class = np.split(np.arange(len(self.vectors)), np.cumsum(svc.n_support_)[:-1])
-        rivals = combinations(range(self.classes), 2)
-        self.pairs = [self._pair(*two, b) for two, b in zip(rivals, self._intercepts, strict=True)]
+        pairs = combinations(range(self.classes), 2)
+        self.pairs = [self._pair(*two, b) for two, b in zip(pairs, self._intercepts, strict=True)]
         self._first, self._second = np.triu_indices(self.classes, 1)
 
     def _pair(self, first: int, second: int, intercept: float) -> Pair:

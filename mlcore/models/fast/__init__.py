@@ -1,9 +1,9 @@
-"""Shortcuts for k-nearest neighbours. None of them changes an answer.
+"""Shortcuts for predictions and maps. None of them changes an answer.
 
-The algorithm itself is one folder up, in `knn`. Each shortcut works with rounded numbers, bounds
-what the rounding can have done, and hands any case that is still in doubt to that plain definition.
+The algorithms themselves are one folder up, or in scikit-learn. A shortcut that works with rounded
+numbers bounds what the rounding can have done, and leaves any case in doubt to the plain algorithm.
 
-The neighbour search, entered from `KNNClassifier.nearest`:
+kNN's neighbour search, entered from `KNNClassifier.nearest`:
     candidate_search  measures only the samples that can be near; start here
     kd_tree           proposes them where few features matter
     all_pairs         proposes them where many do, by a matrix product or a scan
@@ -11,7 +11,7 @@ The neighbour search, entered from `KNNClassifier.nearest`:
     rounded_order     measures only near ties, where the votes need only the order
     rounded_search    the scaling and the allowance for rounding that those share
 
-The map, entered from `KNNClassifier.predict_grid`:
+kNN's map, entered from `KNNClassifier.predict_grid`:
     tiles             cuts the picture up until each part's vote is certain; start here
     tile_lists        each tile's list of candidates
     tile_bounds       the least and the greatest distance from a sample to a tile, by `axis_terms`
@@ -23,4 +23,9 @@ The map, entered from `KNNClassifier.predict_grid`:
 Both:
     duplicates        finds identical samples, of which only the first k can vote
     floats            powers and gaps
+
+Other models:
+    estimator_maps    chooses among tree_maps, gaussian_maps and svm_maps
+    svm_rows          an SVM's predictions for many rows
+    net_maps          a neural network's map
 """

@@ -30,8 +30,8 @@ def quick_map(estimator: Any, grid: PixelGrid, threshold: float = 0.5) -> Intege
     kind = type(estimator)
     if not kind.__module__.startswith("sklearn.") or kind.__name__ not in _MODULES:
         return None
-    if not isinstance(getattr(estimator, "classes_", None), np.ndarray):  # Unfitted, or two labels.
-        return None
+    if not isinstance(getattr(estimator, "classes_", None), np.ndarray):
+        return None  # It is not fitted, or it predicts several labels for each row.
     try:
         grid = replace(grid, through=grid.through.astype(float))
     except (TypeError, ValueError):
@@ -39,6 +39,7 @@ def quick_map(estimator: Any, grid: PixelGrid, threshold: float = 0.5) -> Intege
     if len(estimator.classes_) < 2 or not np.isfinite(grid.through).all():
         return None
     module = import_module(f"mlcore.models.fast.{_MODULES[kind.__name__]}")
-    moved = len(estimator.classes_) == 2 and hasattr(estimator, "predict_proba")
-    image: Integers | None = module.predict_grid(estimator, grid, threshold if moved else 0.5)
+    if len(estimator.classes_) > 2 or not hasattr(estimator, "predict_proba"):
+        threshold = 0.5
+    image: Integers | None = module.predict_grid(estimator, grid, threshold)
     return image

@@ -6,6 +6,7 @@ lead of one class over another. Within a tile of width w and height h, a quadrat
 four corners wins the whole tile. Only the other tiles, along the boundaries, go pixel by pixel.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -49,14 +50,14 @@ def _quadratic(model: Any, corner: Vector, steps: Matrix, reach: Vector) -> tupl
     """The same for log prior − ½ log det Σ − ½ |o + ax + by|², in each class's own deviations."""
     naive = hasattr(model, "theta_")
     means, priors = (model.theta_, model.class_prior_) if naive else (model.means_, model.priors_)
-    turn = np.multiply if naive else np.matmul
+    transform = np.multiply if naive else np.matmul
     terms, sizes = [], []
     for k, variances in enumerate(model.var_ if naive else model.scalings_):
         whitening = (1 if naive else model.rotations_[k]) / np.sqrt(variances)
-        o, a, b = turn(np.vstack([corner - means[k], steps]), whitening)
+        o, a, b = transform(np.vstack([corner - means[k], steps]), whitening)
         logs = np.append(-0.5 * np.log(variances), np.log(priors[k]))
         terms.append([logs.sum() - o @ o / 2, -o @ a, -o @ b, -a @ b, -a @ a / 2, -b @ b / 2])
-        longest = turn(np.abs(corner - means[k]) + reach, np.abs(whitening))
+        longest = transform(np.abs(corner - means[k]) + reach, np.abs(whitening))
         sizes.append(longest @ longest + np.abs(logs).sum())
     return np.array(terms), np.max(sizes)
 
@@ -80,7 +81,7 @@ def _winners(terms: Matrix, xs: Vector, ys: Vector, rounding: float) -> Integers
 
 def _tiles(values: Vector) -> tuple[Matrix, Vector]:
     """[tile, pixel] values, with the last repeated to fill its tile, and the tiles' edges."""
-    count = -(-len(values) // TILE)
+    count = math.ceil(len(values) / TILE)
     padded = values.take(np.arange(count * TILE + 1), mode="clip")
     return padded[:-1].reshape(count, TILE), padded[::TILE]
 

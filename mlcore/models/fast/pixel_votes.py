@@ -8,16 +8,16 @@ import numpy as np
 
 from mlcore.arrays import Mask
 from mlcore.models.fast.floats import Floats, as_bits
-from mlcore.models.fast.tile_bounds import UNDECIDED, Parts, TileBounds
+from mlcore.models.fast.tile_bounds import Parts, TileBounds
 from mlcore.models.fast.tile_votes import contenders, members_of, only_class, past_rounding
 from mlcore.models.knn import KNNClassifier
-from mlcore.models.pixel_grid import Integers
+from mlcore.models.pixel_grid import UNSURE, Integers
 
 
 def pixel_winners(parts: Parts, bounds: TileBounds, model: KNNClassifier) -> Integers:
-    """The winner at each part of one pixel, or UNDECIDED."""
+    """The winner at each part of one pixel, or UNSURE."""
     if parts.candidates.shape[1] > 20 * bounds.k + 400:  # Only ties keep a list so long.
-        return np.full(len(parts.rows) * parts.columns.size, UNDECIDED, np.int8)
+        return np.full(len(parts.rows) * parts.columns.size, UNSURE, np.int8)
     powers, classes = bounds.at_pixels(parts, bounds.dtype), bounds.classes.take(parts.candidates)
     k, last_bits = bounds.k, (1 << (len(model.classes_) - 1).bit_length()) - 1
     bits = as_bits(powers)

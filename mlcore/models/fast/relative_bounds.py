@@ -92,15 +92,11 @@ class _Term:
             turns = np.array(
                 np.broadcast_arrays(*self.edges, self.closest, self.closest[reference])
             )
-            own, base = (
-                self._powers(turns, self.samples),
-                self._powers(turns, self.samples[reference]),
-            )
-        excesses, doubt = (
-            own - base,
-            (own + base) * np.where(self.samples == self.samples[reference], 0, ROUNDING),
-        )
-        return Span((excesses - doubt).min(axis=0), (excesses + doubt).max(axis=0))
+            own = self._powers(turns, self.samples)
+            base = self._powers(turns, self.samples[reference])
+        excesses = own - base
+        error = (own + base) * np.where(self.samples == self.samples[reference], 0, ROUNDING)
+        return Span((excesses - error).min(axis=0), (excesses + error).max(axis=0))
 
     def _powers(self, pixels: Matrix, samples: Matrix) -> Matrix:
         return np.asarray(raise_to(gaps_between(pixels, samples), self.p), np.float64)

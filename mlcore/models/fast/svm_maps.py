@@ -6,7 +6,7 @@ RBF: exp(−γ(Δx² + Δy²)) = exp(−γΔy²) · exp(−γΔx²), so each sup
 are many, their bell curves in x are interpolated from a few nodes, and each node is one term.
 Linear and polynomial: the score is a polynomial in x and in y, so degree + 1 nodes a side fix it.
 
-The error of both is bounded, and a pixel that it could turn is left to `predict`.
+The error of both is bounded, and a pixel whose class it could change is left to `predict`.
 """
 
 import math

@@ -1,7 +1,7 @@
 """An SVC's scores for many rows, by matrix products, where libsvm takes one kernel value at a time.
 
 The RBF kernel needs |u − v|² = |u|² + |v|² − 2 u·v, which loses digits. So each score comes with a
-bound on its rounding, and libsvm is left to decide a row that this could turn.
+bound on its rounding, and libsvm decides any row whose class the rounding could change.
 """
 
 import numpy as np

@@ -1,8 +1,9 @@
 """Picks the neighbours at pixels where distances are tied, or too close for float32 to order.
 
-Ties chain, so the chain through the k-th place is followed along the sorted powers. The neighbours
-are the samples before it, and then its earliest rows. It is followed twice, with the least and the
-greatest gap that rounding can make a tie, and a pixel is in doubt if the two pick differently.
+Sorted distances that are each tied with the next form a chain. The neighbours are the samples
+before the chain through the k-th place, and then that chain's earliest rows. The chain is found
+twice, with the least and the greatest gap that rounding can make a tie. If the two give different
+neighbours, the pixel is in doubt. A "power" is a distance to the power p.
 """
 
 import numpy as np
@@ -10,16 +11,16 @@ import numpy as np
 from mlcore.arrays import Indices, Mask, Matrix, Vector
 from mlcore.models.batches import batches
 from mlcore.models.fast.floats import Floats
-from mlcore.models.fast.tile_bounds import UNDECIDED, Parts, TileBounds
+from mlcore.models.fast.tile_bounds import Parts, TileBounds
 from mlcore.models.fast.tile_votes import contenders, only_class, past_rounding
 from mlcore.models.knn import TIE, KNNClassifier, class_totals, minkowski, rank
-from mlcore.models.pixel_grid import Integers, PixelGrid
+from mlcore.models.pixel_grid import UNSURE, Integers, PixelGrid
 
 
 def tied_winners(
     parts: Parts, places: Indices, bounds: TileBounds, model: KNNClassifier, grid: PixelGrid
 ) -> Integers:
-    """The winner, or UNDECIDED, at these places among parts of one pixel."""
+    """The winner, or UNSURE, at these places among parts of one pixel."""
     part, tile = np.divmod(places, len(parts.candidates))
     some, among = np.unique(tile, return_inverse=True)
     asked = Parts(parts.candidates[some], parts.rows[:, some], parts.columns[:, some], 1, 1)
@@ -31,13 +32,14 @@ def tied_winners(
     chained = nearest >= start[:, None]
     rows = bounds.rows[parts.candidates[tile[:, None], picked]]
     winners = _clear_winners(rows, nearest, bounds, model)
-    close = np.flatnonzero((winners == UNDECIDED) & ~doubt)
-    for batch in batches(len(close), bounds.k * model.n_features_in_) if len(close) else ():
-        run = close[batch]
-        points = grid.points(*parts.positions(places[run]))
-        distances = minkowski(model.X_.take(rows[run], axis=0), points[:, None], model.p_)
-        winners[run] = model.vote(*_in_order(rows[run], distances, chained[run])).winners
-    return np.where(doubt, UNDECIDED, winners)
+    close = np.flatnonzero((winners == UNSURE) & ~doubt)
+    if len(close):
+        for batch in batches(len(close), bounds.k * model.n_features_in_):
+            run = close[batch]
+            points = grid.points(*parts.positions(places[run]))
+            distances = minkowski(model.X_.take(rows[run], axis=0), points[:, None], model.p_)
+            winners[run] = model.vote(*_in_order(rows[run], distances, chained[run])).winners
+    return np.where(doubt, UNSURE, winners)
 
 
 def _clear_winners(

@@ -4,6 +4,8 @@ Every p-distance grows with the gap along each axis, also for p < 1. So the smal
 tile's pixels give a lower bound, and the largest an upper one. The bounds are on distanceᵖ, a sum
 of three terms: x's, y's, and one for all the features that are not plotted, which is the same at
 every pixel. A tile's parts share their x terms by column and their y terms by row.
+
+A "power" in these files is such a value of distanceᵖ.
 """
 
 import math
@@ -18,8 +20,6 @@ from mlcore.models.fast.duplicates import among_first_copies
 from mlcore.models.fast.floats import TINY, Floats, Precision, gaps_between, raise_to, widest_tie
 from mlcore.models.knn import TIE, KNNClassifier, minkowski
 from mlcore.models.pixel_grid import PixelGrid
-
-UNDECIDED = -1  # in place of a class
 
 
 class Parts(NamedTuple):

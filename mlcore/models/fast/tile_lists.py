@@ -36,7 +36,7 @@ class Kept(NamedTuple):
     def grouped(
         self, parts: Indices, pieces: Callable[[int], int]
     ) -> Iterator[tuple[Indices, int]]:
-        """The parts in groups with lists of like length, and the width that each group needs.
+        """The parts in groups with lists of similar length, and the width that each group needs.
 
         `pieces` tells how many pieces a part with a list of some width is cut into next.
         """
@@ -52,5 +52,5 @@ class Kept(NamedTuple):
 
 
 def padded(lengths: Indices) -> Indices:
-    """Room for a list and a blank or more. numpy sorts rows soonest that fill its registers."""
+    """Room for a list and a blank or more. numpy is quickest at sorting multiples of 16."""
     return (lengths | 15) + 1

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from mlcore.arrays import Mask
 from mlcore.models.fast.floats import Floats, as_bits
-from mlcore.models.fast.tile_bounds import UNDECIDED, Parts, TileBounds
+from mlcore.models.fast.tile_bounds import Parts, TileBounds
 from mlcore.models.fast.tile_lists import Kept
 from mlcore.models.knn import TIE, KNNClassifier
-from mlcore.models.pixel_grid import Integers
+from mlcore.models.pixel_grid import UNSURE, Integers
 
 CLOSE = 1e-4  # A weighted win by less than this share is left to the plain definition.
 
@@ -27,7 +27,7 @@ def contenders(worst: NDArray[Any], best: NDArray[Any], threshold: float | None)
         return np.asarray(best >= worst.max(axis=0))
     # The second class passes where v₁ / (v₀ + v₁) > t, that is, where v₁(1 − t) > v₀t.
     t = np.float64(threshold / (1 - TIE))
-    with np.errstate(invalid="ignore"):  # An infinite vote times 0 rules nobody out.
+    with np.errstate(invalid="ignore"):  # An infinite vote times 0 rules out no class.
         first_loses = best[0] * t < worst[1] * (1 - t - 1e-15)
         second_loses = best[1] * (1 - t + 1e-15) < worst[0] * t
     return ~np.array([first_loses, second_loses])
@@ -49,7 +49,7 @@ def past_rounding(
 
 
 def tile_winners(parts: Parts, bounds: TileBounds, model: KNNClassifier) -> tuple[Integers, Kept]:
-    """Each part's winner or UNDECIDED, and the samples that may be neighbours there."""
+    """Each part's winner or UNSURE, and the samples that may be neighbours there."""
     k, width = bounds.k, parts.candidates.shape[1]
     countable = width <= 8 * (k + 10)  # The parts of a longer list are still too long to count.
     near, far = bounds.over_tiles(parts)
@@ -62,8 +62,8 @@ def tile_winners(parts: Parts, bounds: TileBounds, model: KNNClassifier) -> tupl
     counts = _counts(maybe, members)
     lengths, winners = counts.sum(axis=0, dtype=counts.dtype), only_class(counts > 0)
     kept = Kept(parts.candidates, maybe, lengths.astype(np.intp))
-    # Counting pays only where a good part of the list is sure to vote.
-    mixed = winners == UNDECIDED
+    # Counting saves time only where a good part of the list is sure to vote.
+    mixed = winners == UNSURE
     short = mixed & (kept.lengths <= 2 * k + 20)
     if not countable or 2 * np.count_nonzero(short) <= np.count_nonzero(mixed):
         return winners, kept
@@ -126,7 +126,7 @@ def _break_ties(
     classes: Integers,
     bounds: TileBounds,
 ) -> None:
-    """Where nobody can pass the leaders, rule out the classes with no sample as near as theirs."""
+    """Where no class can pass the leaders, rule out those with no sample as near as theirs."""
     top = worst.max(axis=0)
     level = np.flatnonzero((best.max(axis=0) == top) & (may_win.sum(axis=0, dtype=np.int8) > 1))
     if len(level):
@@ -139,8 +139,8 @@ def _break_ties(
 
 
 def only_class(may_win: Mask) -> Integers:
-    """For a mask by [class, place]: the one class that is marked, or UNDECIDED."""
+    """For a mask by [class, place]: the one class that is marked, or UNSURE."""
     marks, codes = may_win.view(np.int8), np.arange(len(may_win), dtype=np.int8)[:, None]
     winners: Integers = (marks * codes).max(axis=0)
-    winners[marks.sum(axis=0, dtype=np.int8) != 1] = UNDECIDED
+    winners[marks.sum(axis=0, dtype=np.int8) != 1] = UNSURE
     return winners

@@ -19,16 +19,18 @@ from mlcore.models.batches import batches
 from mlcore.models.fast.pixel_votes import pixel_winners
 from mlcore.models.fast.relative_bounds import relative_filter
 from mlcore.models.fast.tied_pixels import tied_winners
-from mlcore.models.fast.tile_bounds import UNDECIDED, Parts, TileBounds
+from mlcore.models.fast.tile_bounds import Parts, TileBounds
 from mlcore.models.fast.tile_lists import Kept, padded
 from mlcore.models.fast.tile_votes import tile_winners
 from mlcore.models.knn import KNNClassifier, tied
-from mlcore.models.pixel_grid import Integers, PixelGrid
+from mlcore.models.pixel_grid import UNSURE, Integers, PixelGrid
 from mlcore.progress import report, watched
 
 MOST_CLASSES = 64  # Votes are kept in bytes, and cost more with each class.
-STALLED = 0.7  # A list that keeps this share of its parent's goes through `relative_bounds`,
-SHORT = 40  # unless it has no more than 4k and this many samples.
+# A list goes through `relative_bounds` if it keeps more than the share STALLED of its parent's
+# list, and has more than 4k + SHORT samples.
+STALLED = 0.7
+SHORT = 40
 FEW = 1 << 13  # Up to this many pixels × candidates × features in a step are left to `predict`.
 
 
@@ -43,7 +45,7 @@ def tiled_map(model: KNNClassifier, grid: PixelGrid) -> Integers | None:
     except OverflowError:
         return None
     image = TiledMap(model, grid, bounds).paint()
-    undecided, outside = np.flatnonzero(image == UNDECIDED), copy_context()
+    undecided, outside = np.flatnonzero(image == UNSURE), copy_context()
     if len(undecided):
         with watched(lambda _: outside.run(report, 1)):  # It can stop, but the bar stays full.
             for run in batches(len(undecided), model.n_features_in_):
@@ -63,7 +65,7 @@ class Tiles(NamedTuple):
 
 
 class TiledMap:
-    """Paints the pixels whose vote is certain, and leaves the rest UNDECIDED."""
+    """Paints the pixels whose vote is certain, and leaves the rest UNSURE."""
 
     def __init__(self, model: KNNClassifier, grid: PixelGrid, bounds: TileBounds) -> None:
         self.model, self.grid, self.bounds = model, grid, bounds
@@ -76,8 +78,8 @@ class TiledMap:
         """The image, as [y, x]."""
         origin, (height, width) = np.zeros(1, dtype=np.intp), self.image.shape
         count = np.array([len(self.bounds.rows)])
-        everyone = np.minimum(np.arange(padded(count)[0]), count)
-        self._refine(Tiles(height, width, origin, origin, everyone[None]))
+        candidates = np.minimum(np.arange(padded(count)[0]), count)
+        self._refine(Tiles(height, width, origin, origin, candidates[None]))
         return self.image[: len(self.grid.ys), : len(self.grid.xs)]
 
     def _refine(self, tiles: Tiles) -> None:
@@ -97,18 +99,21 @@ class TiledMap:
         self._fill(tiles, winners.reshape(down, across, -1))
 
         shown = rows[:, None] * height < len(self.grid.ys), columns * width < len(self.grid.xs)
-        places = np.flatnonzero((winners == UNDECIDED) & (shown[0] & shown[1]).ravel())
+        places = np.flatnonzero((winners == UNSURE) & (shown[0] & shown[1]).ravel())
         self.painted += (len(winners) - len(places)) * height * width
         too_long = max(STALLED * tiles.candidates.shape[1], 4 * self.bounds.k + SHORT)
         for group, candidates in self._grouped(kept, places, height, width):
             smaller = Tiles(height, width, *parts.positions(group), candidates)
-            for each in self._filtered(smaller) if kept.lengths[group[0]] > too_long else [smaller]:
-                self._refine(each)
+            if kept.lengths[group[0]] > too_long:
+                for each in self._filtered(smaller):
+                    self._refine(each)
+            else:
+                self._refine(smaller)
 
     def _pixels(self, parts: Parts) -> Integers:
-        """The winner at each part of one pixel, or UNDECIDED."""
+        """The winner at each part of one pixel, or UNSURE."""
         winners = pixel_winners(parts, self.bounds, self.model)
-        places = np.flatnonzero(winners == UNDECIDED)
+        places = np.flatnonzero(winners == UNSURE)
         work = len(places) * parts.candidates.shape[1] * self.model.n_features_in_
         if self.bounds.sees_ties and len(places) and (work > FEW or self.long_lists):
             winners[places] = tied_winners(parts, places, self.bounds, self.model, self.grid)
