@@ -39,7 +39,8 @@ class About:
     buttons: bool = False  # in place of the list
     not_compared: Sequence[str] = ()  # Choices that a comparison does not offer.
     clicked: bool = False  # A click on a chart sets it, so it has a box at most.
-    row: str = ""  # Adjacent controls with the same `row` share a line, and hide with that part.
+    # Adjacent controls with the same `row` share a line. If it names a part, they hide with it.
+    row: str = ""
     step: float = 1
     stops: Sequence[float] = ()  # uneven values, in place of steps
     named: Mapping[float, str] = field(default_factory=dict)  # Stops that are shown as a word.
