@@ -55,7 +55,7 @@ def arrive(page: str) -> None:
     if page in pages():
         params = st.query_params
         link = urlencode({name: params.get_all(name) for name in params}, doseq=True, safe=",:")
-        workspace_of(page)
+        workspace_of(page)  # The first call creates it.
         sent = page in pending.changes
         if not sent:
             pending.links[page] = link
@@ -97,11 +97,11 @@ def resume(saved: backup.Resume) -> None:
 
 
 def catch_up(workspace: Workspace) -> None:
-    """Give a workspace its saved work and then what waits for it, or else mark it as awaited."""
+    """Restore a workspace, and apply its pending link or change. Until then, it is `awaited`."""
     pending, saved = _pending(), backup.current()
     link = pending.links.get(workspace.name, "")
-    unanswered = _means_own_table(link) and workspace.name in pending.first and not saved.resumed
-    workspace.awaited = saved.lacks(workspace, link) or unanswered
+    needs_tab = _means_own_table(link) and workspace.name in pending.first and not saved.resumed
+    workspace.awaited = saved.lacks(workspace, link) or needs_tab
     if workspace.awaited:
         return
     # An exercise is kept with its progress.
@@ -122,7 +122,7 @@ def forget_scenes() -> None:
     visit.workspaces.clear()
     visit.widgets.clear()
     visit.states.drop(_Pending)
-    visit.states.drop(following.Trail)
+    visit.states.drop(following.State)
     visit.states.drop(backup.Backup)
 
 

@@ -19,7 +19,7 @@ _GENERATED = {
 }
 _CONTENTS = [_GENERATED["plotly.min.js"][0], *map(Path.read_bytes, sorted(STATIC.rglob("*.*")))]
 _VERSION = hashlib.sha256(b"".join(_CONTENTS)).hexdigest()[:12]
-_FOR_GOOD = "public, max-age=31536000, immutable"
+_CACHE_FOREVER = "public, max-age=31536000, immutable"
 
 FOLDER = f"playground-assets/{_VERSION}"  # Relative to the page, so that it suits any path prefix.
 
@@ -33,7 +33,7 @@ class _Files(StaticFiles):
             response = await super().get_response(path, scope)
         # During an upgrade, a page may ask this server for another version's files.
         current = scope["path_params"]["version"] == _VERSION
-        response.headers["Cache-Control"] = _FOR_GOOD if current else "no-store"
+        response.headers["Cache-Control"] = _CACHE_FOREVER if current else "no-store"
         return response
 
 

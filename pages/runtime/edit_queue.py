@@ -17,6 +17,8 @@ from pages.runtime.workspace import Workspace
 
 KEY = "sync"
 MAX_ACTIONS = 200  # in one batch
+MAX_WAITING = 5 * MAX_ACTIONS
+_EDITS_WITHOUT_DRAWING = ("Set", "Query", "AskRow", "FitView")
 
 
 class _Action(BaseModel):
@@ -79,7 +81,7 @@ def receive() -> None:
                 _read(action, queue)
             except ValidationError:
                 pass
-            except Exception:
+            except Exception:  # Not `finally`: an action that a rerun interrupts is read again.
                 queue.read = action.n
                 raise
             queue.read = action.n
@@ -119,19 +121,19 @@ def _perform(workspace: Workspace, action: _Action) -> None:
         table_state.redo(workspace)
     elif kind == "frames":
         workspace.frames_wanted = str(action.body.get("stamp"))
-    elif kind == "tile" and not _is_left(workspace):
+    elif kind == "tile" and not _is_of_other_page(workspace):
         workspace.tile_pressed = action.body
     elif kind in TABLE_EDITS and workspace.drawable:
         table_state.perform(workspace, kind, action.body)
-    elif kind in (EDITS if workspace.drawable else ("Set", "Query", "AskRow", "FitView")):
+    elif kind in (EDITS if workspace.drawable else _EDITS_WITHOUT_DRAWING):
         try:
             workspace.apply(from_plot(EDITS[kind].of(action.body), workspace.scene), action.stroke)
         except InputError as error:
             workspace.notice = str(error)
 
 
-def _is_left(workspace: Workspace) -> bool:
-    """Is it that of a page other than the one on screen?"""
+def _is_of_other_page(workspace: Workspace) -> bool:
+    """Does it belong to a page other than the one on screen?"""
     visit = session.visit()
     return workspace.name in visit.pages and workspace.name != visit.page
 
@@ -147,6 +149,6 @@ def _read(action: _Action, queue: _Queue) -> None:
     elif action.kind == "local_storage":
         local_storage.receive(action.body)
     elif action.kind == "press":
-        queue.pressed = [*queue.pressed[1 - MAX_ACTIONS :], str(action.body.get("what"))]
+        queue.pressed = [*queue.pressed, str(action.body.get("what"))][-MAX_ACTIONS:]
     else:
-        queue.waiting = [*queue.waiting[1 - 5 * MAX_ACTIONS :], action]
+        queue.waiting = [*queue.waiting, action][-MAX_WAITING:]

@@ -1,4 +1,4 @@
-"""The words for anything that goes wrong."""
+"""Turns an exception into a message for the visitor."""
 
 import logging
 import traceback

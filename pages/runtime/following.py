@@ -16,8 +16,8 @@ _REPLACED = "These samples replaced the ones that were here. Undo brings those b
 
 
 @dataclass
-class Trail:
-    """It holds no scene, so that an erased table is gone."""
+class State:
+    """The pages that the user came through. It holds no scene, so an erased table is gone."""
 
     last: str = ""  # The last page that had a scene.
     source: str = ""  # The one before that.
@@ -27,54 +27,54 @@ class Trail:
     earlier: dict[str, set[str]] = field(default_factory=dict)  # What led to each page's samples.
 
 
-def _trail() -> Trail:
-    return session.visit().states.of(Trail)
+def _state() -> State:
+    return session.visit().states.of(State)
 
 
 def arrive(page: str, by_menu: bool) -> None:
-    trail = _trail()
-    trail.source, trail.last = trail.last, page
-    trail.due = by_menu and trail.source not in ("", page)
+    state = _state()
+    state.source, state.last = state.last, page
+    state.due = by_menu and state.source not in ("", page)
 
 
 def catch_up() -> None:
     """Bring the samples, once both pages have their saved work and the user's last edits."""
-    trail, workspaces = _trail(), session.visit().workspaces
-    if not trail.due:
+    state, workspaces = _state(), session.visit().workspaces
+    if not state.due:
         return
-    source, here = workspaces[trail.source], workspaces[trail.last]
+    source, here = workspaces[state.source], workspaces[state.last]
     if source.awaited or here.awaited:
         return
-    steps = [*source.history.past[trail.first_step.get(source.name, 0) :], source.scene]
+    steps = [*source.history.past[state.first_step.get(source.name, 0) :], source.scene]
     brought = hash(subject(source.scene))
-    if brought == trail.brought or has_chosen(steps, _examples(source.name), here.scene):
+    if brought == state.brought or has_chosen(steps, _examples(source.name), here.scene):
         bring(here, followed(source.scene, here.scene))
-        trail.brought = brought
-    trail.due = False
+        state.brought = brought
+    state.due = False
 
 
 def bring(workspace: Workspace, scene: Scene) -> None:
-    """Open a scene that came of the work on the page before."""
-    trail = _trail()
-    source = session.visit().workspaces.get(trail.source)
+    """Open a scene that was made from the work on the previous page."""
+    state = _state()
+    source = session.visit().workspaces.get(state.source)
     earlier = {each.samples.digest for each in (source.scenes if source else ()) if each.samples}
-    trail.earlier[workspace.name] = earlier | trail.earlier.get(trail.source, set())
-    _replace(workspace, scene, trail.earlier[workspace.name])
+    state.earlier[workspace.name] = earlier | state.earlier.get(state.source, set())
+    _replace(workspace, scene, state.earlier[workspace.name])
 
 
 def open_afresh(workspace: Workspace, scene: Scene) -> None:
     """Open the scene of a link. What was chosen on this page before it no longer counts."""
-    trail = _trail()
+    state = _state()
     untouched = workspace.scene == opening(scene.page) and not workspace.history.past
     _replace(workspace, scene, set())
     if untouched:
         workspace.history.past.clear()
-    trail.first_step[workspace.name], trail.brought = len(workspace.history.past), None
-    trail.earlier.pop(workspace.name, None)
+    state.first_step[workspace.name], state.brought = len(workspace.history.past), None
+    state.earlier.pop(workspace.name, None)
 
 
 def _replace(workspace: Workspace, scene: Scene, earlier: set[str]) -> None:
-    """Say so if a drawing or table makes way, unless it is an earlier state of the new one."""
+    """Say so if a drawing or table is replaced, unless it is an earlier state of the new one."""
     old = workspace.scene
     workspace.open(scene)
     if not old.samples or old.samples == scene.samples:
@@ -84,6 +84,6 @@ def _replace(workspace: Workspace, scene: Scene, earlier: set[str]) -> None:
 
 
 def _examples(page: str) -> list[Scene]:
-    """What a page shows unasked: its opening, and its picture on the start page."""
+    """What a page shows by default: its opening, and its picture on the start page."""
     picture = FAMILIES[page].picture if page in FAMILIES else ""
     return [opening(page), links.read_link(page, picture)]

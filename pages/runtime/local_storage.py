@@ -73,7 +73,7 @@ def merges() -> int:
 
 
 def adopt(name: str, before: str | None, text: str) -> None:
-    """A `merge` for texts where the last to be stored stands."""
+    """A `merge` that keeps whichever text was stored last."""
     put(name, text)
     if (first := _state().initial) is not None:
         first[name] = text

@@ -24,21 +24,23 @@ class _Preloader:
             await self.app(scope, receive, send)
             return
 
+        is_page = False
+
         async def amended(message: Message) -> None:
+            nonlocal is_page
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 if headers.get("Content-Type", "").startswith("text/html"):
                     headers["Link"] = _LINKS
                     headers["Referrer-Policy"] = "strict-origin"  # A link can hold a secret.
                     del headers["Content-Length"]
-                    is_page.append(True)
+                    is_page = True
             elif is_page and "body" in message:
                 message["body"] = message["body"].replace(
                     _STREAMLITS_SCRIPT, _OUR_SCRIPT + _STREAMLITS_SCRIPT, 1
                 )
             await send(message)
 
-        is_page: list[bool] = []
         plain = [header for header in scope["headers"] if header[0] not in _DROPPED]
         await self.app({**scope, "headers": plain}, receive, amended)
 

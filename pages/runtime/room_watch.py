@@ -1,4 +1,4 @@
-"""Reruns a page when its room has news for it."""
+"""Reruns a page when something that it shows of its room has changed."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,8 +10,9 @@ from mlcore.rooms.live import POLL_SECONDS, Watch, live_rooms
 from mlcore.rooms.records import Room
 from pages.runtime import internals, session
 
-LONGEST_TURN = 0.1  # Seconds. A slow page holds up the next no longer.
-_two_at_a_time = asyncio.Semaphore(2)  # Started all at once, each would end as late as the last.
+LONGEST_TURN = 0.1  # The most seconds that a slow page can delay the next one.
+# If all the reruns started at once, each would finish as late as the last.
+_two_at_a_time = asyncio.Semaphore(2)
 _queued: set[internals.Session] = set()
 
 

@@ -103,8 +103,10 @@ class Writer:
         return self._entry(scene)[2]
 
     def _latest(self, steps: list[Scene]) -> list[Scene]:
+        """As many of the last steps as the limits allow."""
         sizes = accumulate(len(self.link(scene)) for scene in reversed(steps[-MAX_STEPS:]))
-        return steps[len(steps) - sum(size <= MAX_STEP_CHARACTERS for size in sizes) :]
+        count = sum(size <= MAX_STEP_CHARACTERS for size in sizes)
+        return steps[len(steps) - count :]
 
     def _entry(self, scene: Scene) -> tuple[Scene, str, str]:
         """The scene, which keeps its `id` in use, then the name and the text of its link."""
@@ -138,7 +140,11 @@ class Reader:
         for scene in scenes:
             history.record(scene)
         now = history.scene
-        for _ in range(sum(map(history.record, self.scenes(reversed(self.saved.future))))):
+        steps_ahead = 0
+        for scene in self.scenes(reversed(self.saved.future)):
+            if history.record(scene):
+                steps_ahead += 1
+        for _ in range(steps_ahead):
             history.undo()
         history.scene = now
         return history

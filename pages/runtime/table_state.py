@@ -110,16 +110,18 @@ def _apply(workspace: Workspace, state: TableState, edit: TableEdit) -> str:
     return said
 
 
-def _move_step(state: TableState, move_scene: Callable[[], None], source: Side, sink: Side) -> None:
+def _move_step(
+    state: TableState, move_scene: Callable[[], None], source: Side, other: Side
+) -> None:
     if not _is_next(*source):
         move_scene()
         return
-    (steps, _), (opposite_steps, opposite_scenes) = source, sink
+    (steps, _), (opposite_steps, opposite_scenes) = source, other
     step = steps.pop()
     if step.with_scene:
         move_scene()
-    way_back = DraftStep(_top(opposite_scenes), step.with_scene, state.table, state.drafts)
-    opposite_steps.append(way_back)
+    reverse = DraftStep(_top(opposite_scenes), step.with_scene, state.table, state.drafts)
+    opposite_steps.append(reverse)
     state.table, state.drafts, state.said = step.table, step.drafts, ""
     state.edits += 1
 

@@ -96,7 +96,7 @@ class Workspace:
 
     def open(self, scene: Scene, stroke: object = None) -> None:
         """Move on to another scene, as one undo step."""
-        if self.history.record(scene, stroke):  # A notice outlasts mere looking around.
+        if self.history.record(scene, stroke):  # False if only the view or the like has changed.
             self.notice = ""
         self.link_fault = ""
         if scene.data in OWN_DATA:
@@ -113,7 +113,7 @@ class Workspace:
         self.open(self.scene)
 
     def drop_tables(self) -> None:
-        """Forget the files, the scenes of uploaded tables, and all that came of them."""
+        """Forget the files, the scenes of uploaded tables, and all that was made from them."""
         history = self.history
         if self.files or self.scene.data == "upload":
             self.notice = ERASED
