@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from time import monotonic, perf_counter
 from typing import TypeVar
@@ -144,6 +145,7 @@ async def _upload(wire: Wire, page: str, name: str, content: bytes) -> tuple[boo
 
 
 async def _uploads(page: str, count: int, content: bytes, name: Callable[[int], str]) -> list[str]:
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(count + 1))  # for the files
     with Server() as running:
         async with AsyncExitStack() as room:
             wires = [await room.enter_async_context(Wire(running)) for _ in range(count)]

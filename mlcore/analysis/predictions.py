@@ -1,6 +1,6 @@
 """A fitted model's answers for the rows of a second table."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,9 @@ from mlcore.data.spreadsheet import extended, text_rows, to_csv
 from mlcore.data.tables.table import Table
 from mlcore.errors import quoted
 from mlcore.models.base import Classifier
-from mlcore.scene.fitted import Fitted
+from mlcore.models.batches import batches
+from mlcore.progress import in_turn
+from mlcore.scene.fitted import BATCH, Fitted
 from mlcore.words import counted
 
 
@@ -103,12 +105,24 @@ class Predictions:
         return "A missing value counts as a category of its own."
 
 
+def answers(fitted: Fitted[Any], X: Matrix) -> tuple[Indices, Matrix]:
+    """Each row's slot, and its share for each class if the model gives any."""
+    runs = batches(len(X), len(fitted.columns), BATCH)
+    slots, shares = zip(*in_turn(lambda run: _answers(fitted, X[run]), runs), strict=True)
+    return np.concatenate(slots), np.concatenate(shares)
+
+
 def predict(
-    fitted: Fitted[Any], table: Table, gaps: str = "fill", chosen: Collection[str] = ()
+    fitted: Fitted[Any],
+    table: Table,
+    gaps: str = "fill",
+    chosen: Collection[str] = (),
+    ask: Callable[[Fitted[Any], Matrix], tuple[Indices, Matrix]] = answers,
 ) -> Predictions:
     """Only the columns that the model uses are looked for.
 
     `gaps` is the scene's setting, and `chosen` are the columns whose decimal mark the user chose.
+    With `ask`, a server can have the answers worked out elsewhere.
     """
     features = [*dict.fromkeys(column.source for column in fitted.encoding.inputs)]
     new = NewRows(fitted.samples, fitted.train, len(table))
@@ -122,19 +136,18 @@ def predict(
     slots = np.full(len(table), -1)
     shares = np.full((len(table), len(fitted.slots) if fitted.spec.gives_shares else 0), np.nan)
     if usable.any():
-        inputs = fitted.inputs(new.X[usable])
-        if fitted.spec.gives_shares:
-            shares[usable] = fitted.model.predict_proba(inputs)
-        slots[usable] = _answers(fitted, inputs, shares[usable])
+        slots[usable], shares[usable] = ask(fitted, new.X[usable])
     return Predictions(table, fitted, new, empty, slots, shares)
 
 
-def _answers(fitted: Fitted[Any], inputs: Matrix, shares: Matrix) -> Indices:
+def _answers(fitted: Fitted[Any], X: Matrix) -> tuple[Indices, Matrix]:
     """Our models answer with the class whose share is clearly largest, which saves asking twice."""
-    if fitted.threshold or not isinstance(fitted.model, Classifier):
-        return np.asarray(fitted.model.predict(inputs))
+    model, inputs = fitted.model, fitted.inputs(X)
+    shares = model.predict_proba(inputs) if fitted.spec.gives_shares else np.empty((len(X), 0))
+    if fitted.threshold or not isinstance(model, Classifier):
+        return np.asarray(model.predict(inputs)), shares
     slots: Indices = fitted.slots[shares.argmax(axis=1)]
-    ask = (shares > shares.max(axis=1, keepdims=True) - 1e-6).sum(axis=1) > 1
-    if ask.any():
-        slots[ask] = fitted.model.predict(inputs[ask])
-    return slots
+    close = (shares > shares.max(axis=1, keepdims=True) - 1e-6).sum(axis=1) > 1
+    if close.any():
+        slots[close] = model.predict(inputs[close])
+    return slots, shares

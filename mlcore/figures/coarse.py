@@ -12,7 +12,7 @@ from mlcore.analysis.trials import largest
 from mlcore.analysis.tuning import sampled
 from mlcore.figures.images import class_image
 from mlcore.figures.maps import on_map
-from mlcore.scene import sources
+from mlcore.scene import curve, sources
 from mlcore.scene.fitted import fit
 from mlcore.scene.scene import Scene
 
@@ -22,10 +22,18 @@ FEWEST_PIXELS, MOST_PIXELS = 16, 64  # a side
 SAYS = "Coarse map, from a smaller model. The exact one is on its way."
 
 
+def is_offered(scene: Scene) -> bool:
+    """A registered model's speed is unknown, so only far fewer rows can make it quicker."""
+    if scene.spec.is_foreign and sources.training_count(scene) < 4 * SAMPLE_SIZES[0]:
+        return False
+    return not curve.is_drawn(scene)
+
+
 def coarse_image(scene: Scene) -> dict[str, Any]:
     """The map as a layout image."""
     scene, rows = scene.with_model(scene.spec.quicker()), sources.training_rows(scene)
-    size = largest(SAMPLE_SIZES, lambda size: _seconds(_scaled(scene, size), size) <= SECONDS)
+    sizes = SAMPLE_SIZES[:1] if scene.spec.is_foreign else SAMPLE_SIZES
+    size = largest(sizes, lambda size: _seconds(_scaled(scene, size), size) <= SECONDS)
     fitted = fit(_shortened(_scaled(scene, size), size), sampled(scene, rows, size))
     affordable = math.sqrt(SECONDS / fitted.spec.prediction_seconds(fitted))
     side = int(np.clip(affordable, FEWEST_PIXELS, MOST_PIXELS))

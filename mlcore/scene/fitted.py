@@ -22,7 +22,7 @@ from mlcore.scene.scene import Scene
 from mlcore.scene.spec import USUAL_THRESHOLD, ModelSpec
 
 M = TypeVar("M", bound=Classifier | AnyClassifier)
-_BATCH = 2**19  # values
+BATCH = 2**19  # values
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,7 @@ class Fitted(Generic[M]):
 
     def in_batches(self, ask: Callable[[Matrix], NDArray[Any]], X: Matrix) -> NDArray[Any]:
         """Ask the model about these rows. Encoded all at once, they could take much memory."""
-        runs = batches(len(X), len(self.columns), _BATCH)
+        runs = batches(len(X), len(self.columns), BATCH)
         return np.concatenate(in_turn(lambda run: ask(self.inputs(X[run])), runs))
 
 

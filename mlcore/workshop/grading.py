@@ -1,7 +1,7 @@
 """Grades an attempt by what its scene does."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from mlcore import words
 from mlcore.analysis.measures import Value
 from mlcore.errors import InputError, quoted
+from mlcore.scene import delegation
 from mlcore.scene.scene import Scene
 from mlcore.workshop import placeholders, rules
 from mlcore.workshop.answers import comma_note, read_answer
@@ -67,10 +68,10 @@ class AttemptValues:
         if (key := repr(measurement.settings)) not in self._scenes:
             scene = with_settings(self._attempt.scene, measurement.settings)
             self._scenes[key] = LearnerScene(scene, exercise.start, exercise.controls)
-        measure = exercise.measures[measurement.measure]
-        value = measure.read(
-            self._scenes[key], *(getattr(measurement, n) for n in measure.arguments)
-        )
+        subject, measure = self._scenes[key], exercise.measures[measurement.measure]
+        read = partial(measure.read, subject, *(getattr(measurement, n) for n in measure.arguments))
+        what = "measure", subject.scene, exercise.start, exercise.controls, repr(measurement)
+        value = delegation.run(subject.scene, what, read)
         return value.item() if isinstance(value, np.generic) else value
 
     def _shown(self, name: str) -> str:
@@ -123,7 +124,8 @@ def grade(exercise: Exercise, attempt: Attempt) -> Verdict:
 @lru_cache(maxsize=2048)
 def _judged_once(exercise: Exercise, scene: Scene, answers: tuple[tuple[str, str], ...]) -> Verdict:
     """A room's learners often reach the same attempt. One with samples of its own is not kept."""
-    return judged(exercise, AttemptValues(exercise, Attempt(scene, dict(answers))))
+    judge = partial(judged, exercise, AttemptValues(exercise, Attempt(scene, dict(answers))))
+    return delegation.run(scene, ("verdict", exercise, scene, answers), judge)
 
 
 def judged(exercise: Exercise, values: AttemptValues) -> Verdict:

@@ -8,9 +8,11 @@ import streamlit as st
 
 from mlcore import progress
 from mlcore.figures import markup
+from mlcore.scene import delegation
 from pages.runtime import session, work_queue
 from pages.runtime.faults import explained as explained
 from pages.runtime.work import dispatch
+from pages.runtime.work.shared_memo import shared
 from pages.runtime.work.turns import Visitor
 from pages.widgets import text
 
@@ -31,7 +33,6 @@ def watched(key: str = "progress", says: str = _WORKING) -> Iterator[None]:
         if now - last < 0.1:
             return
         last = now
-        work_queue.release()
         session.visit()  # Any call into Streamlit lets it end this rerun for a newer one.
         status = round(min(max(float(done), 0.0), 1.0), 2), _place(run.ahead) or says
         if now - started > PATIENCE and status != shown:
@@ -39,7 +40,12 @@ def watched(key: str = "progress", says: str = _WORKING) -> Iterator[None]:
             bar.progress(*status)
 
     visitor = session.visit().states.of(Visitor)
-    with work_queue.turn(), dispatch.run_for(visitor) as run, progress.watched(listen):
+    with (
+        work_queue.turn(),
+        dispatch.run_for(visitor) as run,
+        delegation.given_to(shared),
+        progress.watched(listen),
+    ):
         yield
     if bar:
         bar.empty()

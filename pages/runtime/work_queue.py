@@ -13,15 +13,33 @@ from time import monotonic
 from mlcore import progress
 from pages.runtime.work import memory
 
-LONGEST_WAIT = 0.5  # Seconds. No short rerun waits longer, whatever the one in front is doing.
+LONGEST_TURN = 0.1  # Seconds. A rerun that takes longer no longer holds up the short ones.
+LONGEST_WAIT = 0.5  # Seconds. No short rerun waits longer, however many are in front.
+
+
+class _ShortTurn:
+    """Each waits for the one that came just before it."""
+
+    def __init__(self) -> None:
+        self.begun, self.ended = threading.Event(), threading.Event()
+        self.due = 0.0  # When it should have ended.
+
+    def begin_after(self, before: "_ShortTurn") -> None:
+        latest = monotonic() + LONGEST_WAIT
+        if before.begun.wait(LONGEST_WAIT):
+            before.ended.wait(min(before.due, latest) - monotonic())
+        self.due = monotonic() + LONGEST_TURN
+        self.begun.set()
 
 
 class _Mine(threading.local):
-    front = in_rerun = False
+    turn: _ShortTurn | None = None  # from the rerun's start to its end
 
 
-_front = threading.Lock()
 _mine = _Mine()
+_joining = threading.Lock()
+_last = _ShortTurn()
+_last.begun.set()
 
 
 class Queue:
@@ -38,7 +56,7 @@ class Queue:
 
     def join(self) -> None:
         """Wait for the turn. Newer input ends the wait, as it does any long work."""
-        if self.is_mine or not _mine.in_rerun:
+        if self.is_mine or not _mine.turn:
             return
         release()
         SLOW.leave()
@@ -60,22 +78,25 @@ SLOW, TABLES = Queue(longest=3), Queue(longest=20)
 @contextmanager
 def turn() -> Iterator[None]:
     """Around a whole rerun, or one of a fragment alone."""
-    if _mine.in_rerun:
+    global _last
+    if _mine.turn:
         yield
         return
-    _mine.in_rerun, _mine.front = True, _front.acquire(timeout=LONGEST_WAIT)
+    with _joining:
+        before, _last = _last, _ShortTurn()
+        _mine.turn = _last
     try:
+        _mine.turn.begin_after(before)
         yield
     finally:
-        _mine.in_rerun = False
         _leave_all()
+        _mine.turn = None
 
 
 def release() -> None:
     """Let the next short rerun start, if this one still holds it up."""
-    if _mine.front:
-        _mine.front = False
-        _front.release()
+    if _mine.turn:
+        _mine.turn.ended.set()
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The Predict tab: the model's answers for a second, unlabelled table."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from mlcore import words
@@ -8,6 +9,7 @@ from mlcore.figures import markup
 from mlcore.figures.blocks import threshold_remarks
 from mlcore.figures.markup import Html
 from mlcore.scene.fitted import fit_key
+from pages.runtime.work.shared_memo import on_own_rows
 from pages.runtime.workspace import Workspace
 from pages.tabs import blocks
 from pages.widgets import downloads, table_input, text
@@ -39,13 +41,12 @@ def show(workspace: Workspace) -> None:
 
 
 def _answers(workspace: Workspace, upload: "Upload") -> None:
-    from mlcore.analysis.predictions import predict
+    from mlcore.analysis.predictions import answers, predict
 
     fitted, reading = workspace.fitted(), upload.table()
     scene, table = workspace.scene, reading.table
-    chosen = upload.marks
-    key = fit_key(scene), reading
-    made = workspace.memo("predictions", key, lambda: predict(fitted, table, scene.gaps, chosen))
+    make = partial(predict, fitted, table, scene.gaps, upload.marks, partial(on_own_rows, answers))
+    made = workspace.memo("predictions", (fit_key(scene), reading), make)
     counts = Html(", ").join(
         Html("{} ({:,})").format(markup.class_tag(fitted.samples, slot), count)
         for slot, count in made.counts.items()

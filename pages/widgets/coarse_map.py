@@ -6,8 +6,8 @@ from typing import Any
 
 from mlcore.errors import InputError
 from mlcore.figures.maps import map_key
-from mlcore.scene import curve
 from mlcore.scene.scene import Scene
+from pages.runtime.faults import ServerError
 from pages.runtime.work import dispatch
 from pages.runtime.work.shared_memo import request_for
 
@@ -15,11 +15,15 @@ NO_MAP = "The map is on its way."
 
 
 def made_for(scene: Scene) -> tuple[list[dict[str, Any]], str]:
-    """The images, and a sentence about them. A host's own model may be slow at any size."""
+    """The images, and a sentence about them."""
     from mlcore.figures import coarse
 
-    if not (scene.spec.is_foreign or curve.is_drawn(scene)):
+    if coarse.is_offered(scene):
         key, draw = ("coarse", map_key(scene)), partial(coarse.coarse_image, scene)
-        with suppress(InputError):
-            return [dispatch.here(request_for(scene, key, draw, fits=0)).get()], coarse.SAYS
+        with suppress(InputError, ServerError, dispatch.Pending), dispatch.without_waiting():
+            if scene.spec.is_foreign:  # It may be slow at any size, so a worker draws it.
+                image = dispatch.result(request_for(scene, key, draw, fits=1))
+            else:
+                image = dispatch.here(request_for(scene, key, draw, fits=0))
+            return [image.get()], coarse.SAYS
     return [], NO_MAP

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mlcore.arrays import Indices
 from mlcore.families.ensemble.model import Ensemble, Scores
-from mlcore.models.fast.tree_maps import class_shares, running_totals
+from mlcore.models.fast.tree_maps import vote_totals
 from mlcore.models.pixel_grid import PixelGrid
 
 
@@ -28,7 +28,7 @@ class ForestModel(Ensemble):
         return np.asarray(self.estimator.estimators_[stage - 1].tree_.predict(X).T)
 
     def sums_on(self, grid: PixelGrid, stages: Sequence[int]) -> Iterator[Scores]:
-        return running_totals(self.trees, class_shares(self.trees), grid, stages)
+        return vote_totals(self.trees, grid, stages)
 
     def shares(self, scores: Scores, stage: int) -> Scores:
         return scores / stage

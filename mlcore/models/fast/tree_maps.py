@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from scipy.special import logit
 
 from mlcore.arrays import Indices, Mask, Matrix, Vector
+from mlcore.models.batches import batches
 from mlcore.models.pixel_grid import Integers, PixelGrid, clear_winners, top_two
+from mlcore.progress import tracked
 
 LARGEST = float(np.finfo(np.float32).max)  # scikit-learn's trees read their inputs as float32.
 _ROUNDING = 1e-9  # of the sum of the trees' largest values
@@ -71,11 +73,11 @@ def _cuts(feature: Indices, threshold: Vector, grid: PixelGrid) -> tuple[Indices
 
 def coarse_grid(trees: Sequence[Any], grid: PixelGrid) -> tuple[PixelGrid, Indices, Indices]:
     """One pixel for each block that no split cuts through, and the blocks' heights and widths."""
-    feature, threshold = (
-        np.concatenate([getattr(tree, name) for tree in trees]) for name in ("feature", "threshold")
-    )
-    cut, up = _cuts(feature, threshold, grid)
-    xs, ys = np.union1d(cut[~up], [0, len(grid.xs)]), np.union1d(cut[up], [0, len(grid.ys)])
+    xs, ys = np.array([0, len(grid.xs)]), np.array([0, len(grid.ys)])
+    for run in _groups(trees):
+        feature = np.concatenate([tree.feature for tree in trees[run]])
+        cut, up = _cuts(feature, np.concatenate([tree.threshold for tree in trees[run]]), grid)
+        xs, ys = np.union1d(xs, cut[~up]), np.union1d(ys, cut[up])
     return replace(grid, xs=grid.xs[xs[:-1]], ys=grid.ys[ys[:-1]]), np.diff(ys), np.diff(xs)
 
 
@@ -107,9 +109,24 @@ def _sum(boxes: Indices, values: Matrix, shape: tuple[int, int]) -> NDArray[np.f
     return totals[:, :-1, :-1]
 
 
-def class_shares(trees: Sequence[Any]) -> Matrix:
-    """[node, class], for trees that classify."""
-    return np.concatenate([tree.value[:, 0] for tree in trees])
+def vote_totals(
+    trees: Sequence[Any], grid: PixelGrid, counts: Sequence[int]
+) -> Iterator[NDArray[np.float64]]:
+    """For each rising count, the [class, y, x] votes of that many of a forest's trees."""
+    before: NDArray[np.float64] | float = 0.0
+    for run in _groups(trees[: counts[-1]]):
+        shares = np.concatenate([tree.value[:, 0] for tree in trees[run]])
+        ends = [*(count for count in counts if run.start < count < run.stop), run.stop]
+        totals = running_totals(trees[run], shares, grid, [end - run.start for end in ends])
+        for end, total in zip(ends, totals, strict=True):
+            if end in counts:
+                yield before + total
+        before = before + total
+
+
+def _groups(trees: Sequence[Any]) -> Iterator[slice]:
+    """All at once, a large forest's nodes would take twice the memory of the forest itself."""
+    return tracked(batches(len(trees), max(tree.node_count for tree in trees)))
 
 
 def boosting_terms(model: Any) -> tuple[list[Any], Matrix, Vector]:
@@ -134,26 +151,35 @@ def predict_grid(model: Any, grid: PixelGrid, threshold: float) -> Integers | No
     if hasattr(model, "tree_"):
         return _one_tree(model.tree_, grid, threshold)
     if hasattr(model, "init_"):
-        if model.init is not None or model.loss != "log_loss":
-            return None
-        trees, values, start = boosting_terms(model)
-        start = start - logit(threshold)
-    else:
-        trees = [each.tree_ for each in model.estimators_]
-        values = class_shares(trees)
-        start = np.zeros(values.shape[1])
-        if threshold != 0.5:
-            values, start = values[:, 1:], np.array([-threshold * len(trees)])
+        usual = model.init is None and model.loss == "log_loss"
+        return _boosted(model, grid, threshold) if usual else None
+    return _forest([each.tree_ for each in model.estimators_], grid, threshold)
+
+
+def _boosted(model: Any, grid: PixelGrid, threshold: float) -> Integers:
+    trees, values, start = boosting_terms(model)
     grid, heights, widths = coarse_grid(trees, grid)
-    leaves = leaves_on(trees, grid)
-    values = values[leaves.nodes]
-    scores = _sum(leaves.boxes, values, grid.shape) + start[:, None, None]
+    (scores,) = running_totals(trees, values, grid, [len(trees)])
+    scores += (start - logit(threshold))[:, None, None]
     if len(scores) == 1:
         scores = np.concatenate([np.zeros_like(scores), scores])
-    elif not hasattr(model, "init_") and (values == values.round()).all():
-        return spread(top_two(scores)[0], heights, widths)  # Whole votes add up exactly.
     rounding = _ROUNDING * (1 + len(trees) * np.abs(values).max())
     return spread(clear_winners(scores, rounding), heights, widths)
+
+
+def _forest(trees: Sequence[Any], grid: PixelGrid, threshold: float) -> Integers:
+    grid, heights, widths = coarse_grid(trees, grid)
+    (votes,) = vote_totals(trees, grid, [len(trees)])
+    if threshold != 0.5:
+        votes[0] = threshold * len(trees)  # The second class must have more than this.
+    elif all(map(_has_pure_leaves, trees)):
+        return spread(top_two(votes)[0], heights, widths)  # Whole votes add up exactly.
+    return spread(clear_winners(votes, _ROUNDING * (1 + len(trees))), heights, widths)
+
+
+def _has_pure_leaves(tree: Any) -> bool:
+    shares = tree.value[tree.children_left < 0]
+    return bool((shares == shares.round()).all())
 
 
 def winners(shares: Matrix, threshold: float) -> Indices:

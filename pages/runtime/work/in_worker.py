@@ -3,13 +3,15 @@
 import gc
 import os
 import signal
+import sys
 import threading
 import time
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import psutil
 
@@ -43,8 +45,18 @@ def start(line: Connection, server: int) -> None:
     psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))  # Pages come first.
     with suppress(OSError):  # If Linux must end a process for want of memory, let it be this one.
         Path("/proc/self/oom_score_adj").write_text("1000")
+    _load_scikit_learn()
     load_named_file()
     gc.freeze()
+
+
+def _load_scikit_learn() -> None:
+    """Without pandas, which it would load if it could. With pyarrow, that takes 60 MB."""
+    cast(dict[str, object], sys.modules)["pandas"] = None  # Python then refuses to import it.
+    try:
+        import_module("sklearn")
+    finally:
+        del sys.modules["pandas"]
 
 
 def _end_with(pid: int) -> None:

@@ -50,6 +50,11 @@ class Budget:
             self._processes, self._listed = [server, *server.children(recursive=True)], monotonic()
         return sum(map(resident, self._processes))
 
+    @property
+    def is_lent(self) -> bool:
+        """Is some set aside for work in the server, which will free it again?"""
+        return self._reserved > 0
+
     def has_room(self, nbytes: int, share: float = SHARE_TO_BEGIN) -> bool:
         """Is so much free, if need be after a clean-up?"""
         if self.fits(nbytes, share):

@@ -19,7 +19,7 @@ GRACE = 1.5  # Seconds for which work outlasts its last visitor, whose next reru
 TIME_TO_STOP = 0.5  # Seconds. A worker that has not stopped by then is killed.
 SHORT = 3.0  # Seconds. One worker more than there are cores takes only work as short as this.
 IDLE = 60.0  # Seconds after which all idle workers but one end.
-WORKER_BYTES = 200_000_000  # with scikit-learn loaded
+WORKER_BYTES = 160_000_000  # with scikit-learn loaded
 _COPIES = 4  # of a job's data on its way to a worker, at one time
 DIED = "The process that was doing this work ended. Your work is safe: change anything to retry."
 
@@ -160,14 +160,22 @@ class Pool:
             self._idle.append(worker)
         if answer is None:
             job.stays_here = not job.ended.is_set()
-        elif answer.nbytes > LARGE and not self._budget.has_room(2 * answer.nbytes, SHARE_TO_GO_ON):
-            self._fail(job, faults.BUSY)  # Unpickling holds it twice.
+        elif not self._can_hold(answer.nbytes):
+            self._fail(job, faults.BUSY)
         else:
             result: Result[Any] = loads(answer.pickled, [each.value for each in job.request.given])
             job.result = result
             if not (result.refusal and result.refusal[0] is faults.ServerError):
                 self._keep(job.request, job.result)
         job.ended.set()
+
+    def _can_hold(self, nbytes: int) -> bool:
+        """Unpickling holds a result twice. Once kept, it must leave room for the others' work."""
+        if nbytes <= LARGE:
+            return True
+        if not self._budget.has_room(2 * nbytes, SHARE_TO_GO_ON):
+            return False
+        return bool(self._running or self._idle) or self._budget.has_room(nbytes + WORKER_BYTES)
 
     def _keep_within_budget(self) -> None:
         """The latest work gives way. It starts again when there is more room than it had."""
@@ -208,7 +216,7 @@ class Pool:
         # While other work runs, this waits for the memory that it will free.
         if not (self._budget.fits if self._running else self._budget.has_room)(needed):
             self._idle += [worker] if worker else []
-            if not self._running:
+            if not (self._running or self._budget.is_lent):
                 self._has_no_room(job)
             return
         worker = worker or Worker()

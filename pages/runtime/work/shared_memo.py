@@ -1,11 +1,15 @@
 """A visitor's own memo and fitter, with the shared cache and the workers behind them."""
 
+import hashlib
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 from weakref import WeakValueDictionary, ref
 
+import numpy as np
+
+from mlcore.arrays import Matrix
 from mlcore.memo import Memo
 from mlcore.scene import sources
 from mlcore.scene.fitted import Fitted, Fitter, fit, fit_key
@@ -100,11 +104,21 @@ class _FitMemo(Memo):
         return super().__call__(name, key, partial(self._shared, name, key, compute))
 
     def _shared(self, name: str, key: Hashable, compute: Callable[[], T]) -> T:
+        return dispatch.result(self.request(name, key, compute)).get()
+
+    def request(self, name: str, key: Hashable, compute: Callable[[], T]) -> Request[T]:
         samples = self._found.fitted.samples
         fitted = self._fitted()
         given = [
             Given(fitted.samples if fitted else samples, samples.nbytes),
             Given(fitted, max(0, self._found.nbytes - samples.nbytes)),
         ]
-        request = Request((self._key, name, key), compute, given, self._private)
-        return dispatch.result(request).get()
+        return Request((self._key, name, key), compute, given, self._private)
+
+
+def on_own_rows(ask: Callable[[Fitted[Any], Matrix], T], fitted: Fitted[Any], X: Matrix) -> T:
+    """`ask(fitted, X)`, for a fit from `SharedFitter` and rows that are the visitor's own."""
+    digest = hashlib.sha256(np.ascontiguousarray(X).data).hexdigest()
+    request = cast(_FitMemo, fitted.memo).request(ask.__name__, (), partial(ask, fitted, X))
+    given = [*request.given, Given(X, X.nbytes)]
+    return dispatch.result(replace(request, given=given, private=request.private + digest)).get()
