@@ -11,12 +11,13 @@ import streamlit as st
 
 from mlcore.errors import InputError
 from mlcore.rooms import location
-from pages.runtime import internals, session
+from pages.runtime import internals, session, slim_sklearn
 from pages.runtime.work import memory, service
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    slim_sklearn.install()
     gc.freeze()  # The imported libraries stay for good, so no collection need visit them.
     sys.setswitchinterval(0.001)  # Each message that a short rerun sends waits this long.
     gc.set_threshold(20_000)  # At the usual 700, collections take a tenth of a busy room's time.

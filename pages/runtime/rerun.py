@@ -28,8 +28,8 @@ def run(make_pages: Callable[[], Sequence[Any]]) -> None:
     """Take the user's input, answer the browser, then draw the page."""
     visit = session.visit()
     with visit.busy, work_queue.turn():  # Some hosts start a rerun before the last has ended.
-        if visit.states.of(Visitor).awaited:  # When much work ends at once, all such reruns do too.
-            work_queue.SLOW.join()
+        if visit.states.of(Visitor).awaited:
+            work_queue.RESUMED.join()
         visit.pages = visit.pages or {each.url_path: each for each in make_pages()}
         page = menu.chosen_page(list(visit.pages.values()))
         title = f"{page.title} · Classifier Playground"

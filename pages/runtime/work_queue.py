@@ -59,7 +59,8 @@ class Queue:
         if self.is_mine or not _mine.turn:
             return
         release()
-        SLOW.leave()
+        if self is TABLES:
+            _leave_quick_queues()
         while not self._lock.acquire(timeout=0.1):
             if monotonic() > self._since + self._longest:
                 return
@@ -72,7 +73,9 @@ class Queue:
             self._lock.release()
 
 
-SLOW, TABLES = Queue(longest=3), Queue(longest=20)
+SLOW = Queue(longest=3)
+RESUMED = Queue(longest=3)  # For reruns that follow a worker's result. Many may come at once.
+TABLES = Queue(longest=20)
 
 
 @contextmanager
@@ -109,9 +112,14 @@ def stepped_aside() -> Iterator[None]:
         TABLES.join()
 
 
-def _leave_all() -> None:
+def _leave_quick_queues() -> None:
     release()
     SLOW.leave()
+    RESUMED.leave()
+
+
+def _leave_all() -> None:
+    _leave_quick_queues()
     if TABLES.is_mine:
         memory.trim()
         TABLES.leave()

@@ -29,6 +29,7 @@ TRIAL = 0.1  # Seconds of work after which its progress tells how long it will t
 LIGHT = 0.5  # Seconds. Longer work moves to a worker.
 LONGEST = 30.0  # Seconds, for an estimate.
 PATIENCE = 0.25  # Seconds that a plot waits for a worker, before a coarse one is drawn.
+SHARE_TO_COPY = 1 / 12  # Of the memory budget. Work on more data than this stays in the server.
 CACHE_SHARE = 1 / 8  # of the memory budget
 
 cache = Cache(int(CACHE_SHARE * USUAL_MB * 1e6))
@@ -169,7 +170,7 @@ def _alone_with(request: Request[Any]) -> Iterator[None]:
 
 
 def _begun(request: Request[T], run: Run) -> Result[T] | Job:
-    if not pool:
+    if not pool or request.given_bytes > SHARE_TO_COPY * BUDGET.nbytes:
         return _computed(request)
     seconds = request.seconds
     if seconds <= LIGHT:

@@ -3,22 +3,20 @@
 import gc
 import os
 import signal
-import sys
 import threading
 import time
 from contextlib import suppress
 from dataclasses import replace
-from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import psutil
 
 from mlcore import progress
 from mlcore.errors import InputError
 from mlcore.families.custom import load_named_file
-from pages.runtime import faults
+from pages.runtime import faults, slim_sklearn
 from pages.runtime.work.results import PICKLING_ERRORS, Result, dumps, loads, size_of
 
 _BETWEEN_REPORTS = 0.1  # seconds
@@ -45,18 +43,9 @@ def start(line: Connection, server: int) -> None:
     psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))  # Pages come first.
     with suppress(OSError):  # If Linux must end a process for want of memory, let it be this one.
         Path("/proc/self/oom_score_adj").write_text("1000")
-    _load_scikit_learn()
+    slim_sklearn.install()
     load_named_file()
     gc.freeze()
-
-
-def _load_scikit_learn() -> None:
-    """Without pandas, which it would load if it could. With pyarrow, that takes 60 MB."""
-    cast(dict[str, object], sys.modules)["pandas"] = None  # Python then refuses to import it.
-    try:
-        import_module("sklearn")
-    finally:
-        del sys.modules["pandas"]
 
 
 def _end_with(pid: int) -> None:

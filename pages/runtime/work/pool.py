@@ -20,6 +20,8 @@ TIME_TO_STOP = 0.5  # Seconds. A worker that has not stopped by then is killed.
 SHORT = 3.0  # Seconds. One worker more than there are cores takes only work as short as this.
 IDLE = 60.0  # Seconds after which all idle workers but one end.
 WORKER_BYTES = 160_000_000  # with scikit-learn loaded
+_FULL_WORKER = 240_000_000  # Bytes. One that has grown past this is replaced.
+STARVED = 2.5  # Seconds for which the queue waits for memory while nothing runs.
 _COPIES = 4  # of a job's data on its way to a worker, at one time
 DIED = "The process that was doing this work ended. Your work is safe: change anything to retry."
 
@@ -43,6 +45,7 @@ class Pool:
         self._jobs: dict[Hashable, Job] = {}
         self._running: dict[Job, _Running] = {}
         self._idle: list[Worker] = []
+        self._moved = monotonic()  # When work last ran, whose end would free memory.
         self._open = True
         self._thread = threading.Thread(target=self._serve, name="worker pool", daemon=True)
         self._thread.start()
@@ -153,14 +156,14 @@ class Pool:
 
     def _finish(self, job: Job, answer: Answer | None) -> None:
         worker = self._running.pop(job).worker
-        if worker.nbytes > 1.5 * WORKER_BYTES:
+        if worker.nbytes > _FULL_WORKER:
             worker.kill()
         else:
             worker.rest()
             self._idle.append(worker)
         if answer is None:
             job.stays_here = not job.ended.is_set()
-        elif not self._can_hold(answer.nbytes):
+        elif not self._can_hold(job, answer.nbytes):
             self._fail(job, faults.BUSY)
         else:
             result: Result[Any] = loads(answer.pickled, [each.value for each in job.request.given])
@@ -169,13 +172,15 @@ class Pool:
                 self._keep(job.request, job.result)
         job.ended.set()
 
-    def _can_hold(self, nbytes: int) -> bool:
-        """Unpickling holds a result twice. Once kept, it must leave room for the others' work."""
+    def _can_hold(self, job: Job, nbytes: int) -> bool:
+        """Unpickling holds a result twice. Once kept, it must leave room for others' work."""
         if nbytes <= LARGE:
             return True
-        if not self._budget.has_room(2 * nbytes, SHARE_TO_GO_ON):
-            return False
-        return bool(self._running or self._idle) or self._budget.has_room(nbytes + WORKER_BYTES)
+        workers = [*self._idle, *(each.worker for each in self._running.values())]
+        others = any(each is not job for each in list(self._jobs.values()))
+        spare = _FULL_WORKER - sum(each.nbytes for each in workers) if others else 0
+        has_room = self._budget.has_room
+        return has_room(nbytes + spare) and has_room(2 * nbytes, SHARE_TO_GO_ON)
 
     def _keep_within_budget(self) -> None:
         """The latest work gives way. It starts again when there is more room than it had."""
@@ -193,6 +198,8 @@ class Pool:
             now = monotonic()
             waiting = [*filter(self._waits, self._jobs.values())]
             waiting.sort(key=lambda job: -job.urgency(now))
+        if self._running or self._budget.is_lent:
+            self._moved = now
         ahead, is_full = 0, False
         for job in waiting:
             if not is_full and self._has_turn(job):
@@ -216,7 +223,8 @@ class Pool:
         # While other work runs, this waits for the memory that it will free.
         if not (self._budget.fits if self._running else self._budget.has_room)(needed):
             self._idle += [worker] if worker else []
-            if not (self._running or self._budget.is_lent):
+            is_starved = monotonic() > max(self._moved, job.asked) + STARVED
+            if not self._running and (is_starved or request.given_bytes > LARGE):
                 self._has_no_room(job)
             return
         worker = worker or Worker()
