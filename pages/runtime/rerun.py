@@ -49,7 +49,7 @@ def run(make_pages: Callable[[], Sequence[Any]]) -> None:
                 if name != visit.page:
                     act()
         if any(each.is_large for each in visit.workspaces.values()):
-            work_queue.TABLES.join()
+            _take_table_turn(visit)
         with guard.contained():
             edit_queue.reply()
         with guard.watched():
@@ -60,3 +60,11 @@ def run(make_pages: Callable[[], Sequence[Any]]) -> None:
             has_dialog = any(each.dialog for each in visit.workspaces.values())
             if backup.current().is_behind() or (not has_dialog and dispatch.wait_for_pending()):
                 st.rerun()
+
+
+def _take_table_turn(visit: session.Visit) -> None:
+    visit.is_queued = True
+    try:
+        work_queue.TABLES.join()
+    finally:
+        visit.is_queued = False

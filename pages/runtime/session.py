@@ -30,6 +30,7 @@ class _Widget:
 class Visit:
     id: str = field(default_factory=lambda: secrets.token_hex(8))  # Tells a new visit apart.
     busy: threading.Lock = field(default_factory=threading.Lock)
+    is_queued: bool = False  # Its rerun waits for a turn, and has not begun on the page.
     runs: int = 0
     page: str | None = None
     pages: dict[str, Any] = field(default_factory=dict)  # Each `st.Page`, by its path.

@@ -103,10 +103,13 @@ def release() -> None:
 
 
 @contextmanager
-def stepped_aside() -> Iterator[None]:
-    """While this rerun only waits, it holds up nobody."""
+def stepped_aside(keeps_table: bool) -> Iterator[None]:
+    """While this rerun only waits, it holds up nobody, unless it keeps its turn with a table."""
     had_table = TABLES.is_mine
-    _leave_all()
+    if keeps_table:
+        _leave_quick_queues()
+    else:
+        _leave_all()
     yield
     if had_table:
         TABLES.join()

@@ -28,7 +28,8 @@ class Waiting:
             os._exit(1)
         with open("fits.txt", "a") as fits:
             print(os.getpid(), file=fits)
-        while self.mood == "waits" and not Path("go").exists():
+        waits = self.mood == "waits" or (self.mood == "slow" and len(X) > 200)
+        while waits and not Path("go").exists():
             time.sleep(0.02)
         self.first = y[0]
         return self
@@ -36,7 +37,7 @@ class Waiting:
     def predict(self, X):
         return [self.first] * len(X)
 
-mlcore.register("waiting", "Waiting", Waiting, mood=["waits", "dies", "quick"])
+mlcore.register("waiting", "Waiting", Waiting, mood=["waits", "dies", "quick", "slow"])
 """
 
 
@@ -92,6 +93,18 @@ def test_the_exact_maps_replace_the_coarse_ones_in_compare(host, run):
             await wire.read_until(saying(SAYS))
             await wire.finish()
             assert SAYS not in wire.text() and "Where they disagree" in wire.text()
+
+    run(visit())
+
+
+def test_a_registered_model_that_is_slow_on_many_rows_has_a_coarse_map(host, run):
+    async def visit():
+        async with Wire(host) as wire:
+            await wire.set_out("waiting", "mood=slow&n=2000")
+            await wire.read_until(has_map("canvas"))
+            assert SAYS in wire.text()
+            host.log.with_name("go").touch()
+            assert "Predicted" in (await wire.finish()).text()
 
     run(visit())
 

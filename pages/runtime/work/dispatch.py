@@ -30,6 +30,7 @@ LIGHT = 0.5  # Seconds. Longer work moves to a worker.
 LONGEST = 30.0  # Seconds, for an estimate.
 PATIENCE = 0.25  # Seconds that a plot waits for a worker, before a coarse one is drawn.
 SHARE_TO_COPY = 1 / 12  # Of the memory budget. Work on more data than this stays in the server.
+ROOM_TO_SHARE = 8  # times its data must be free, before a waiting rerun lets the next table in
 CACHE_SHARE = 1 / 8  # of the memory budget
 
 cache = Cache(int(CACHE_SHARE * USUAL_MB * 1e6))
@@ -225,7 +226,8 @@ def _computed(request: Request[T]) -> Result[T]:
 
 def _wait(run: Run, jobs: list[Job]) -> None:
     """Until one of them ends. Each report lets the page stop this rerun for a newer one."""
-    with work_queue.stepped_aside():
+    held = max(job.request.given_bytes for job in jobs)
+    with work_queue.stepped_aside(keeps_table=not BUDGET.fits(ROOM_TO_SHARE * held)):
         while pool and not any(job.ended.is_set() for job in jobs):
             pool.want_only([*jobs, *run.pending], run.visitor)
             first = min(jobs, key=lambda job: -1 if job.ahead is None else job.ahead)

@@ -17,11 +17,13 @@ from mlcore import progress
 from mlcore.errors import InputError
 from mlcore.families.custom import load_named_file
 from pages.runtime import faults, slim_sklearn
-from pages.runtime.work.results import PICKLING_ERRORS, Result, dumps, loads, size_of
+from pages.runtime.work import parcel
+from pages.runtime.work.results import PICKLING_ERRORS, Result, dumps, size_of
 
 _BETWEEN_REPORTS = 0.1  # seconds
 _HUGE = 64_000_000  # Bytes. On its way back, a result is held four times over.
 _line: Connection  # Reports go out on it, and a request to stop comes in.
+_arrays: Connection  # Those of each job come in on it.
 
 
 class Answer(NamedTuple):
@@ -33,9 +35,9 @@ class _Stopped(BaseException):
     """Not an `Exception`, so that it passes through a registered model's own handlers."""
 
 
-def start(line: Connection, server: int) -> None:
-    global _line
-    _line = line
+def start(line: Connection, arrays: Connection, server: int) -> None:
+    global _line, _arrays
+    _line, _arrays = line, arrays
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then ends this.
     threading.Thread(target=_end_with, args=[server], daemon=True).start()
     with suppress(OSError):  # The server may have ended already.
@@ -56,12 +58,12 @@ def _end_with(pid: int) -> None:
     os._exit(0)
 
 
-def run(job: bytes) -> Answer | None:
+def run(job: parcel.Parcel) -> Answer | None:
     """None if the work was stopped, or cannot pass between processes."""
     while _line.poll():  # These were meant for earlier work.
         _line.recv()
     try:
-        given, compute = loads(job)
+        given, compute = parcel.receive(job, _arrays)
         result = _result(compute)
         result = replace(result, nbytes=size_of(result.value, given))
         own = max(0, result.nbytes - sum(each.nbytes for each in given))

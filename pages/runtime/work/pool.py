@@ -11,7 +11,7 @@ from typing import Any
 from pages.runtime import faults
 from pages.runtime.work.in_worker import Answer
 from pages.runtime.work.memory import LARGE, SHARE_TO_GO_ON, Budget
-from pages.runtime.work.results import PICKLING_ERRORS, Request, Result, dumps, loads
+from pages.runtime.work.results import PICKLING_ERRORS, Request, Result, loads
 from pages.runtime.work.turns import Job, Visitor
 from pages.runtime.work.worker import Worker
 
@@ -22,7 +22,6 @@ IDLE = 60.0  # Seconds after which all idle workers but one end.
 WORKER_BYTES = 160_000_000  # with scikit-learn loaded
 _FULL_WORKER = 240_000_000  # Bytes. One that has grown past this is replaced.
 STARVED = 2.5  # Seconds for which the queue waits for memory while nothing runs.
-_COPIES = 4  # of a job's data on its way to a worker, at one time
 DIED = "The process that was doing this work ended. Your work is safe: change anything to retry."
 
 
@@ -32,6 +31,11 @@ class _Running:
     future: "Future[Answer | None]"
     began: float = field(default_factory=monotonic)
     stopped: float = math.inf  # When it was asked to stop.
+
+
+def _estimate(request: Request[Any]) -> int:
+    """A worker's bytes. Some fits need twice their estimate, and work may copy its data."""
+    return WORKER_BYTES + 2 * (request.memory + request.given_bytes)
 
 
 class Pool:
@@ -95,7 +99,7 @@ class Pool:
     def _serve(self) -> None:
         last = monotonic()
         while self._open:
-            self._news.wait(0.05 if self._jobs or self._running else IDLE / 4)
+            self._news.wait(0.025 if self._jobs or self._running else IDLE / 4)
             self._news.clear()
             elapsed, last = monotonic() - last, monotonic()
             try:
@@ -217,31 +221,34 @@ class Pool:
         return len(self._running) <= self._cores and (job.seconds <= SHORT or long < self._cores)
 
     def _start(self, job: Job) -> None:
-        request = job.request
-        worker = self._take_idle()
+        request, worker = job.request, self._take_idle()
         needed = self._bytes_for(job) - (worker.nbytes if worker else 0)
-        # While other work runs, this waits for the memory that it will free.
-        if not (self._budget.fits if self._running else self._budget.has_room)(needed):
+        # Nothing is thrown away for work that can wait for other work's end, or stay in the server.
+        is_large = request.given_bytes > LARGE
+        if not (self._budget.fits if self._running or is_large else self._budget.has_room)(needed):
             self._idle += [worker] if worker else []
             is_starved = monotonic() > max(self._moved, job.asked) + STARVED
-            if not self._running and (is_starved or request.given_bytes > LARGE):
+            if not self._running and (is_large or is_starved):
                 self._has_no_room(job)
             return
         worker = worker or Worker()
         try:
-            pickled = dumps((request.given, request.compute))
+            future = worker.begin((request.given, request.compute))
         except PICKLING_ERRORS:
             self._idle.append(worker)
             job.stays_here = True
             job.ended.set()
             return
-        self._running[job] = running = _Running(worker, worker.begin(pickled))
-        running.future.add_done_callback(lambda _: self._news.set())
+        self._running[job] = _Running(worker, future)
+        future.add_done_callback(lambda _: self._news.set())
 
     def _bytes_for(self, job: Job) -> int:
-        """With what the running workers are yet to load. Some fits need twice their estimate."""
-        loading = sum(max(0, WORKER_BYTES - each.worker.nbytes) for each in self._running.values())
-        own = WORKER_BYTES + 2 * job.request.memory + _COPIES * job.request.given_bytes
+        """With what the running workers are yet to take."""
+        loading = sum(
+            max(0, _estimate(other.request) - each.worker.nbytes)
+            for other, each in self._running.items()
+        )
+        own = _estimate(job.request)
         return loading + (max(own, job.memory) if self._running else own)
 
     def _has_no_room(self, job: Job) -> None:

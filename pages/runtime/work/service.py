@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from loky import cpu_count
 
@@ -39,11 +39,9 @@ def forget_unused_tables() -> None:
 
 
 def _forget_results() -> None:
-    """Of visitors who are between reruns. Their next one makes them again."""
+    """Of visitors whose page is not being drawn. Their next rerun makes them again."""
     for visit in list(session.visits.values()):
-        if (busy := vars(visit).get("busy")) and busy.acquire(blocking=False):
-            try:
-                for workspace in visit.workspaces.values():
+        with suppress(AttributeError):  # It has just been erased.
+            if visit.is_queued or not visit.busy.locked():
+                for workspace in list(visit.workspaces.values()):
                     workspace.memo.clear()
-            finally:
-                busy.release()

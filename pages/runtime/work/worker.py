@@ -13,17 +13,18 @@ import psutil
 from loky import ProcessPoolExecutor
 from loky.backend.context import LokyContext
 
-from pages.runtime.work import in_worker, memory
+from pages.runtime.work import in_worker, memory, parcel
 
 
 class Worker:
     def __init__(self) -> None:
         self._line, theirs = multiprocessing.Pipe()
+        self._array_reader, self._array_writer = multiprocessing.Pipe(duplex=False)
         self._executor = ProcessPoolExecutor(
             1,
             context=LokyContext(),  # By name, it would be the copy that scikit-learn loads.
             initializer=in_worker.start,
-            initargs=(theirs, os.getpid()),
+            initargs=(theirs, self._array_reader, os.getpid()),
             env={"OMP_NUM_THREADS": "1"},  # It has one core.
         )
         self._process: psutil.Process | None = None
@@ -32,10 +33,11 @@ class Worker:
         self.idle_since = monotonic()
         self._executor.submit(memory.give_back)  # This starts the process.
 
-    def begin(self, job: bytes) -> "Future[in_worker.Answer | None]":
+    def begin(self, job: object) -> "Future[in_worker.Answer | None]":
         self.listen()
         self.done, self.is_answering = 0.0, False
-        future: Future[in_worker.Answer | None] = self._executor.submit(in_worker.run, job)
+        sent = parcel.send(job, self._array_writer)
+        future: Future[in_worker.Answer | None] = self._executor.submit(in_worker.run, sent)
         return future
 
     def listen(self) -> None:
@@ -71,6 +73,7 @@ class Worker:
         with suppress(psutil.Error):
             if self._process:
                 self._process.kill()
+        self._array_reader.close()  # With no reader left, any thread that is sending them ends.
         deadline = monotonic() + 1
         while self.nbytes and monotonic() < deadline:  # So that its memory is free for the caller.
             sleep(0.005)

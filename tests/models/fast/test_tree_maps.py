@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -58,3 +60,27 @@ def test_running_totals_are_the_staged_scores(classes):
     staged = model.staged_decision_function(every_pixel(grid))
     for total, scores in zip(totals, staged, strict=True):
         assert total.reshape(len(start), -1).T + start == pytest.approx(scores)
+
+
+@pytest.fixture(scope="module")
+def large_forest():
+    X = np.random.default_rng(0).normal(size=(4_000, 2))
+    return RandomForestClassifier(120, random_state=0).fit(X, np.arange(4_000) % 10)
+
+
+@pytest.mark.parametrize("counts", [[1], [120], [1, 2, 60, 119], [*range(1, 121)]])
+def test_a_large_forests_votes_are_those_of_its_first_trees(large_forest, counts):
+    grid = checked_grid(large_forest, (-2, 2), (-2, 2), 12, (0, 1), None)
+    votes = np.cumsum([tree.predict_proba(every_pixel(grid)) for tree in large_forest], axis=0)
+    totals = tree_maps.vote_totals([tree.tree_ for tree in large_forest], grid, counts)
+    for count, total in zip(counts, totals, strict=True):
+        np.testing.assert_allclose(total.reshape(10, -1).T, votes[count - 1], atol=1e-9)
+
+
+def test_a_large_forests_map_takes_less_memory_than_the_forest(large_forest):
+    own = sum(tree.tree_.node_count * (64 + 8 * 10) for tree in large_forest)
+    tracemalloc.start()
+    decision_map(large_forest, (-3, 3), (-3, 3), 64)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < own / 2

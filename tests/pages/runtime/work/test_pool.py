@@ -1,8 +1,11 @@
 """The pool, with real worker processes."""
 
 import os
+import sys
 import threading
 import time
+import zlib
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 
 import numpy as np
@@ -14,12 +17,16 @@ from mlcore.errors import InputError
 from mlcore.families import FAMILIES
 from mlcore.families.switching import opening
 from mlcore.figures.playground import still_figure
+from mlcore.scene import delegation
 from mlcore.scene.changes import with_data
 from mlcore.scene.fitted import fit
+from mlcore.workshop import grading
+from mlcore.workshop.folder import served_exercises
 from pages.runtime import faults
 from pages.runtime.work import dispatch, memory
 from pages.runtime.work import pool as pools
 from pages.runtime.work.results import Request
+from pages.runtime.work.shared_memo import on_own_rows, shared
 from pages.runtime.work.turns import Job, Visitor
 from pages.runtime.workspace import Workspace
 
@@ -89,6 +96,70 @@ def test_a_worker_draws_what_this_process_would(name, monkeypatch):
     monkeypatch.setattr(dispatch, "LIGHT", -1)
     scene = with_data(opening(name), "moons").but(n=40, seed=77)
     assert still_figure(scene, Workspace("page", scene).fitted()) == still_figure(scene, fit(scene))
+
+
+def test_every_exercise_is_graded_in_a_worker_as_it_is_here(monkeypatch):
+    exercises, moved = list(served_exercises().values()), []
+    attempts = [(each, each.solution.attempt(each.start)) for each in exercises]
+    attempts += [(each, each.mistakes[0].example.attempt(each.start)) for each in exercises[::3]]
+    expected = [grading.grade(*pair) for pair in attempts]
+    grading._judged_once.cache_clear()
+    monkeypatch.setattr(dispatch, "LIGHT", -1)
+
+    def runner(scene, key, compute):
+        pid, result = shared(scene, key, lambda: (os.getpid(), compute()))
+        moved.append(pid != os.getpid())
+        return result
+
+    with delegation.given_to(runner):
+        assert [grading.grade(*pair) for pair in attempts] == expected
+    assert len(moved) >= len(exercises) and all(moved)
+
+
+def test_a_visitors_rows_are_predicted_in_a_worker_and_nothing_of_them_stays(monkeypatch):
+    scene, X = opening("knn").but(k=1), np.random.RandomState(0).randn(200_000, 2)
+    fitted = Workspace("page", scene).fitted()
+    monkeypatch.setattr(dispatch, "LIGHT", -1)
+    dispatch.cache.clear()
+
+    def ask(fitted, X):
+        return os.getpid(), fitted.predict(X)
+
+    pid, slots = on_own_rows(ask, fitted, X)
+    assert pid != os.getpid() and (slots == fit(scene).predict(X)).all()
+    assert (on_own_rows(ask, fitted, X[::-1])[1] == slots[::-1]).all()
+    dispatch.cache.forget_private()
+    assert dispatch.cache.nbytes == 0
+
+
+def test_large_arrays_reach_a_worker_whole_and_as_one_copy():
+    def seen(arrays):
+        return [(each.dtype, each.shape, zlib.crc32(each.tobytes())) for each in arrays]
+
+    draws = np.random.RandomState(0)
+    arrays = [draws.rand(500, 300), draws.rand(700, 400).T, draws.rand(10**6)[::2], draws.rand(9)]
+    arrays += [draws.randint(9, size=size, dtype=np.uint8) for size in (2**20, 2**21 + 1)]
+    assert heavy(partial(seen, arrays)) == seen(arrays)
+    large = np.ones(20_000_000)
+    before = heavy(lambda: psutil.Process().memory_info().rss)
+    during = heavy(partial(lambda _: psutil.Process().memory_info().rss, large))
+    assert during - before < 1.2 * large.nbytes
+
+
+def test_a_worker_loads_pandas_only_for_work_that_uses_it(pool):
+    def loaded():
+        from sklearn.ensemble import RandomForestClassifier
+
+        before = "pandas" in sys.modules
+        import pandas as pd
+
+        frame = pd.DataFrame({"x": [0, 0, 0, 1, 1, 1]})
+        model = RandomForestClassifier(random_state=0).fit(frame, [*"aaabbb"])
+        return before, [*model.feature_names_in_], "".join(model.predict(frame))
+
+    until(lambda: not pool._running)
+    pool.end_idle_workers()
+    assert heavy(loaded) == (False, ["x"], "aaabbb")
 
 
 def test_a_refusal_keeps_its_words_and_a_fault_does_not():
@@ -179,6 +250,18 @@ def test_work_that_outgrows_the_budget_is_ended_and_other_work_goes_on(budget, m
     with pytest.raises(faults.ServerError, match="The server is busy"):
         heavy(grow)
     assert heavy(lambda: 5) == 5
+
+
+def test_work_waits_for_memory_that_the_server_will_give_back(budget, monkeypatch):
+    heavy(int)
+    monkeypatch.setattr(pools, "STARVED", 0.1)
+    monkeypatch.setattr(budget, "nbytes", 100e9)
+    with ThreadPoolExecutor() as threads:
+        with budget.reserved(70 * 10**9):
+            request = Request(object(), lambda: 5, seconds=10, memory=10 * 10**9)
+            asked = threads.submit(dispatch.result, request)
+            assert not wait([asked], timeout=1).done
+        assert asked.result().get() == 5
 
 
 @pytest.mark.parametrize("text", ["1 GB", "-5", "100", "1e3"])
