@@ -1,14 +1,14 @@
-"""An analyst's visit with a table of their own: each step's wait, and the server's peak memory."""
+"""An analyst's visit with a table of their own: each step's wait, and the peak of memory."""
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from time import perf_counter
 
 import numpy as np
 import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.servers import Peak
 from benchmarks.timing import markdown
 from tests.browser.driver import Server, Visitor, launch_chromium
 
@@ -44,26 +44,20 @@ def _steps(visitor: Visitor, content: bytes) -> Iterator[str]:
     yield "Code"
 
 
-def _megabytes(server: Server, field: str) -> float:
-    """From Linux's account of the process, which keeps its peak."""
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.findall(rf"{field}:\s+(\d+)", status)[0]) / 1024
-
-
 def _visit(browser: Browser, page: str, rows: int) -> str:
     """A small table on a new server, and then a large one."""
     lines = []
     with Server() as server:
         visitor = Visitor(browser, server).open(f"/{page}")
-        start = _megabytes(server, "VmRSS")
+        start = server.memory()
         for size in (1_000, rows):
-            before, clock = _megabytes(server, "VmRSS"), perf_counter()
-            for step in _steps(visitor, survey(size)):
-                visitor.settle()
-                wait, peak = perf_counter() - clock, _megabytes(server, "VmHWM")
-                added = f"{peak - before:.0f}", f"{peak - start:.0f}"
-                lines.append([f"{size:,}", step, f"{wait:.1f}", *added])
-                clock = perf_counter()
+            before, clock = server.memory(), perf_counter()
+            with Peak(server) as peak:
+                for step in _steps(visitor, survey(size)):
+                    visitor.settle()
+                    added = (f"{(peak.nbytes - base) / 1e6:.0f}" for base in (before, start))
+                    lines.append([f"{size:,}", step, f"{perf_counter() - clock:.1f}", *added])
+                    clock = perf_counter()
         visitor.context.close()
     return markdown(["Rows", "Step", "Wait, s", "Peak for this table, MB", "In all, MB"], lines)
 

@@ -1,7 +1,6 @@
 """Heavy scenes and large uploads on one server: what they cost it, and the others on it."""
 
 import asyncio
-import threading
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
@@ -13,8 +12,9 @@ import psutil
 
 from benchmarks.analyst import survey
 from benchmarks.room import explore, p95_of_room
-from benchmarks.servers import OURS
+from benchmarks.servers import OURS, Peak
 from benchmarks.timing import markdown
+from pages.runtime.faults import BUSY
 from tests.browser.driver import Server
 from tests.wire import Wire
 
@@ -84,20 +84,14 @@ async def _heavy_links(cases: Sequence[str]) -> str:
 
 async def _with_peak(running: Server, work: Awaitable[T]) -> tuple[T, str]:
     """The work's result, and the most megabytes that all the processes held meanwhile."""
-    task, peak = asyncio.ensure_future(work), 0
-
-    def watch() -> None:
-        nonlocal peak
-        pause = threading.Event()
-        while not task.done():
-            peak = max(peak, running.memory())
-            pause.wait(0.02)
-
-    await asyncio.to_thread(watch)
-    return await task, f"{peak / 1e6:,.0f}"
+    with Peak(running) as peak:
+        result = await work
+    return result, f"{peak.nbytes / 1e6:,.0f}"
 
 
 async def _beside_heavy_scenes(count: int, seconds: float) -> str:
+    refusals: list[bool] = []
+
     async def stay(seed: int) -> None:
         """Each has points of its own, and takes new ones 2 s after its map or its refusal."""
         page, settings = [*HEAVY.values()][seed % len(HEAVY)]
@@ -105,6 +99,7 @@ async def _beside_heavy_scenes(count: int, seconds: float) -> str:
         async with Wire(running) as wire:
             await wire.go(page, f"{SPIRALS}&{settings}&seed={seed}")
             while True:
+                refusals.append(BUSY in wire.text())
                 await asyncio.sleep(2)
                 seed += count
                 await wire.enqueue("Set", {"values": {"seed": seed}}).run()
@@ -118,7 +113,8 @@ async def _beside_heavy_scenes(count: int, seconds: float) -> str:
             task.cancel()
     return (
         f"Beside {count} different heavy scenes, the p95 of 10 learners is {1000 * p95:,.0f} ms. "
-        f"The peak is {peak} MB."
+        f"The peak is {peak} MB. Of the heavy pages, {len(refusals)} ended meanwhile, "
+        f"{sum(refusals)} of them in a refusal."
     )
 
 
@@ -139,13 +135,13 @@ async def _upload(wire: Wire, page: str, name: str, content: bytes) -> tuple[boo
         await wire.press(wire.widget("Use this table"))
         await wire.enqueue("Set", {"values": {"tab": "scores"}}).run()
     said = wire.text() + "".join(toast.body for _, toast in wire.widgets("toast"))
-    if "test accuracy" not in said and "The server is busy" not in said:
+    if "test accuracy" not in said and BUSY not in said:
         raise RuntimeError(f"The upload was neither served nor refused: {said}")
     return "test accuracy" in said, monotonic() - began
 
 
 async def _uploads(page: str, count: int, content: bytes, name: Callable[[int], str]) -> list[str]:
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(count + 1))  # for the files
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(count))  # for the files
     with Server() as running:
         async with AsyncExitStack() as room:
             wires = [await room.enter_async_context(Wire(running)) for _ in range(count)]
@@ -154,7 +150,9 @@ async def _uploads(page: str, count: int, content: bytes, name: Callable[[int], 
         if faults := running.new_faults():
             raise RuntimeError(faults)
     served, refused = ([wait for ok, wait in outcomes if ok == kind] for kind in (True, False))
-    waits = (f"{np.median(each):.1f}" if each else "" for each in (served, refused))
+    waits = (
+        f"{np.median(each):.1f}, {max(each):.1f}" if each else "" for each in (served, refused)
+    )
     return [f"{len(served)} of {count}", *waits, peak]
 
 
@@ -172,7 +170,8 @@ def _all_uploads(quick: bool) -> str:
         for page, count, content in tables
         for title, name in names.items()
     ]
-    return markdown(["All at once", "served", "to Scores, s", "to a refusal, s", "peak, MB"], rows)
+    waits = ["to Scores, s: median, longest", "to a refusal"]
+    return markdown(["All at once", "served", *waits, "peak, MB"], rows)
 
 
 def run(quick: bool = False) -> dict[str, str]:

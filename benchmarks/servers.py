@@ -1,6 +1,8 @@
 """The apps that the browser and the room benchmarks set side by side."""
 
+import threading
 from pathlib import Path
+from typing import Self
 
 from playwright.sync_api import Browser, Page
 
@@ -36,6 +38,27 @@ def server(name: str) -> Server:
         return Server(*_LOCAL, script=_APPS / "baseline.py")
     script = _APPS / ("empty.py" if name == EMPTY else "baseline.py")
     return Server(*_LOCAL, *_OUR_FLAGS, script=script, env={"OPENBLAS_NUM_THREADS": "1"})
+
+
+class Peak:
+    """The most memory that a server and its workers have held together, during a `with` block."""
+
+    def __init__(self, running: Server) -> None:
+        self.nbytes = 0
+        self._running, self._ended = running, threading.Event()
+        self._thread = threading.Thread(target=self._watch)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._ended.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        while not self._ended.wait(0.02):
+            self.nbytes = max(self.nbytes, self._running.memory())
 
 
 def scene(name: str, seed: int = 1, samples: int = 200) -> tuple[str, str]:
