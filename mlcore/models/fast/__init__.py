@@ -9,6 +9,7 @@ kNN's neighbour search, entered from `KNNClassifier.nearest`:
     all_pairs         proposes them where many do, by a matrix product or a scan
     euclidean_filter  spares that scan most pairs, for p from 2 to 8
     rounded_order     measures only near ties, where the votes need only the order
+    threads           shares a large search out among the cores
     rounded_search    the scaling and the allowance for rounding that those share
 
 kNN's map, entered from `KNNClassifier.predict_grid`:

@@ -6,8 +6,9 @@ distance is below the floor by more than any tie can span, no other sample could
 result. Otherwise the query is asked again with more candidates, and in the end with every sample.
 """
 
+import threading
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -20,9 +21,11 @@ from mlcore.models.fast.floats import Precision, widest_tie
 from mlcore.models.fast.kd_tree import KdTree, tree_suits
 from mlcore.models.fast.rounded_order import FirstK, Measure, Nearest, in_order
 from mlcore.models.fast.rounded_search import LARGEST_P, RoundedSearch
+from mlcore.models.fast.threads import shared_out
 from mlcore.progress import report
 
 SHORT_LIST = 200  # In a longer one, most distances are too close for float32 to order.
+_building = threading.Lock()
 
 
 class CandidateSearch:
@@ -35,9 +38,12 @@ class CandidateSearch:
         self, queries: Matrix, measure: Measure, first_k: FirstK, classes: int, exact: bool
     ) -> Iterator[Nearest]:
         """The `first_k` of all the rows, in batches with room for each class's total."""
+        search = self._search if exact else self._search_for_order
+        steps = len(self.X) * (self.X.shape[1] + self.k + 16)  # for a query, roughly
         for batch in batches(len(queries), max(self.k, classes // 4, 32)):
-            search = self._search if exact else self._search_for_order
-            yield search(queries[batch], measure, first_k, self.k, batch.start / len(queries))
+            done = batch.start / len(queries)
+            part = partial(search, measure=measure, first_k=first_k, width=self.k, done=done)
+            yield shared_out(part, queries[batch], steps)
 
     def _search_for_order(
         self, queries: Matrix, measure: Measure, first_k: FirstK, width: int, done: float
@@ -47,7 +53,7 @@ class CandidateSearch:
         if 2 * (width + 1) > len(self.X) or not (1 <= self.p <= LARGEST_P or self.p == np.inf):
             return self._search(queries, measure, first_k, width, done)
         report(done)
-        rows, low, high = self._quick.ranges(queries, width, done)
+        rows, low, high = self._rounded(precise=False).ranges(queries, width, done)
         found = in_order(queries, rows, low / self.span, high, measure, first_k)
         rows, distances = found[0][:, : self.k], found[1][:, : self.k]
         if len(again := np.flatnonzero(~self._is_settled(distances, low[:, -1]))):
@@ -81,8 +87,12 @@ class CandidateSearch:
         rows = self._possible_rows if hard else np.arange(len(self.X))
         if 2 * (width + 1) > len(rows):
             return np.broadcast_to(rows, (len(queries), len(rows))), np.full(len(queries), np.inf)
-        found, floor = (self._precise if hard else self._quick).candidates(queries, width, done)
+        found, floor = self._rounded(precise=hard).candidates(queries, width, done)
         return rows[np.sort(found, axis=1)], floor
+
+    def _rounded(self, precise: bool) -> RoundedSearch:
+        with _building:  # Otherwise each thread of a search would build one of its own.
+            return self._precise if precise else self._quick
 
     @cached_property
     def _quick(self) -> RoundedSearch:
