@@ -29,9 +29,9 @@ def slide(label: str, shares: Sequence[float] = (0.2, 0.42, 0.12, 0.3, 0.62, 0.0
     def action(page: Page, turn: int) -> None:
         track = page.locator("[data-testid=stSlider]").filter(has_text=label).first
         box: Any = track.bounding_box()
-        thumb: Any = track.get_by_role("slider").bounding_box()
+        hidden: Any = track.get_by_role("slider").bounding_box()  # Its top is on the track.
         share = shares[turn % len(shares)]
-        page.mouse.click(box["x"] + share * box["width"], thumb["y"] + thumb["height"] / 2)
+        page.mouse.click(box["x"] + share * box["width"], hidden["y"])
 
     return action
 

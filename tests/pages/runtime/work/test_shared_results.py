@@ -25,6 +25,7 @@ from mlcore.scene.fitted import fit
 from pages.runtime.work import dispatch
 from pages.runtime.work.cache import Cache
 from pages.runtime.work.results import Given, Request, Result, dumps, loads, size_of
+from pages.runtime.work.shared_memo import shared
 from pages.runtime.workspace import Workspace
 
 FOREST = read_url("/forest?data=moons&n=60&trees=20")
@@ -164,3 +165,10 @@ def test_what_was_given_comes_back_as_itself_and_counts_only_if_it_is_held(compr
     pickled = dumps([fitted, 1], [OWN, fitted], compressed)
     assert len(pickled) < 200 and loads(pickled, [OWN, fitted])[0] is fitted
     assert 10**6 < size_of([fitted], [Given(OWN, 10**9), Given(fitted, 10**6)]) < 2 * 10**6
+
+
+@pytest.mark.parametrize("rows", [0, 1, 2])
+@pytest.mark.parametrize("name", FAMILIES)
+def test_work_is_sized_even_for_samples_that_cannot_be_fitted(name, rows):
+    few = Samples(OWN.X[:rows], np.zeros(rows, int), OWN.classes)
+    assert shared(with_data(opening(name), "drawn", few), "key", lambda: "done") == "done"
