@@ -109,7 +109,7 @@ CONTROLS = {
     "kNN: test share": Control(f"{KNN}&tab=scores", slide("Test share")),
     "kNN: setting to tune": Control(f"{KNN}&tab=tune", _pick("Distance, p", "Neighbours, k"), PAGE),
     "kNN: library": Control(f"{KNN}&tab=code", _pick("mlcore", "scikit-learn"), PAGE),
-    "kNN: change tab": Control(KNN, _tabs("Scores", "Predict", "Which k?"), PAGE),
+    "kNN: change tab": Control(KNN, _tabs("Scores", "Data and code", "Which k?"), PAGE),
     "Logistic: query": Control("/logistic", _on_plot),
     "Logistic: noise": Control("/logistic", slide("Noise")),
     "Logistic: new line": Control("/logistic", _click("New line")),
