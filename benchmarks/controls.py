@@ -23,7 +23,7 @@ class Control(NamedTuple):
     prepare: Callable[[Visitor], object] = Visitor.settle
 
 
-def slide(label: str, shares: Sequence[float] = (0.2, 0.42, 0.12, 0.3, 0.62, 0.04)) -> Action:
+def slide(label: str, shares: Sequence[float] = (0.2, 0.42, 0.12, 0.3, 0.62, 0.08)) -> Action:
     """A click at each share of the slider's length in turn."""
 
     def action(page: Page, turn: int) -> None:
