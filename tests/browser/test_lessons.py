@@ -132,3 +132,11 @@ def test_every_shipped_step_shows_its_caption_and_no_error(visit, name):
         assert visitor.page.locator(".note.error, .caption blockquote").count() == 0
         assert len(scores(visitor)) == (0 if step.prediction else len(step.scores))
         key(visitor, "PageDown")
+
+
+def test_only_the_lesson_on_trees_hides_the_row_above_the_tree(visit):
+    visitor = at_step(visit("/lessons?lesson=trees"), 1)
+    above = visitor.page.locator(".st-key-row-card, .st-key-tab-switch")
+    assert above.count() > 0
+    expect(above.filter(visible=True)).to_have_count(0)
+    expect(visit("/tree?data=penguins&tab=why").page.locator(".st-key-row-card")).to_be_visible()
