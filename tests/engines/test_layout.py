@@ -136,3 +136,10 @@ def test_a_table_with_long_names_keeps_its_screens_readable(visit):
 def count_rules(sheet):
     braces = re.findall("[{}]", sheet.read_text(encoding="utf-8"))
     return list(accumulate(1 if brace == "{" else -1 for brace in braces)).count(0)
+
+
+def test_a_button_that_opens_more_controls_shows_its_whole_label(visit):
+    cut = """const text = document.querySelector(".st-key-complications p"), box = text.parentNode
+    return getComputedStyle(box).overflowX !== "visible"
+        && text.getBoundingClientRect().width > box.getBoundingClientRect().width"""
+    assert visit("/knn?data=moons").sees("Harder data").run(cut) is False
