@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import sys
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from time import monotonic
@@ -18,6 +19,8 @@ from pages.runtime.work import memory, service
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     slim_sklearn.install()
+    # The SVM mutes this around its fit, but another thread can put the old filters back meanwhile.
+    warnings.filterwarnings("ignore", "Solver terminated early")
     gc.freeze()  # The imported libraries stay for good, so no collection need visit them.
     sys.setswitchinterval(0.001)  # Each message that a short rerun sends waits this long.
     gc.set_threshold(20_000)  # At the usual 700, collections take a tenth of a busy room's time.
