@@ -33,7 +33,7 @@ def watched(key: str = "progress", says: str = _WORKING) -> Iterator[None]:
         if now - last < 0.1:
             return
         last = now
-        session.visit()  # Any call into Streamlit lets it end this rerun for a newer one.
+        session.stop_for_newer_input()
         status = round(min(max(float(done), 0.0), 1.0), 2), _place(run.ahead) or says
         if now - started > PATIENCE and status != shown:
             bar, shown = bar or slot.empty(), status

@@ -59,6 +59,14 @@ class Session:
             del self._state[key]
 
 
+def read_state(key: str, default: Any) -> Any:
+    """`st.session_state.get`, but without its check for newer input, which would end the rerun."""
+    context: Any = get_script_run_ctx()
+    with context.session_state._lock:
+        state = context.session_state._state
+        return state[key] if key in state else default  # noqa: SIM401 (It has no `get`.)
+
+
 def start_task(task: Coroutine[None, None, None]) -> None:
     """Run it on the server's event loop, from any thread."""
     asyncio.run_coroutine_threadsafe(task, runtime.get_instance()._get_async_objs().eventloop)

@@ -2,7 +2,8 @@
 
 Streamlit stops a rerun at any call into it when newer input arrives, and then never repeats a
 callback. So input is not taken in callbacks: each rerun starts by comparing every widget with what
-it last showed, which is safe to repeat.
+it last showed, which is safe to repeat. Reading the visit or a widget's value is no such call, so
+a change that needs only those is never left half made.
 """
 
 import secrets
@@ -57,15 +58,21 @@ visits: dict[internals.Session, Visit] = {}  # Until `lifespan.py` closes them.
 
 
 def visit() -> Visit:
-    if "visit" not in st.session_state:
-        st.session_state["visit"] = visits[internals.Session()] = Visit()
-    current: Visit = st.session_state["visit"]
+    current: Visit | None = value("visit")
+    if current is None:
+        current = Visit()
+        st.session_state["visit"] = visits[internals.Session()] = current
     return current
 
 
 def value(key: str, default: Any = None) -> Any:
     """What the widget with this key holds."""
-    return st.session_state.get(key, default)
+    return internals.read_state(key, default)
+
+
+def stop_for_newer_input() -> None:
+    """End this rerun here, if the user has done something since it began."""
+    st.session_state.get("visit")
 
 
 def synced(name: str, shown: Any, change: Callable[[Any], None]) -> str:
@@ -99,8 +106,7 @@ def take_last_value(key: str, value: Any) -> None:
 
 def collect() -> None:
     """Pass on whatever the user has changed in a synced widget."""
-    state = st.session_state
     for widget in list(visit().widgets.values()):
-        if (now := state.get(widget.key, widget.shown)) != widget.shown:
+        if (now := value(widget.key, widget.shown)) != widget.shown:
             widget.shown = now
             widget.change(now)
