@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import sys
-import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from time import monotonic
@@ -11,6 +10,7 @@ from time import monotonic
 import streamlit as st
 
 from mlcore.errors import InputError
+from mlcore.families.svm.limits import mute_warning_of_early_stop
 from mlcore.rooms import location
 from pages.runtime import internals, session, slim_sklearn
 from pages.runtime.work import memory, service
@@ -20,7 +20,7 @@ from pages.runtime.work import memory, service
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     slim_sklearn.install()
     # The SVM mutes this around its fit, but another thread can put the old filters back meanwhile.
-    warnings.filterwarnings("ignore", "Solver terminated early")
+    mute_warning_of_early_stop()
     gc.freeze()  # The imported libraries stay for good, so no collection need visit them.
     sys.setswitchinterval(0.001)  # Each message that a short rerun sends waits this long.
     gc.set_threshold(20_000)  # At the usual 700, collections take a tenth of a busy room's time.

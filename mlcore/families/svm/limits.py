@@ -4,6 +4,7 @@ Each limit depends on the size of the data alone, so the same link gives the sam
 """
 
 import math
+import warnings
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,11 @@ MOST_ROWS = 5_000
 KERNEL_WORK = 2_500_000_000  # rows² × inputs
 SOLVER_WORK = 300_000_000  # steps × rows × (classes − 1)
 FEWEST_STEPS, MOST_STEPS = 6_000, 1_000_000  # for each pair of classes
+
+
+def mute_warning_of_early_stop() -> None:
+    """The page says when a fit has run out of steps."""
+    warnings.filterwarnings("ignore", "Solver terminated early")
 
 
 def most_rows(inputs: int) -> int:

@@ -36,7 +36,7 @@ class BoundedSvc(AnyClassifier):
         limits.check_scale(X, self.arguments, self.standardised)
         self.estimator.max_iter = limits.most_steps(len(y), len(np.unique(y)))
         with warnings.catch_warnings(), np.errstate(all="ignore"):
-            warnings.filterwarnings("ignore", "Solver terminated early")  # The page says so.
+            limits.mute_warning_of_early_stop()
             return super().fit(X, y)
 
     @property
